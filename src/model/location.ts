@@ -1,0 +1,24 @@
+export type Side = "base" | "head";
+
+export interface Location {
+  readonly path: string;
+  /** From 1. */
+  readonly line: number;
+  readonly side: Side;
+}
+
+export type KeyPath = readonly (string | number)[];
+
+/** Where an object is written. Stages name key paths, and lines are worked out for the report only. */
+export interface Origin {
+  readonly path: string;
+  /** Which YAML document of the file, from 0. */
+  readonly document: number;
+  /** Where the object starts in that document: empty, but for the items of a `List`. */
+  readonly keys: KeyPath;
+}
+
+/** `spec.tools[0].name` */
+export function formatKeys(keys: KeyPath): string {
+  return keys.map((key, index) => (typeof key === "number" ? `[${key}]` : index > 0 ? `.${key}` : key)).join("");
+}

@@ -1,0 +1,93 @@
+import type { Location } from "./location.js";
+import type { Prose } from "./prose.js";
+import type { Risk, Severity } from "./risk.js";
+import type { Subject } from "./subject.js";
+
+export type Verdict = "pass" | "needs-approval" | "fail";
+export type Direction = "wider" | "narrower" | "neutral";
+export type FindingState = "new" | "existing" | "fixed";
+
+/** A difference between base and head. */
+export interface Change {
+  readonly kind: string;
+  /** Null for a file that is not an object. */
+  readonly subject: Subject | null;
+  /** A tool (`*` for all), header, sub-agent or field path. */
+  readonly item: string;
+  readonly direction: Direction;
+  readonly risk: Risk;
+  /** The rules that gave the risk. */
+  readonly rules: readonly string[];
+  /** The sub-agents through which the subject gets it, nearest first. */
+  readonly via: readonly Subject[];
+  /** Other agents that inherit it. */
+  readonly affects: readonly Subject[];
+  readonly environments: readonly string[];
+  /** A whole sentence that stands alone. */
+  readonly summary: Prose;
+  readonly location: Location;
+  /** The same in three table cells. `before` or `after` is empty when there was, or is, nothing. */
+  readonly what: Prose;
+  readonly before: Prose;
+  readonly after: Prose;
+  /** The hunks of a unified diff, for a prompt. */
+  readonly diff?: string;
+  readonly needsApproval: boolean;
+  /** Hashes of the content, one for each of `environments`, free of paths and lines. */
+  readonly fingerprints: readonly string[];
+}
+
+/** Something wrong with one tree. */
+export interface Finding {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly state: FindingState;
+  readonly subject: Subject | null;
+  readonly environments: readonly string[];
+  readonly message: Prose;
+  readonly fix: Prose;
+  readonly location: Location;
+  /** Stays the same when lines move or files are renamed. */
+  readonly fingerprint: string;
+}
+
+/** What a reviewer should know about an agent that changes. */
+export interface AgentSummary {
+  readonly subject: Subject;
+  readonly type: "Declarative" | "BYO";
+  /** For a BYO agent, whose tools no diff can show: what can be known, and what is left to check. */
+  readonly facts: readonly { readonly label: string; readonly text: Prose }[];
+}
+
+export interface ApprovalRule {
+  readonly count: number;
+  /** `@user` or `@org/team`. Empty means anyone with write access. */
+  readonly from: readonly string[];
+}
+
+/** One tier of approval that this review needs. Every tier must be met. */
+export interface ApprovalNeed extends ApprovalRule {
+  /** The changes that it is needed for. */
+  readonly fingerprints: readonly string[];
+}
+
+/** The base's settings for the merge gate. */
+export interface GatePolicy {
+  /** False: report as usual, and always pass the check. */
+  readonly enforce: boolean;
+  readonly selfApproval: boolean;
+  readonly override: boolean;
+}
+
+/** Plain data. Changes come highest risk first; findings new first, then by severity. */
+export interface Review {
+  readonly verdict: Verdict;
+  readonly risk: Risk;
+  /** Of the changes that need approval; null if none. */
+  readonly digest: string | null;
+  readonly changes: readonly Change[];
+  readonly findings: readonly Finding[];
+  readonly agents: readonly AgentSummary[];
+  readonly approvals: readonly ApprovalNeed[];
+  readonly policy: GatePolicy;
+}

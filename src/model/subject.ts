@@ -1,0 +1,27 @@
+/** An object, written `Kind/namespace/name`. The namespace of a cluster-wide object is empty. */
+export type Subject = string;
+
+export interface SubjectParts {
+  readonly kind: string;
+  readonly namespace: string;
+  readonly name: string;
+}
+
+export function subjectOf({ kind, namespace, name }: SubjectParts): Subject {
+  return `${kind}/${namespace}/${name}`;
+}
+
+export function partsOf(subject: Subject): SubjectParts {
+  const [kind = "", namespace = "", ...name] = subject.split("/");
+  return { kind, namespace, name: name.join("/") };
+}
+
+export function nameOf(subject: Subject): string {
+  return partsOf(subject).name;
+}
+
+/** `namespace/name`, as kubectl users write it. */
+export function qualifiedName(subject: Subject): string {
+  const { namespace, name } = partsOf(subject);
+  return namespace ? `${namespace}/${name}` : name;
+}

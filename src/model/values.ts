@@ -1,0 +1,46 @@
+import type { KeyPath } from "./location.js";
+
+// Capabilities count even when a manifest is invalid, so these readers take any shape and never throw.
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+export function isRecord(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function valueAt(root: unknown, ...keys: KeyPath): unknown {
+  let value = root;
+  for (const key of keys) {
+    if (typeof value !== "object" || value === null || !Object.hasOwn(value, key)) return undefined;
+    value = (value as Fields)[key];
+  }
+  return value ?? undefined;
+}
+
+/** A scalar as text, and "" for anything else. */
+export function asText(value: unknown): string {
+  if (typeof value === "string") return value;
+  return typeof value === "number" || typeof value === "boolean" ? String(value) : "";
+}
+
+export function textAt(root: unknown, ...keys: KeyPath): string {
+  return asText(valueAt(root, ...keys));
+}
+
+export function listAt(root: unknown, ...keys: KeyPath): readonly unknown[] {
+  const value = valueAt(root, ...keys);
+  return Array.isArray(value) ? value : [];
+}
+
+export function textsAt(root: unknown, ...keys: KeyPath): string[] {
+  return listAt(root, ...keys).map(asText);
+}
+
+export function recordAt(root: unknown, ...keys: KeyPath): Fields {
+  const value = valueAt(root, ...keys);
+  return isRecord(value) ? value : {};
+}
+
+export function textMapAt(root: unknown, ...keys: KeyPath): Record<string, string> {
+  return Object.fromEntries(Object.entries(recordAt(root, ...keys)).map(([key, value]) => [key, asText(value)]));
+}
