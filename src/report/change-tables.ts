@@ -1,0 +1,99 @@
+import type { BlockContent, PhrasingContent } from "mdast";
+import { groupBy, unique } from "../model/collections.js";
+import type { Location } from "../model/location.js";
+import { code, count } from "../model/prose.js";
+import type { AgentSummary, Change } from "../model/review.js";
+import { compareRisk, type Risk } from "../model/risk.js";
+import { partsOf, qualifiedName, type Subject } from "../model/subject.js";
+import { bullets, folded, inline, LINE_BREAK, linked, small, strong, table, words } from "./nodes.js";
+import { countRisks } from "./shrink.js";
+import { inEnvironments, reach, route } from "./wording.js";
+
+export interface Layout {
+  readonly link: (location: Location) => string | undefined;
+  readonly agents: ReadonlyMap<Subject | null, AgentSummary>;
+  readonly namesEnvironments: boolean;
+}
+
+export const RISK_ICONS: Readonly<Record<Risk, string>> = {
+  none: "⚪",
+  low: "🟢",
+  medium: "🟡",
+  high: "🟠",
+  critical: "🔴",
+};
+
+const OPEN_SUBJECTS = 6;
+const OPEN_ROWS = 10;
+
+/** One table for each subject, the riskiest first. What would not be read at a glance is folded. */
+export function changeTables(changes: readonly Change[], layout: Layout): BlockContent[] {
+  const groups = [...groupBy(changes, titleOf).values()];
+  const [open, rest] = [groups.slice(0, OPEN_SUBJECTS), groups.slice(OPEN_SUBJECTS)];
+  const summary = `${count(rest.length, "more object")}: ${countRisks(rest.flat())}`;
+  return [
+    ...open.flatMap((group) => section(group, layout)),
+    ...folded(
+      summary,
+      rest.flatMap((group) => section(group, layout)),
+    ),
+  ];
+}
+
+function titleOf({ subject, location }: Change): string {
+  return subject ?? location.path;
+}
+
+function section(changes: readonly [Change, ...Change[]], layout: Layout): BlockContent[] {
+  const [{ subject }] = changes;
+  const environments = unique(changes.map(inEnvironments));
+  const rowLayout = { ...layout, namesEnvironments: layout.namesEnvironments && environments.length > 1 };
+  const common = layout.namesEnvironments && environments.length === 1 ? environments : [];
+  const rest = changes.slice(OPEN_ROWS);
+  const facts = layout.agents.get(subject)?.facts ?? [];
+  const factLines = facts.map(({ label, text }) => [
+    ...strong(inline(`${label}:`)),
+    words(" "),
+    ...inline(text),
+  ]);
+  return [
+    caption(changes[0], [...common, reach(subject, changes)], layout),
+    rows(changes.slice(0, OPEN_ROWS), rowLayout),
+    ...folded(
+      `${count(rest.length, "more change")}: ${countRisks(rest)}`,
+      rest.length > 0 ? [rows(rest, rowLayout)] : [],
+    ),
+    ...(facts.length > 0 ? [bullets(factLines)] : []),
+  ];
+}
+
+function caption({ subject, location }: Change, remarks: readonly string[], layout: Layout): BlockContent {
+  const name = code(subject ? qualifiedName(subject) : location.path);
+  const kind = layout.agents.get(subject)?.type ?? (subject ? partsOf(subject).kind : "file");
+  const rest = [`(${kind})`, ...remarks].filter(Boolean).join(", ");
+  return { type: "paragraph", children: [...strong(inline(name)), words(" "), ...inline(rest)] };
+}
+
+function rows(changes: readonly Change[], layout: Layout): BlockContent {
+  const header = ["Risk", "", "What", "Before", "After", "Rule"].map(inline);
+  return table([header, ...changes.map((change) => row(change, layout))]);
+}
+
+function row(change: Change, layout: Layout): PhrasingContent[][] {
+  const remarks = [route(change), layout.namesEnvironments ? inEnvironments(change) : ""].filter(Boolean);
+  const what = linked(inline(change.what), layout.link(change.location));
+  const alarming = change.direction === "wider" && compareRisk(change.risk, "high") >= 0;
+  return [
+    [words(`${RISK_ICONS[change.risk]}\u00A0${change.risk}`)],
+    [words(signOf(change))],
+    remarks.length > 0 ? [...what, LINE_BREAK, ...inline(remarks.join(", "))] : what,
+    inline(change.before),
+    alarming ? strong(inline(change.after)) : inline(change.after),
+    small(inline(change.rules.join(", "))),
+  ];
+}
+
+function signOf({ before, after }: Change): string {
+  if (!before && after) return "+";
+  return before && !after ? "−" : "~";
+}

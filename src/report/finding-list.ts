@@ -1,0 +1,37 @@
+import type { BlockContent, PhrasingContent } from "mdast";
+import { code, count } from "../model/prose.js";
+import type { Finding } from "../model/review.js";
+import type { Severity } from "../model/risk.js";
+import type { Layout } from "./change-tables.js";
+import { folded, inline, LINE_BREAK, linked, small, strong, words } from "./nodes.js";
+import { inEnvironments, place } from "./wording.js";
+
+const LABELS: Readonly<Record<Severity, string>> = {
+  error: "❌ Error",
+  warning: "⚠️ Warning",
+  note: "ℹ️ Note",
+};
+const OPEN_FINDINGS = 5;
+
+/** The first few, with the rest folded. */
+export function findingList(findings: readonly Finding[], noun: string, layout: Layout): BlockContent[] {
+  const blocks = findings.map((finding) => findingBlock(finding, layout));
+  const rest = blocks.splice(OPEN_FINDINGS);
+  return [...blocks, ...folded(count(rest.length, `more ${noun}`), rest)];
+}
+
+export function findingBlock(finding: Finding, layout: Layout): BlockContent {
+  const remarks = [layout.namesEnvironments ? inEnvironments(finding) : "", finding.rule].filter(Boolean);
+  const fix = finding.state === "fixed" ? "" : finding.fix;
+  const children: PhrasingContent[] = [
+    ...strong([words(finding.state === "fixed" ? "✅ Fixed" : LABELS[finding.severity])]),
+    words(" "),
+    ...linked(inline(code(place(finding.location))), layout.link(finding.location)),
+    words(" "),
+    ...small(inline(remarks.join(", "))),
+    LINE_BREAK,
+    ...inline(finding.message),
+    ...(fix ? [words(" "), ...inline(fix)] : []),
+  ];
+  return { type: "paragraph", children };
+}

@@ -1,0 +1,74 @@
+import { unique } from "../model/collections.js";
+import { count, type Prose } from "../model/prose.js";
+import type { Change, Finding, Review } from "../model/review.js";
+import { SEVERITIES } from "../model/risk.js";
+import { partsOf, type Subject } from "../model/subject.js";
+
+/** Whether there is anything to tell. What was already wrong on the base is no news. */
+export function hasNews(review: Review): boolean {
+  return review.changes.length > 0 || review.findings.some(({ state }) => state !== "existing");
+}
+
+/** The verdict in a few words of plain text. */
+export function headline(review: Review): string {
+  const risk = `${review.risk.charAt(0).toUpperCase()}${review.risk.slice(1)} risk`;
+  if (review.verdict === "fail") {
+    const errors = newFindings(review).filter(({ severity }) => severity === "error");
+    const problem = `${count(errors.length, "new error")} to fix`;
+    return review.risk === "none" ? problem : `${risk}: ${problem}`;
+  }
+  if (review.verdict === "needs-approval") {
+    // One person can count towards several tiers, so the largest tier is the least that will do.
+    const needed = review.approvals.reduce((most, need) => Math.max(most, need.count), 1);
+    return `${risk}: needs ${count(needed, "approval")}`;
+  }
+  if (review.risk !== "none") return `${risk}: no approval needed`;
+  const found = severityCounts(newFindings(review), "new ");
+  return ["No change to what agents can do", ...found].join(", ");
+}
+
+/** The same for one tree, where nothing is new or old. */
+export function lintHeadline(review: Review): string {
+  return severityCounts(review.findings).join(", ") || "No findings";
+}
+
+/** The one thing to know: the first new error, else the riskiest change. */
+export function leadSentence(review: Review): Prose {
+  const [finding] = newFindings(review);
+  if (finding?.severity === "error") return finding.message;
+  const change = review.changes.find(({ risk, direction }) => risk === review.risk && direction === "wider");
+  return (change ?? review.changes[0])?.summary ?? "";
+}
+
+/** "3 changes reach 2 agents, 1 new warning." */
+export function tally(review: Review): string {
+  const fixed = review.findings.filter(({ state }) => state === "fixed");
+  const parts = [
+    ...(review.changes.length > 0
+      ? [changeCount(review.changes), ...severityCounts(newFindings(review), "new ")]
+      : []),
+    ...(fixed.length > 0 ? [`${count(fixed.length, "finding")} fixed`] : []),
+  ];
+  return parts.length > 0 ? `${parts.join(", ")}.` : "";
+}
+
+export function isAgent(subject: Subject | null): boolean {
+  return subject !== null && partsOf(subject).kind.endsWith("Agent");
+}
+
+function changeCount(changes: readonly Change[]): string {
+  const agents = unique(changes.flatMap(({ subject, affects }) => [subject, ...affects])).filter(isAgent);
+  const amount = count(changes.length, "change");
+  return agents.length > 0 ? `${amount} affecting ${count(agents.length, "agent")}` : amount;
+}
+
+function newFindings(review: Review): Finding[] {
+  return review.findings.filter(({ state }) => state === "new");
+}
+
+function severityCounts(findings: readonly Finding[], prefix = ""): string[] {
+  return SEVERITIES.toReversed().flatMap((severity) => {
+    const amount = findings.filter((finding) => finding.severity === severity).length;
+    return amount > 0 ? [count(amount, prefix + severity)] : [];
+  });
+}

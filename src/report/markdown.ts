@@ -1,0 +1,123 @@
+import type { BlockContent } from "mdast";
+import type { Location } from "../model/location.js";
+import { code, count, type Prose } from "../model/prose.js";
+import type { Change, Finding, Review } from "../model/review.js";
+import { compareRisk } from "../model/risk.js";
+import { qualifiedName } from "../model/subject.js";
+import { changeTables, RISK_ICONS, type Layout } from "./change-tables.js";
+import { findingBlock, findingList } from "./finding-list.js";
+import { headline, leadSentence, lintHeadline, tally } from "./headline.js";
+import { diffBlock, folded, heading, inline, paragraph, serialise, words } from "./nodes.js";
+import { countParts, longestThatFits, partsByImportance, type Part } from "./shrink.js";
+import { namesEnvironments } from "./wording.js";
+
+export interface MarkdownOptions {
+  /** In UTF-8. May be `Infinity`. */
+  readonly maxBytes: number;
+  readonly link?: (location: Location) => string | undefined;
+  /** The branch that the pull request goes into. */
+  readonly baseName?: string;
+  /** One paragraph each. They stay when the rest shrinks. */
+  readonly footer?: readonly Prose[];
+  /** The review is of one tree, so nothing in it is new or old. */
+  readonly lint?: boolean;
+}
+
+/** So that one long prompt leaves room for the others. */
+const DIFF_SHARE = 1 / 8;
+
+export function renderMarkdown(review: Review, options: MarkdownOptions): string {
+  const title = heading(`${iconOf(review)} ${options.lint ? lintHeadline(review) : headline(review)}`);
+  const lead = options.lint ? [] : leadParagraph(review);
+  const footer = (options.footer ?? []).map(paragraph);
+  const parts = partsByImportance(review);
+  const layout: Layout = {
+    link: options.link ?? (() => undefined),
+    agents: new Map(review.agents.map((agent) => [agent.subject, agent])),
+    namesEnvironments: namesEnvironments(review),
+  };
+  const render = (kept: number): string =>
+    serialise([
+      title,
+      ...lead,
+      ...body(parts.slice(0, kept), layout, options),
+      ...leftOut(parts.slice(kept)),
+      ...footer,
+    ]);
+  const bare = [[title, ...leftOut(parts), ...footer], [title]];
+  return (
+    longestThatFits(parts.length, options.maxBytes, render) ??
+    bare.map(serialise).find((text) => Buffer.byteLength(text) <= options.maxBytes) ??
+    ""
+  );
+}
+
+function iconOf({ verdict, risk }: Review): string {
+  if (verdict === "fail") return "❌";
+  return verdict === "pass" && risk === "none" ? "✅" : RISK_ICONS[risk];
+}
+
+function leadParagraph(review: Review): BlockContent[] {
+  const sentences = [leadSentence(review), tally(review)].filter(Boolean);
+  const children = sentences.flatMap((sentence) => [words(" "), ...inline(sentence)]).slice(1);
+  return children.length > 0 ? [{ type: "paragraph", children }] : [];
+}
+
+function body(parts: readonly Part[], layout: Layout, options: MarkdownOptions): BlockContent[] {
+  const changes = parts.flatMap((part) => (part.type === "change" ? [part.change] : []));
+  const findings = parts.flatMap((part) => (part.type === "finding" ? [part.finding] : []));
+  const fresh = findings.filter(({ state }) => state === "new");
+  const minor = changes.filter(isMinor);
+  const existing = findings.filter(({ state }) => state === "existing");
+  const fixed = findings.filter(({ state }) => state === "fixed");
+  const base = options.baseName ? code(options.baseName) : "the base";
+  const block = (finding: Finding): BlockContent => findingBlock(finding, layout);
+  return [
+    ...findingList(
+      fresh.filter(({ severity }) => severity === "error"),
+      "error",
+      layout,
+    ),
+    ...changeTables(
+      changes.filter((change) => !isMinor(change)),
+      layout,
+    ),
+    ...findingList(
+      fresh.filter(({ severity }) => severity !== "error"),
+      "finding",
+      layout,
+    ),
+    ...promptDiffs(
+      parts.flatMap((part) => (part.type === "diff" ? [part.change] : [])),
+      options.maxBytes,
+    ),
+    ...folded(
+      count(minor.length, "other field change"),
+      changeTables(minor, { ...layout, agents: new Map() }),
+    ),
+    ...folded(`${count(fixed.length, "finding")} fixed`, fixed.map(block)),
+    ...folded(`${count(existing.length, "finding")} already on ${base}`, existing.map(block)),
+  ];
+}
+
+function isMinor({ kind, risk, needsApproval }: Change): boolean {
+  return kind === "field-changed" && compareRisk(risk, "high") < 0 && !needsApproval;
+}
+
+function promptDiffs(changes: readonly Change[], maxBytes: number): BlockContent[] {
+  const longest = Math.floor(maxBytes * DIFF_SHARE);
+  const blocks = changes.flatMap(({ subject, location, what, diff = "" }) => {
+    const cut =
+      diff.length > longest ? [paragraph(`${count(diff.length - longest, "more character")} left out.`)] : [];
+    const name = code(subject ? qualifiedName(subject) : location.path);
+    return [paragraph(`${name}: ${what}`), diffBlock(diff.slice(0, longest)), ...cut];
+  });
+  return folded(changes.length === 1 ? "Prompt diff" : `${changes.length} prompt diffs`, blocks);
+}
+
+function leftOut(parts: readonly Part[]): BlockContent[] {
+  if (parts.length === 0) return [];
+  return [
+    paragraph(`Left out for lack of room: ${countParts(parts)}. \`kagent-review diff\` prints them all.`),
+  ];
+}
