@@ -1,0 +1,66 @@
+#!/usr/bin/env node
+import { createRequire } from "node:module";
+import { Command, CommanderError, Option } from "commander";
+import { InputError } from "../model/errors.js";
+import { visible } from "../report/plain.js";
+import type { DiffOptions } from "./diff.js";
+import { EXIT_TROUBLE, FORMATS, type OutputOptions } from "./output.js";
+
+const { version, description } = createRequire(import.meta.url)("../../package.json") as Record<
+  "version" | "description",
+  string
+>;
+
+const format = new Option("--format <format>", "how to print the review").choices(FORMATS).default("text");
+const program = new Command("kagent-review")
+  .description(description)
+  .version(version)
+  .addHelpText(
+    "afterAll",
+    "\nExit status: 0 pass, 1 fail, 3 needs approval, 2 wrong usage or our own failure.",
+  )
+  .exitOverride();
+
+// Each command is imported when it runs, so that none pays for another's libraries.
+program
+  .command("diff")
+  .description("review a change: the head merged into the base, or one folder against another")
+  .argument("[base-dir]", "a folder with the manifests before the change")
+  .argument("[head-dir]", "a folder with the manifests after it")
+  .option("--repo <dir>", "the git repository, bare or not (default: the current one)")
+  .option("--base <ref>", "what the change goes into (default: the default branch)")
+  .option("--head <ref>", "the change (default: the working tree, with untracked files)")
+  .addOption(format)
+  .action(async (baseFolder: string | undefined, headFolder: string | undefined, options: DiffOptions) => {
+    await (await import("./diff.js")).diffCommand(baseFolder, headFolder, options);
+  });
+
+program
+  .command("lint")
+  .description("list what is wrong with the manifests as they are")
+  .argument("[path...]", "files, folders, or - for standard input (default: the current folder)")
+  .addOption(format)
+  .action(async (paths: string[], options: OutputOptions) => {
+    await (await import("./lint.js")).lintCommand(paths, options);
+  });
+
+program
+  .command("serve")
+  .description("run the GitHub App, configured by environment variables")
+  .action(async () => {
+    await (await import("./serve.js")).serveCommand();
+  });
+
+function fail(error: unknown): void {
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_TROUBLE;
+  if (error instanceof CommanderError) return;
+  if (error instanceof InputError) console.error(`error: ${visible(error.message)}`);
+  else console.error("error: kagent-review itself failed.", error instanceof Error ? error.stack : error);
+}
+
+// A reader that has seen enough, such as `head`, closes the pipe. The verdict stands.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") fail(new InputError(`Cannot write the report: ${error.message}`));
+});
+
+await program.parseAsync().catch(fail);

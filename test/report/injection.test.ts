@@ -1,0 +1,130 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { renderJson } from "../../src/report/json.js";
+import { renderMarkdown } from "../../src/report/markdown.js";
+import { renderNotice } from "../../src/report/notice.js";
+import { plainText } from "../../src/report/plain.js";
+import { renderText } from "../../src/report/text.js";
+import { aChange, aFinding, aReview, parsedNodes } from "./builders.js";
+
+const PIECES = [
+  ..."`|\\*_~[]()<>!#@&$:-+=. \n\r\ta1",
+  ...[
+    "``",
+    "```",
+    "\n\n",
+    "\\|",
+    "    ",
+    "1. ",
+    "- [ ] ",
+    "[^1]",
+    "> [!NOTE]",
+    "---",
+    "<!--",
+    "-->",
+    "<!",
+    "--",
+  ],
+  ...["[a](b)", "![a](b)", "[a]: b", "<img src=x>", "</details>", "</summary>", "<br>", "&#64;a", "&lt;"],
+  ...["https://a.example", "www.a.example", "a@b.example", "@org/team", "#12", "GH-3", "a1b2c3d", ":tada:"],
+  ...["\x1b[31m", "\x9b", "\0", "\u202E", "\u200B", "\u2028", "\u00A0", "\u{E0041}", "\uD800", "é", "😀"],
+];
+const hostile = fc.array(fc.constantFrom(...PIECES), { maxLength: 8 }).map((pieces) => pieces.join(""));
+const strings = fc.array(hostile, { minLength: 8, maxLength: 8 });
+const RUNS = { seed: 1, numRuns: 300 };
+const LINK = "https://github.example/file#L7";
+const UNSEEN = /(?![\n\t])[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029]/u;
+const OUR_NODES =
+  "root heading paragraph text inlineCode strong link table tableRow tableCell list listItem code html";
+const OUR_HTML =
+  /^(<br>|<\/?sub>|<\/details>|<details><summary>([^<>\n]|<code>[^<>\n]*<\/code>)*<\/summary>)$/;
+const ACTIVE = /@\w|#\d|gh-\d|:\/\/|www\.|:\w+:|\$|[\da-f]{7}/i;
+
+function reviewOf([a, b, c, d, e, f, g, h]) {
+  const subject = `${a}Agent/${b}/${c}`;
+  const common = { subject, environments: [d, e], location: { path: f, line: 7, side: "head" } };
+  const change = {
+    ...common,
+    summary: a,
+    what: b,
+    before: c,
+    after: d,
+    rules: [e, f],
+    via: [g],
+    affects: [h],
+  };
+  return aReview({
+    changes: [
+      aChange({ ...change, diff: `+${g}${h}` }),
+      aChange({ ...change, subject: null, what: h, after: g }),
+    ],
+    findings: ["new", "existing", "fixed"].map((state) =>
+      aFinding({ ...common, state, rule: a, message: g, fix: h }),
+    ),
+    agents: [{ subject, type: "BYO", facts: [{ label: e, text: f }] }],
+  });
+}
+
+function expectInert(markdown) {
+  const nodes = parsedNodes(markdown);
+  const of = (type) => nodes.filter((node) => node.type === type);
+  expect(nodes.filter(({ type }) => !OUR_NODES.split(" ").includes(type))).toEqual([]);
+  expect(of("link").filter(({ url }) => url !== LINK)).toEqual([]);
+  expect(of("html").filter(({ value }) => !OUR_HTML.test(value))).toEqual([]);
+  expect(of("text").filter(({ value }) => ACTIVE.test(value))).toEqual([]);
+  expect(
+    of("html").filter(({ value }) => ACTIVE.test(value.replace(/<code>.*?<\/code>|&#\d+;/g, " "))),
+  ).toEqual([]);
+  expect(markdown).not.toMatch(UNSEEN);
+  expect(markdown).not.toContain("<!--");
+  return (type) => of(type);
+}
+
+test("no string in a review changes the structure of the comment or acts on GitHub", () => {
+  fc.assert(
+    fc.property(strings, (texts) => {
+      const options = {
+        maxBytes: 65_000,
+        link: () => LINK,
+        baseName: texts[0],
+        footer: [texts[1], texts[2]],
+      };
+      const of = expectInert(renderMarkdown(reviewOf(texts), options));
+      expect(["heading", "table", "list", "code"].map((type) => of(type).length)).toEqual([1, 2, 1, 1]);
+      expect(of("tableRow").map((row) => row.children.length)).toEqual([6, 6, 6, 6]);
+      expect(of("html").filter(({ value }) => value === "</details>")).toHaveLength(3);
+    }),
+    RUNS,
+  );
+});
+
+test("no string in a notice does either", () => {
+  fc.assert(
+    fc.property(strings, ([title, ...paragraphs]) => {
+      const of = expectInert(renderNotice(title, paragraphs));
+      expect(["heading", "table", "list", "code", "html", "strong"].flatMap(of)).toHaveLength(1);
+    }),
+    RUNS,
+  );
+});
+
+test("no string puts an escape or an invisible character in text or JSON, and JSON keeps its value", () => {
+  fc.assert(
+    fc.property(strings, (texts) => {
+      const json = renderJson(reviewOf(texts));
+      expect(renderText(reviewOf(texts), { colour: false }) + json + plainText(texts[0])).not.toMatch(UNSEEN);
+      expect(JSON.parse(json).changes[0].summary).toBe(texts[0]);
+    }),
+    RUNS,
+  );
+});
+
+test("invisible and bidirectional characters are shown by number, and emoji stay whole", () => {
+  expect(plainText("`get\u202Eteled\u{E0041}` \x1b[2J ⚠️")).toBe("get⟨U+202E⟩teled⟨U+E0041⟩ ⟨U+001B⟩[2J ⚠️");
+});
+
+test("a mention or an address in plain words stays readable, as code", () => {
+  expect(renderNotice("Ask", ["Ask @acme/security or see https://a.example now"])).toContain(
+    "Ask `@acme/security` or see `https://a.example` now",
+  );
+});

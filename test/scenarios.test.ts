@@ -1,0 +1,29 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { renderJson } from "../src/report/json.js";
+import { renderMarkdown } from "../src/report/markdown.js";
+import { renderText } from "../src/report/text.js";
+import { review } from "../src/review/review.js";
+import { mismatches, readScenario } from "./support/scenario.js";
+
+const ROOT = join(import.meta.dirname, "fixtures/scenarios");
+const NOW = new Date("2026-12-01T00:00:00Z");
+const groups = readdirSync(ROOT, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+
+describe.each(groups.map(({ name }) => name))("%s", (group) => {
+  const files = readdirSync(join(ROOT, group), { recursive: true }).filter((name) => name.endsWith(".txt"));
+
+  test.each(files)("%s", (file) => {
+    const { title, base, head, expected } = readScenario(join(ROOT, group, file));
+    const result = review({ base, head, now: NOW });
+    const json = renderJson(result);
+    const text = renderText(result, { colour: false });
+    const markdown = renderMarkdown(result, { maxBytes: Infinity });
+
+    expect(mismatches(JSON.parse(json), expected), `${title}\n\n${text}`).toEqual([]);
+    // Markdown escapes punctuation, which would disguise a leak.
+    const printed = [json, text, markdown, markdown.replaceAll("\\", "")].join("\n");
+    for (const secret of expected.hides ?? []) expect(printed).not.toContain(secret);
+  });
+});

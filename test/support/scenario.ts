@@ -1,0 +1,71 @@
+import { readFileSync } from "node:fs";
+import { memoryTree } from "../../src/tree/memory-tree.js";
+
+// A scenario is a pull request in one file. test/fixtures/scenarios/README.md gives the format.
+
+export function readScenario(file) {
+  const [title, ...pieces] = readFileSync(file, "utf8").split(/^-- (.+) --\n/m);
+  const files = pieces.flatMap((name, index) => (index % 2 === 0 ? [[name, pieces[index + 1]]] : []));
+  const side = (name) => {
+    const prefix = new RegExp(`^(${name}|both)/`);
+    const held = files.filter(([path]) => prefix.test(path));
+    return Object.fromEntries(held.map(([path, text]) => [path.replace(prefix, ""), text]));
+  };
+  return {
+    title: title.trim(),
+    base: memoryTree(side("base")),
+    head: memoryTree(side("head")),
+    expected: JSON.parse(Object.fromEntries(files)["expect.json"]),
+  };
+}
+
+/** Each way in which a JSON report differs from what the scenario expects. */
+export function mismatches(report, expected) {
+  const { verdict, risk, changes = [], findings = [], noChanges = [], noFindings = [] } = expected;
+  const wrong = (key, wanted) =>
+    wanted && !anyOf(wanted).includes(report[key]) ? [`${key} is ${report[key]}, not ${wanted}`] : [];
+  const missing = (entries, patterns) =>
+    patterns
+      .filter((pattern) => !entries.some((entry) => fits(entry, pattern)))
+      .map((pattern) => `missing: ${JSON.stringify(pattern)}`);
+  const unwanted = (entries, patterns) =>
+    entries
+      .filter((entry) => patterns.some((pattern) => fits(entry, pattern)))
+      .map((entry) => `unwanted: ${JSON.stringify(entry)}`);
+  return [
+    ...wrong("verdict", verdict),
+    ...wrong("risk", risk),
+    ...missing(report.changes, changes),
+    ...missing(report.findings, findings),
+    ...unwanted(report.changes, noChanges),
+    ...unwanted(report.findings, noFindings),
+  ];
+}
+
+const anyOf = (wanted) => [wanted].flat();
+
+function fits(entry, pattern) {
+  const names = (subjects, wanted) =>
+    anyOf(wanted).some((name) => subjects.some((subject) => subject?.endsWith(`/${name}`)));
+  return Object.entries(pattern).every(([key, wanted]) => {
+    switch (key) {
+      case "subject":
+        return names([entry.subject], wanted);
+      case "touches":
+        return names([entry.subject, ...(entry.affects ?? [])], wanted);
+      case "via":
+        return names(entry.via ?? [], wanted);
+      case "environment":
+        return anyOf(wanted).some((word) => entry.environments.some((name) => name.includes(word)));
+      case "path":
+      case "line":
+        return anyOf(wanted).includes(entry.location[key]);
+      case "says": {
+        const said = [entry.summary, entry.message, entry.fix].join(" ").toLowerCase();
+        return anyOf(wanted).every((word) => said.includes(word.toLowerCase()));
+      }
+      default:
+        return anyOf(wanted).includes(entry[key]);
+    }
+  });
+}
