@@ -1,0 +1,84 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { git, writeCommit } from "./git.js";
+import { Pull } from "./pull.js";
+
+export class Repository {
+  pulls = new Map();
+  checkRuns = [];
+  /** By login: admin, maintain, write, triage or read. */
+  roles = new Map();
+
+  constructor(github, fullName, installationId) {
+    Object.assign(this, { github, fullName, installationId, id: github.nextId() });
+    [this.owner, this.name] = fullName.split("/");
+    this.directory = join(github.directory, `${this.id}.git`);
+    mkdirSync(this.directory);
+    this.git("init", "--quiet", "--bare", "--initial-branch=main", "--template=");
+  }
+
+  git(...args) {
+    return git(this.directory, args);
+  }
+
+  tip(branch) {
+    return this.git("for-each-ref", "--format=%(objectname)", `refs/heads/${branch}`) || undefined;
+  }
+
+  /** Commits to a branch, which starts at `from` if it is new. Sends no event. */
+  commit(branch, files, { from = "main" } = {}) {
+    return writeCommit(this.directory, branch, this.tip(branch) ?? this.tip(from), files);
+  }
+
+  /** A copy in which the App is not installed. */
+  fork(owner) {
+    const fork = this.github.createRepository(
+      {},
+      { fullName: `${owner}/${this.name}`, installationId: null },
+    );
+    fork.git("fetch", "--quiet", this.directory, "+refs/heads/*:refs/heads/*");
+    return fork;
+  }
+
+  /** Commits `files` to a new branch of `source`, and opens a pull request. With null, `branch` is taken as it is. */
+  async openPull(files, { author = "author", base = "main", source = this, branch } = {}) {
+    const number = this.pulls.size + 1;
+    const pull = new Pull({
+      repository: this,
+      number,
+      author,
+      base,
+      source,
+      branch: branch ?? `change-${number}`,
+    });
+    this.pulls.set(number, pull);
+    if (files) source.commit(pull.branch, files, { from: base });
+    pull.syncHead();
+    await pull.emit("opened");
+    return pull;
+  }
+
+  emit(name, payload, sender) {
+    const common = {
+      repository: this.toJSON(),
+      installation: { id: this.installationId },
+      sender: this.github.user(sender),
+    };
+    return this.github.emit(name, structuredClone({ ...payload, ...common }));
+  }
+
+  toJSON() {
+    const url = `${this.github.url}/${this.fullName}`;
+    const { id, name, fullName } = this;
+    const owner = this.github.user(this.owner);
+    return {
+      id,
+      name,
+      full_name: fullName,
+      owner,
+      default_branch: "main",
+      html_url: url,
+      clone_url: `${url}.git`,
+    };
+  }
+}

@@ -1,0 +1,13 @@
+import { mintToken } from "../auth.js";
+
+export const appRoutes = {
+  "POST /app/installations/{installation_id}/access_tokens": {
+    needs: "app",
+    status: 201,
+    handle({ github, params, body = {} }) {
+      const token = mintToken(github, Number(params.installation_id), body);
+      const { permissions } = github.tokens.get(token);
+      return { token, permissions, expires_at: new Date(Date.now() + 3_600_000).toISOString() };
+    },
+  },
+};

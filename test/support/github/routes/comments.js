@@ -1,0 +1,28 @@
+import { demandBytes, found } from "../refusal.js";
+
+const MAX_BYTES = 65_536;
+const pullOf = ({ repository, params }) => found(repository.pulls.get(Number(params.issue_number)));
+
+export const commentRoutes = {
+  "GET /repos/{owner}/{repo}/issues/{issue_number}/comments": {
+    needs: "pull_requests:read",
+    handle: (call) => pullOf(call).comments,
+  },
+  "POST /repos/{owner}/{repo}/issues/{issue_number}/comments": {
+    needs: "pull_requests:write",
+    status: 201,
+    handle({ github: { app }, body: { body }, ...call }) {
+      demandBytes(body, MAX_BYTES, "body");
+      return pullOf(call).addComment(`${app.slug}[bot]`, body, app.id);
+    },
+  },
+  // As on GitHub, write permission is enough to edit anyone's comment.
+  "PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}": {
+    needs: "pull_requests:write",
+    handle({ repository, params, body: { body } }) {
+      demandBytes(body, MAX_BYTES, "body");
+      const comments = [...repository.pulls.values()].flatMap((pull) => pull.comments);
+      return Object.assign(found(comments.find(({ id }) => id === Number(params.comment_id))), { body });
+    },
+  },
+};
