@@ -1,0 +1,104 @@
+import { randomUUID } from "node:crypto";
+import type { RepositoryApi } from "./client.js";
+import { writeOnce } from "./write-once.js";
+
+/** `neutral` and `skipped` are left out on purpose: they satisfy a required check. */
+export type Conclusion = "success" | "action_required" | "failure" | "cancelled";
+
+export interface Annotation {
+  readonly path: string;
+  /** In the head commit. */
+  readonly line: number;
+  readonly level: "notice" | "warning" | "failure";
+  readonly title: string;
+  readonly message: string;
+}
+
+export interface CheckResult {
+  readonly conclusion: Conclusion;
+  readonly title: string;
+  /** Markdown of at most `MAX_BODY_BYTES`. */
+  readonly summary: string;
+  /** At most `MAX_ANNOTATIONS`. */
+  readonly annotations: readonly Annotation[];
+}
+
+export interface NewCheck {
+  readonly name: string;
+  readonly head: string;
+  readonly pullNumber: number;
+  readonly detailsUrl: string;
+}
+
+/** What one request can carry. */
+export const MAX_ANNOTATIONS = 50;
+const MAX_TITLE_BYTES = 255;
+const MAX_MESSAGE_BYTES = 64_000;
+
+/** Always a new run, because a completed one cannot be reopened. Gives its id. */
+export function startCheck({ client, owner, repo, appId }: RepositoryApi, check: NewCheck): Promise<number> {
+  const externalId = `${check.pullNumber}:${randomUUID()}`;
+  const run = {
+    name: check.name,
+    head_sha: check.head,
+    external_id: externalId,
+    details_url: check.detailsUrl,
+  };
+  const ours = {
+    ref: check.head,
+    check_name: check.name,
+    app_id: appId,
+    filter: "all",
+    per_page: 100,
+  } as const;
+  return writeOnce(
+    async (request) =>
+      (await client.rest.checks.create({ owner, repo, ...run, status: "in_progress", request })).data.id,
+    async () => {
+      const runs = await client.paginate(client.rest.checks.listForRef, { owner, repo, ...ours });
+      return runs.find(({ external_id }) => external_id === externalId)?.id;
+    },
+  );
+}
+
+/** The pull request that one of our runs was made for. GitHub's own list is empty for forks. */
+export function pullNumberOf(externalId: string | null): number | undefined {
+  const digits = /^(\d+):/.exec(externalId ?? "")?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}
+
+export async function finishCheck(
+  { client, owner, repo }: RepositoryApi,
+  id: number,
+  result: CheckResult,
+): Promise<void> {
+  const run = { owner, repo, check_run_id: id };
+  const output = {
+    title: clip(result.title, MAX_TITLE_BYTES),
+    summary: result.summary,
+    annotations: result.annotations.map(({ path, line, level, title, message }) => ({
+      path,
+      start_line: line,
+      end_line: line,
+      annotation_level: level,
+      title: clip(title, MAX_TITLE_BYTES),
+      message: clip(message, MAX_MESSAGE_BYTES),
+    })),
+  };
+  const { conclusion } = result;
+  // An update appends its annotations, so it is no safer to repeat than a create.
+  await writeOnce(
+    async (request) =>
+      (await client.rest.checks.update({ ...run, status: "completed", conclusion, output, request })).data,
+    async () => {
+      const { data } = await client.rest.checks.get(run);
+      return data.conclusion === conclusion ? data : undefined;
+    },
+  );
+}
+
+function clip(text: string, maxBytes: number): string {
+  if (Buffer.byteLength(text) <= maxBytes) return text;
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(maxBytes - Buffer.byteLength("…")));
+  return `${text.slice(0, read)}…`;
+}

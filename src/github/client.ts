@@ -1,0 +1,35 @@
+import type { Octokit } from "@octokit/rest";
+import { valueAt } from "../model/values.js";
+
+/** What Probot's client and @octokit/rest have in common. */
+export interface Client {
+  readonly rest: Pick<Octokit["rest"], "apps" | "checks" | "issues" | "pulls" | "repos">;
+  readonly paginate: Octokit["paginate"];
+}
+
+/** One repository, as one App sees it. */
+export interface RepositoryApi {
+  readonly client: Client;
+  readonly owner: string;
+  readonly repo: string;
+  readonly appId: number;
+}
+
+/** GitHub counts bytes, although its documentation says characters. It holds for checks and comments. */
+export const MAX_BODY_BYTES = 65_535;
+
+const API_VERSION = "2022-11-28";
+const TIMEOUT_MS = 30_000;
+
+/** For Octokit's `request.fetch`: pins the API version, and gives each attempt a time limit of its own. */
+export const githubFetch: typeof fetch = (url, init) => {
+  const headers = new Headers(init?.headers);
+  headers.set("x-github-api-version", API_VERSION);
+  return fetch(url, { ...init, headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
+};
+
+/** The HTTP status of a failed call. Octokit gives a network error 500. */
+export function statusOf(error: unknown): number | undefined {
+  const status = valueAt(error, "status");
+  return typeof status === "number" ? status : undefined;
+}

@@ -1,0 +1,27 @@
+import { LRUCache } from "lru-cache";
+import type { Client } from "./client.js";
+
+/** Tokens last an hour. The rest is for the job that gets one last. */
+const KEEP_MS = 40 * 60_000;
+
+export type GitTokens = (installationId: number, repositoryId: number) => Promise<string>;
+
+/**
+ * Tokens for git, each able to read one repository and no more. `app` is authenticated as the App itself.
+ * Octokit's own `auth({ type: "installation" })` will not do: it ignores `baseUrl`.
+ */
+export function gitTokens(app: Client): GitTokens {
+  const tokens = new LRUCache<string, string>({ max: 5000, ttl: KEEP_MS });
+  return async (installationId, repositoryId) => {
+    const key = `${installationId}/${repositoryId}`;
+    const kept = tokens.get(key);
+    if (kept) return kept;
+    const { data } = await app.rest.apps.createInstallationAccessToken({
+      installation_id: installationId,
+      repository_ids: [repositoryId],
+      permissions: { contents: "read" },
+    });
+    tokens.set(key, data.token);
+    return data.token;
+  };
+}

@@ -1,0 +1,62 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { textAt } from "../model/values.js";
+import { statusOf, type RepositoryApi } from "./client.js";
+
+export interface PullRequest {
+  readonly number: number;
+  readonly open: boolean;
+  readonly url: string;
+  readonly head: string;
+  /** The branch whose rules apply. We look up its tip ourselves: GitHub's `base.sha` can be stale. */
+  readonly target: string;
+  /** The base repository, which has the head of a fork too. */
+  readonly repository: { readonly defaultBranch: string; readonly url: string; readonly cloneUrl: string };
+}
+
+/** The fields that the API and webhooks agree on. */
+export interface PullRequestData {
+  readonly number: number;
+  readonly state: string;
+  readonly html_url: string;
+  readonly head: { readonly sha: string };
+  readonly base: {
+    readonly ref: string;
+    readonly repo: { readonly default_branch: string; readonly html_url: string; readonly clone_url: string };
+  };
+}
+
+const NOT_FOUND_WAITS_MS = [250, 1000, 3000];
+
+export function toPullRequest(data: PullRequestData): PullRequest {
+  const { repo, ref } = data.base;
+  return {
+    number: data.number,
+    open: data.state === "open",
+    url: data.html_url,
+    head: data.head.sha,
+    // Each pull request of a stack is held to the rules of the stack's final target.
+    target: textAt(data, "stack", "base", "ref") || ref,
+    repository: { defaultBranch: repo.default_branch, url: repo.html_url, cloneUrl: repo.clone_url },
+  };
+}
+
+export async function getPullRequest(
+  { client, owner, repo }: RepositoryApi,
+  number: number,
+): Promise<PullRequest> {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return toPullRequest((await client.rest.pulls.get({ owner, repo, pull_number: number })).data);
+    } catch (error) {
+      // A new pull request can be unknown to the API just after its webhook.
+      const wait = NOT_FOUND_WAITS_MS[attempt];
+      if (statusOf(error) !== 404 || wait === undefined) throw error;
+      await sleep(wait);
+    }
+  }
+}
+
+export async function listOpenPullRequests({ client, owner, repo }: RepositoryApi): Promise<PullRequest[]> {
+  const pulls = await client.paginate(client.rest.pulls.list, { owner, repo, state: "open", per_page: 100 });
+  return pulls.map(toPullRequest);
+}
