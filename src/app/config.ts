@@ -1,0 +1,89 @@
+import { createPrivateKey } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { z } from "zod";
+import { InputError } from "../model/errors.js";
+import { textAt } from "../model/values.js";
+
+const wholeNumber = (error: string): z.ZodType<number> =>
+  z.string({ error }).regex(/^\d+$/, { error }).transform(Number);
+const oneOf = <const Values extends readonly string[]>(values: Values): z.ZodType<Values[number]> =>
+  z.enum(values, { error: `must be one of ${values.join(", ")}` });
+
+const Variables = z.object({
+  APP_ID: wholeNumber("must be set to the App's numeric id"),
+  // Probot would fall back to the secret "development", with which anyone could sign a webhook.
+  WEBHOOK_SECRET: z.string({ error: "must be set to the App's webhook secret" }),
+  PRIVATE_KEY: z.string().optional(),
+  PRIVATE_KEY_PATH: z.string().optional(),
+  GHE_HOST: z
+    .string()
+    .regex(/^[^/@\s]+$/, { error: "must be a host name, such as github.example.com" })
+    .optional(),
+  GHE_PROTOCOL: oneOf(["https", "http"]).default("https"),
+  HOST: z.string().default("localhost"),
+  PORT: wholeNumber("must be a number")
+    .refine((port) => port <= 65_535, { error: "must be at most 65535" })
+    .default(3000),
+  LOG_LEVEL: oneOf(["trace", "debug", "info", "warn", "error", "fatal"]).default("info"),
+  CACHE_DIR: z.string().default(() => join(homedir(), ".cache", "kagent-review")),
+});
+type Variables = z.infer<typeof Variables>;
+
+export interface Config {
+  readonly appId: number;
+  readonly privateKey: string;
+  readonly webhookSecret: string;
+  readonly baseUrl: string;
+  readonly host: string;
+  readonly port: number;
+  readonly logLevel: Variables["LOG_LEVEL"];
+  readonly cacheDirectory: string;
+}
+
+/** A blank variable counts as unset. No message repeats a value. */
+export function readConfig(env: NodeJS.ProcessEnv): Config {
+  const parsed = Variables.safeParse(
+    Object.fromEntries(Object.entries(env).filter(([, value]) => value?.trim())),
+  );
+  if (!parsed.success) {
+    throw new InputError(
+      parsed.error.issues.map(({ path, message }) => `${path.join(".")} ${message}.`).join(" "),
+    );
+  }
+  const variables = parsed.data;
+  return {
+    appId: variables.APP_ID,
+    privateKey: readPrivateKey(variables),
+    webhookSecret: variables.WEBHOOK_SECRET,
+    baseUrl: variables.GHE_HOST
+      ? `${variables.GHE_PROTOCOL}://${variables.GHE_HOST}/api/v3`
+      : "https://api.github.com",
+    host: variables.HOST,
+    port: variables.PORT,
+    logLevel: variables.LOG_LEVEL,
+    cacheDirectory: resolve(variables.CACHE_DIR),
+  };
+}
+
+/** Probot's forms: PEM, PEM with `\n` for its line breaks, or PEM in base64. */
+function readPrivateKey({ PRIVATE_KEY, PRIVATE_KEY_PATH }: Variables): string {
+  const text = PRIVATE_KEY ?? readKeyFile(PRIVATE_KEY_PATH);
+  const pem = text.includes("-----BEGIN") ? text.replaceAll("\\n", "\n") : Buffer.from(text, "base64");
+  try {
+    return createPrivateKey(pem).export({ type: "pkcs8", format: "pem" }).toString();
+  } catch {
+    const name = PRIVATE_KEY ? "PRIVATE_KEY" : "The file at PRIVATE_KEY_PATH";
+    throw new InputError(`${name} is not a private key. Use the .pem file from the App's settings page.`);
+  }
+}
+
+function readKeyFile(path: string | undefined): string {
+  if (!path) throw new InputError("PRIVATE_KEY or PRIVATE_KEY_PATH must be set to the App's private key.");
+  try {
+    return readFileSync(path, "utf8");
+  } catch (error) {
+    throw new InputError(`The file at PRIVATE_KEY_PATH cannot be read (${textAt(error, "code")}).`);
+  }
+}

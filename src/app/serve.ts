@@ -1,0 +1,11 @@
+import { once } from "node:events";
+import { reviewMirror } from "../gate/review-mirror.js";
+import { readConfig } from "./config.js";
+import { startServer } from "./server.js";
+
+/** Runs the App until SIGINT or SIGTERM, then finishes the queued reviews. */
+export async function serve(env: NodeJS.ProcessEnv): Promise<void> {
+  const server = await startServer(readConfig(env), reviewMirror);
+  await Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
+  await server.stop();
+}
