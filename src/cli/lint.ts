@@ -2,6 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { InputError } from "../model/errors.js";
 import { lint } from "../review/lint.js";
+import { SNAPSHOT_FOLDER } from "../settings/settings.js";
 import { folderTree, reading } from "../tree/folder-tree.js";
 import { memoryTree } from "../tree/memory-tree.js";
 import { selectPaths, workTreeAround, type Selection } from "../tree/named-paths.js";
@@ -14,7 +15,7 @@ export async function lintCommand(paths: readonly string[], { format }: OutputOp
   const { tree, files, isNamed } = await select(paths.length > 0 ? paths : ["."]);
   // Broken settings alter the result for every path, so they are reported whichever is named.
   const only = (path: string): boolean =>
-    isNamed(path) || (SETTINGS.test(path) && !path.includes("/cluster/"));
+    isNamed(path) || (SETTINGS.test(path) && !path.startsWith(SNAPSHOT_FOLDER));
   await printReview(lint({ tree, files, only, now: new Date() }), { format, lint: true });
 }
 

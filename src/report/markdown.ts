@@ -25,6 +25,7 @@ export interface MarkdownOptions {
 
 /** So that one long prompt leaves room for the others. */
 const DIFF_SHARE = 1 / 8;
+const ADVISORY = "The check passes anyway, because the settings say `enforce: false`.";
 
 export function renderMarkdown(review: Review, options: MarkdownOptions): string {
   const title = heading(`${iconOf(review)} ${options.lint ? lintHeadline(review) : headline(review)}`);
@@ -58,7 +59,8 @@ function iconOf({ verdict, risk }: Review): string {
 }
 
 function leadParagraph(review: Review): BlockContent[] {
-  const sentences = [leadSentence(review), tally(review)].filter(Boolean);
+  const advisory = !review.policy.enforce && review.verdict !== "pass";
+  const sentences = [leadSentence(review), tally(review), advisory ? ADVISORY : ""].filter(Boolean);
   const children = sentences.flatMap((sentence) => [words(" "), ...inline(sentence)]).slice(1);
   return children.length > 0 ? [{ type: "paragraph", children }] : [];
 }

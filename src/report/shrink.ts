@@ -23,6 +23,7 @@ const MOST_IMPORTANT_FIRST = [
 ] as const;
 
 const FIRST_TRY = 64;
+const FULL_ENOUGH = 0.95;
 
 export function partsByImportance(review: Review): Part[] {
   const parts = [
@@ -46,7 +47,7 @@ export function countRisks(changes: readonly Change[]): string {
   return present.map((risk) => `${groups.get(risk)?.length ?? 0} ${risk}`).join(", ");
 }
 
-/** The rendering of the most parts that fit. It never renders much more than twice what fits. */
+/** All the parts, or nearly as many as fit. It never renders many more than twice that number. */
 export function longestThatFits(
   total: number,
   maxBytes: number,
@@ -58,7 +59,9 @@ export function longestThatFits(
   let kept = maxBytes === Infinity ? total : Math.min(total, FIRST_TRY);
   while (tooMany - fitting > 1) {
     const text = render(kept);
-    if (Buffer.byteLength(text) <= maxBytes) [best, fitting] = [text, kept];
+    const bytes = Buffer.byteLength(text);
+    if (tooMany <= total && bytes <= maxBytes && bytes > maxBytes * FULL_ENOUGH) return text;
+    if (bytes <= maxBytes) [best, fitting] = [text, kept];
     else tooMany = kept;
     kept = tooMany > total ? Math.min(total, kept * 2) : Math.floor((fitting + tooMany) / 2);
   }

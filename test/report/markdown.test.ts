@@ -18,6 +18,12 @@ test("the first three lines give the verdict, the worst change and the size", ()
   ]);
 });
 
+test("a verdict that is not enforced says so at the top", () => {
+  expect(render({ changes: [aChange()], policy: { enforce: false } }).split("\n")[2]).toContain(
+    "passes anyway",
+  );
+});
+
 test("a new error comes before any change", () => {
   const markdown = render({
     verdict: "fail",
@@ -87,7 +93,7 @@ test("with thousands of subjects the lowest risks go first, and all that is left
   const shown = (risk) => markdown.split(`\u00A0${risk} |`).length - 1;
   expect(shown("high")).toBe(50);
   expect(markdown).toContain(`Left out for lack of room: ${4950 - shown("low")} low-risk changes.`);
-  expect(Buffer.byteLength(markdown)).toBeGreaterThan(64_000);
+  expect(Buffer.byteLength(markdown)).toBeGreaterThan(60_000);
   expect(markdown).toMatch(/The end\.\n$/);
 });
 
