@@ -1,7 +1,7 @@
 import type { BlockContent, PhrasingContent } from "mdast";
 import { groupBy, unique } from "../model/collections.js";
 import type { Location } from "../model/location.js";
-import { code, count } from "../model/prose.js";
+import { code, count, type Prose } from "../model/prose.js";
 import type { AgentSummary, Change } from "../model/review.js";
 import { compareRisk, type Risk } from "../model/risk.js";
 import { partsOf, qualifiedName, type Subject } from "../model/subject.js";
@@ -76,21 +76,31 @@ function caption({ subject, location }: Change, remarks: readonly string[], layo
 
 function rows(changes: readonly Change[], layout: Layout): BlockContent {
   const header = ["Risk", "", "What", "Before", "After", "Rule"].map(inline);
-  return table([header, ...changes.map((change) => row(change, layout))]);
+  const body = changes.map((change) => row(change, layout));
+  const used = header.map((_, column) => body.some((cells) => cells[column]?.length));
+  return table([header, ...body].map((cells) => cells.filter((_, column) => used[column])));
 }
 
 function row(change: Change, layout: Layout): PhrasingContent[][] {
   const remarks = [route(change), layout.namesEnvironments ? inEnvironments(change) : ""].filter(Boolean);
   const what = linked(inline(change.what), layout.link(change.location));
+  const [before, after] = withoutSharedPath(change.before, change.after);
   const alarming = change.direction === "wider" && compareRisk(change.risk, "high") >= 0;
   return [
     [words(`${RISK_ICONS[change.risk]}\u00A0${change.risk}`)],
     [words(signOf(change))],
     remarks.length > 0 ? [...what, LINE_BREAK, ...inline(remarks.join(", "))] : what,
-    inline(change.before),
-    alarming ? strong(inline(change.after)) : inline(change.after),
+    inline(before),
+    alarming ? strong(inline(after)) : inline(after),
     small(inline(change.rules.join(", "))),
   ];
+}
+
+/** Two long images or URLs that differ only in their last part are hard to tell apart in full. */
+function withoutSharedPath(before: Prose, after: Prose): [Prose, Prose] {
+  const shared = /^`[^`]{24,}\//.exec(before)?.[0];
+  if (!shared || !after.startsWith(shared)) return [before, after];
+  return [`\`…/${before.slice(shared.length)}`, `\`…/${after.slice(shared.length)}`];
 }
 
 function signOf({ before, after }: Change): string {

@@ -3,7 +3,7 @@ import { code, count } from "../model/prose.js";
 import type { Finding } from "../model/review.js";
 import type { Severity } from "../model/risk.js";
 import type { Layout } from "./change-tables.js";
-import { folded, inline, LINE_BREAK, linked, small, strong, words } from "./nodes.js";
+import { folded, inline, LINE_BREAK, linked, strong, words } from "./nodes.js";
 import { inEnvironments, place } from "./wording.js";
 
 const LABELS: Readonly<Record<Severity, string>> = {
@@ -28,7 +28,7 @@ export function findingBlock(finding: Finding, layout: Layout): BlockContent {
     words(" "),
     ...linked(inline(code(place(finding.location))), layout.link(finding.location)),
     words(" "),
-    ...small(inline(remarks.join(", "))),
+    ...inline(`(${remarks.join(", ")})`),
     LINE_BREAK,
     ...inline(finding.message),
     ...(fix ? [words(" "), ...inline(fix)] : []),

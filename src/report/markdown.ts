@@ -7,7 +7,7 @@ import { qualifiedName } from "../model/subject.js";
 import { changeTables, RISK_ICONS, type Layout } from "./change-tables.js";
 import { findingBlock, findingList } from "./finding-list.js";
 import { headline, leadSentence, lintHeadline, tally } from "./headline.js";
-import { diffBlock, folded, heading, inline, paragraph, serialise, words } from "./nodes.js";
+import { diffBlock, folded, heading, inline, LINE_BREAK, paragraph, serialise } from "./nodes.js";
 import { countParts, longestThatFits, partsByImportance, type Part } from "./shrink.js";
 import { namesEnvironments } from "./wording.js";
 
@@ -61,7 +61,7 @@ function iconOf({ verdict, risk }: Review): string {
 function leadParagraph(review: Review): BlockContent[] {
   const advisory = !review.policy.enforce && review.verdict !== "pass";
   const sentences = [leadSentence(review), tally(review), advisory ? ADVISORY : ""].filter(Boolean);
-  const children = sentences.flatMap((sentence) => [words(" "), ...inline(sentence)]).slice(1);
+  const children = sentences.flatMap((sentence) => [LINE_BREAK, ...inline(sentence)]).slice(1);
   return children.length > 0 ? [{ type: "paragraph", children }] : [];
 }
 

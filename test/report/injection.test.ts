@@ -91,7 +91,8 @@ test("no string in a review changes the structure of the comment or acts on GitH
       };
       const of = expectInert(renderMarkdown(reviewOf(texts), options));
       expect(["heading", "table", "list", "code"].map((type) => of(type).length)).toEqual([1, 2, 1, 1]);
-      expect(of("tableRow").map((row) => row.children.length)).toEqual([6, 6, 6, 6]);
+      const widths = of("table").map(({ children }) => children.map((row) => row.children.length));
+      expect(widths).toEqual(widths.map(([header]) => [header, header]));
       expect(of("html").filter(({ value }) => value === "</details>")).toHaveLength(3);
     }),
     RUNS,

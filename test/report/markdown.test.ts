@@ -14,7 +14,7 @@ test("the first three lines give the verdict, the worst change and the size", ()
   expect(lines.slice(0, 3)).toEqual([
     "### 🟠 High risk: needs 1 approval",
     "",
-    "`hr` can now call `submit`. 1 change affecting 2 agents, 1 new warning.",
+    "`hr` can now call `submit`.<br>1 change affecting 2 agents, 1 new warning.",
   ]);
 });
 
@@ -22,6 +22,14 @@ test("a verdict that is not enforced says so at the top", () => {
   expect(render({ changes: [aChange()], policy: { enforce: false } }).split("\n")[2]).toContain(
     "passes anyway",
   );
+});
+
+test("an empty column is dropped, and a long path is cut only when both sides share it", () => {
+  expect(render({ changes: [aChange()] })).toContain("| What | After |");
+  const before = "`registry.example.com/agents/hr:1`";
+  const to = (after) => render({ changes: [aChange({ before, after })] });
+  expect(to("`registry.example.com/agents/hr:2`")).toContain("| `…/hr:1` | **`…/hr:2`** |");
+  expect(to("`registry.example.com/others/hr:1`")).toContain(before);
 });
 
 test("a new error comes before any change", () => {
