@@ -25,7 +25,7 @@ const CONCURRENT_JOBS = 4;
 export async function startServer(
   config: Config,
   review: Reviewer,
-  Octokit = ProbotOctokit,
+  Octokit: typeof ProbotOctokit = ProbotOctokit,
 ): Promise<RunningServer> {
   const { appId, privateKey, baseUrl, logLevel, webhookSecret: secret } = config;
   const request = { fetch: githubFetch };
