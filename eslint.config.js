@@ -25,7 +25,8 @@ const LAYERS = [
 const importOrder = LAYERS.map((layer, index) => {
   const later = LAYERS.slice(index + 1).join("|");
   const patterns = [];
-  if (later) patterns.push({ regex: `^(\\.\\./)+(${later})/`, message: `${layer}/ comes before that folder.` });
+  if (later)
+    patterns.push({ regex: `^(\\.\\./)+(${later})/`, message: `${layer}/ comes before that folder.` });
   if (layer !== "app") patterns.push({ regex: "^probot($|/)", message: "Probot stays inside app/." });
   return { files: [`src/${layer}/**`], rules: { "no-restricted-imports": ["error", { patterns }] } };
 });

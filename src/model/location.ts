@@ -20,5 +20,7 @@ export interface Origin {
 
 /** `spec.tools[0].name` */
 export function formatKeys(keys: KeyPath): string {
-  return keys.map((key, index) => (typeof key === "number" ? `[${key}]` : index > 0 ? `.${key}` : key)).join("");
+  return keys
+    .map((key, index) => (typeof key === "number" ? `[${key}]` : index > 0 ? `.${key}` : key))
+    .join("");
 }

@@ -1,3 +1,5 @@
+import { redact } from "./secrets.js";
+
 /**
  * A sentence for a reviewer. Its only markup is a pair of backticks round a name or value, which
  * `code` adds. Renderers treat all the rest, and all that is inside the backticks, as plain text.
@@ -8,7 +10,8 @@ const LONGEST_QUOTE = 200;
 
 /** Quotes text from a manifest. It cannot close its own quotes. */
 export function code(text: string): Prose {
-  const shown = text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text;
+  // Half a token is no longer recognised as one, so hide before cutting.
+  const shown = text.length > LONGEST_QUOTE ? `${redact(text).slice(0, LONGEST_QUOTE)}…` : text;
   return `\`${shown.replaceAll("`", "ˋ") || '""'}\``;
 }
 

@@ -42,5 +42,7 @@ export function recordAt(root: unknown, ...keys: KeyPath): Fields {
 }
 
 export function textMapAt(root: unknown, ...keys: KeyPath): Record<string, string> {
-  return Object.fromEntries(Object.entries(recordAt(root, ...keys)).map(([key, value]) => [key, asText(value)]));
+  return Object.fromEntries(
+    Object.entries(recordAt(root, ...keys)).map(([key, value]) => [key, asText(value)]),
+  );
 }

@@ -16,7 +16,11 @@ export function gitTree(repository: Repository, treeId: string): Tree {
 
 function readBlobs(repository: Repository, entries: readonly Entry[]): Uint8Array[] {
   if (entries.length === 0) return [];
-  const output = git(repository, ["cat-file", "--batch", "--buffer"], entries.map(({ id }) => `${id}\n`).join(""));
+  const output = git(
+    repository,
+    ["cat-file", "--batch", "--buffer"],
+    entries.map(({ id }) => `${id}\n`).join(""),
+  );
   let offset = 0;
   return entries.map(({ path, size }) => {
     const start = output.indexOf("\n", offset) + 1;

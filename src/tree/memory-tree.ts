@@ -12,5 +12,8 @@ export function memoryTree(files: Readonly<Record<string, string | Uint8Array>>)
     const bytes = contents.get(path) ?? Buffer.of();
     return [path, { path, id: blobId(bytes), size: bytes.length, type: "file" }];
   });
-  return { entries: new Map(entries), read: (wanted) => wanted.map(({ path }) => contents.get(path) ?? Buffer.of()) };
+  return {
+    entries: new Map(entries),
+    read: (wanted) => wanted.map(({ path }) => contents.get(path) ?? Buffer.of()),
+  };
 }

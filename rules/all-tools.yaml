@@ -1,0 +1,5 @@
+title: An agent gains every tool of a server
+each: change
+when: >-
+  change.kind == "tool-added" && tool.name == "*"
+risk: high

@@ -1,0 +1,5 @@
+title: A tool that asked first now runs unasked
+each: change
+when: >-
+  change.kind == "approval-removed"
+risk: high

@@ -1,0 +1,5 @@
+title: The caller's token is passed on
+each: change
+when: >-
+  change.capability == "caller-token" && change.direction == "wider" && !change.outside
+risk: high

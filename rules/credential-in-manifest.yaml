@@ -1,0 +1,3 @@
+title: A credential is typed into a manifest
+each: object
+severity: warning

@@ -1,0 +1,3 @@
+title: Agents delegate in a loop
+each: agent
+severity: error

@@ -1,0 +1,3 @@
+title: A chain of sub-agents is too deep
+each: agent
+severity: error

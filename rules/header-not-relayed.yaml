@@ -1,0 +1,3 @@
+title: An allowed header never reaches the agent
+each: agent
+severity: warning

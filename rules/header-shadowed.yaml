@@ -1,0 +1,3 @@
+title: A fixed header hides the caller's
+each: agent
+severity: warning

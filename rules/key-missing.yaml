@@ -1,0 +1,3 @@
+title: A Secret or ConfigMap lacks the key that is asked for
+each: object
+severity: error

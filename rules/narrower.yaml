@@ -1,0 +1,5 @@
+title: Something is taken away or tightened
+each: change
+when: >-
+  change.direction == "narrower"
+risk: low

@@ -1,0 +1,5 @@
+title: A new agent, server or model
+each: change
+when: >-
+  change.kind in ["agent-added", "object-added"]
+risk: medium

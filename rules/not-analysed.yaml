@@ -1,0 +1,3 @@
+title: A change whose effect cannot be worked out
+each: change
+risk: high

@@ -1,0 +1,3 @@
+title: A change that no other rule rates
+each: change
+risk: medium

@@ -1,0 +1,3 @@
+title: A reference into another namespace is not allowed
+each: object
+severity: error

@@ -1,0 +1,3 @@
+title: A reference names an object that probably lives elsewhere
+each: object
+severity: note

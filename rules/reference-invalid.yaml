@@ -1,0 +1,3 @@
+title: A reference can never resolve
+each: object
+severity: error

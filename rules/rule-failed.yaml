@@ -1,0 +1,3 @@
+title: A rule could not be evaluated
+each: object
+severity: error

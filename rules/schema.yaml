@@ -1,0 +1,3 @@
+title: The API server would refuse an object
+each: object
+severity: error

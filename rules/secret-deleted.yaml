@@ -1,0 +1,3 @@
+title: A Secret that is still referred to is removed
+each: object
+severity: warning

@@ -1,0 +1,3 @@
+title: A Secret is not in the repository
+each: object
+severity: note

@@ -1,0 +1,3 @@
+title: The review's own settings, rules or saved cluster state change
+each: change
+risk: high

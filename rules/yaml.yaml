@@ -1,0 +1,3 @@
+title: kubectl cannot read a file
+each: object
+severity: error

@@ -1,0 +1,92 @@
+import type { ToolClass, ToolNature } from "../model/tool.js";
+
+const set = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
+
+const EXEC = set("shell bash sh zsh powershell pwsh exec eval repl terminal ssh subprocess interpreter");
+const RUNS = set("run execute call invoke evaluate spawn raw");
+const PROGRAMS = set(
+  `kubectl helm az aws gcloud docker git terraform psql cli curl oc gh istioctl argocd flux`,
+);
+const CODE = set(
+  "code sql command commands cmd script scripts python javascript js java ruby program snippet statement cypher notebook cell process",
+);
+const DESTRUCTIVE =
+  set(`delete del remove rm drop destroy uninstall purge wipe erase truncate terminate kill prune flush evict drain
+  revoke reset restore disconnect teardown shutdown decommission deprovision unlink clear trash`);
+// Always verbs, wherever they stand in a name.
+const CHANGES =
+  set(`create add insert upsert write modify put send submit enable disable approve reject cancel rename move upload
+  publish grant assign unassign toggle suspend resume pause reconcile promote annotate append replace reply save invite manage
+  rotate refund pay execute invoke connect attach detach generate register activate deactivate acknowledge ack dismiss mark unlock
+  cordon uncordon reboot migrate provision mutate configure reload renew notify fix repair turn make remediate update set edit
+  patch apply install upgrade restart scale stop start push post merge clean cleanup close`);
+// Nouns after a reading word (`get_pull_request`, `list_runs`), and verbs before one (`sync_list`).
+const MAY_CHANGE =
+  set(`run call sync deploy rollback commit import export trigger schedule book order issue comment tag label lock block
+  archive transfer fork clone copy open release build launch store record refresh retry rerun link share pull checkout
+  change backup snapshot rollout mount email message charge buy sign vote silence resolve complete forward`);
+const NOUN_AFTER_READ = set(
+  "update set edit patch apply install upgrade restart scale stop start push post merge close",
+);
+const READ_VERBS =
+  set(`get list search read describe show find fetch query lookup view inspect count browse retrieve analyze analyse
+  observe select check grep compare summarize watch whoami`);
+const READ_NOUNS =
+  set(`status logs log health info details stats statistics metrics history version inventory summary lookups
+  events alerts targets routes leases performance diff`);
+const JOINERS = set("and or then");
+const SECRETS = set("secret secrets password passwords credential credentials kubeconfig token tokens");
+
+function wordsOf(name: string): string[] {
+  return name
+    .replace(/([a-z\d])([A-Z])/g, "$1 $2")
+    .replace(/([A-Z])([A-Z][a-z])/g, "$1 $2")
+    .toLowerCase()
+    .split(/[^\p{L}\p{N}]+/u)
+    .filter(Boolean);
+}
+
+function runsCode(words: readonly string[]): boolean {
+  const has = (among: ReadonlySet<string>): boolean => words.some((word) => among.has(word));
+  if (has(EXEC) || words.join() === "execute") return true;
+  if (has(RUNS) && !READ_VERBS.has(words[0] ?? "")) return has(CODE) || PROGRAMS.has(words.at(-1) ?? "");
+  // The program itself, with no sub-command: `kubectl`, `aws_cli`, `use_aws`, `kubectl_generic`.
+  const bare = words.filter((word) => !/^(use|tool|generic)$/.test(word));
+  return bare.length > 0 && bare.every((word) => PROGRAMS.has(word) || CODE.has(word));
+}
+
+function onlyReads(words: readonly string[]): boolean {
+  const verbAt = words.findIndex((word) => READ_VERBS.has(word));
+  if (verbAt < 0 && !words.some((word) => READ_NOUNS.has(word))) return false;
+  // `log_event` and `check_in` write, and a free-form SQL query can.
+  if (
+    words[0] === "log" ||
+    /\bcheck (in|out)\b/.test(words.join(" ")) ||
+    (words.includes("sql") && words.includes("query"))
+  )
+    return false;
+  return words.every((word, index) => {
+    const isNoun =
+      verbAt >= 0 && index > verbAt && !words.slice(0, index).some((earlier) => JOINERS.has(earlier));
+    if (CHANGES.has(word))
+      return (
+        isNoun &&
+        NOUN_AFTER_READ.has(word) &&
+        /^(get|list|search|describe)$/.test(words[verbAt] ?? "") &&
+        index > verbAt + 1
+      );
+    return !MAY_CHANGE.has(word) || isNoun;
+  });
+}
+
+function classOf(words: readonly string[]): ToolClass {
+  if (runsCode(words)) return "exec";
+  if (words.some((word) => DESTRUCTIVE.has(word))) return "destructive";
+  return onlyReads(words) ? "read" : "write";
+}
+
+/** A guess from the words of a name. Anything unclear is `write`, so that a guess never waves a tool through. */
+export function guessNature(name: string): ToolNature {
+  const words = wordsOf(name);
+  return { class: classOf(words), escalates: false, returnsSecrets: words.some((word) => SECRETS.has(word)) };
+}

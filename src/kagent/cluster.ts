@@ -1,0 +1,107 @@
+import type { Manifest } from "../manifests/manifest.js";
+import { groupBy, lazy, memoize } from "../model/collections.js";
+import { partsOf, subjectOf, type Subject } from "../model/subject.js";
+import { textMapAt } from "../model/values.js";
+import type { Installation } from "./chart/installation.js";
+import { CLUSTER_WIDE_KINDS, SECRET_MAKERS } from "./kinds.js";
+import { readSpec, type Spec } from "./read/read.js";
+import { dataOf, type Data } from "./secrets.js";
+import type { Labels } from "./selectors.js";
+
+/** `manifest` and `chart` objects are under review. The others only serve references. */
+export type Provenance = "manifest" | "chart" | "assumed" | "snapshot" | "neighbour";
+
+export interface ClusterObject extends Manifest {
+  readonly subject: Subject;
+  readonly provenance: Provenance;
+}
+
+export interface ClusterData extends Data {
+  readonly makers: readonly ClusterObject[];
+}
+
+/** One environment on one side, indexed for resolving references. */
+export interface Cluster {
+  readonly objects: ReadonlyMap<Subject, ClusterObject>;
+  readonly installation: Installation;
+  /** Saved `kubectl` output, including what a manifest hides. */
+  readonly snapshot: ReadonlyMap<Subject, Manifest>;
+  ofKind(kind: string): readonly ClusterObject[];
+  spec(subject: Subject): Spec | undefined;
+  /** A Secret or ConfigMap, whichever kind of object makes it. */
+  data(subject: Subject): ClusterData | undefined;
+  allData(): Iterable<ClusterData>;
+}
+
+export function subjectOfManifest({ kind, namespace, name }: Manifest): Subject {
+  return subjectOf({ kind, namespace: CLUSTER_WIDE_KINDS.includes(kind) ? "" : namespace, name });
+}
+
+export function clusterObject(manifest: Manifest, provenance: Provenance): ClusterObject {
+  return { ...manifest, subject: subjectOfManifest(manifest), provenance };
+}
+
+export function isUnderReview(object: ClusterObject | undefined): object is ClusterObject {
+  return object?.provenance === "manifest" || object?.provenance === "chart";
+}
+
+/** Of two objects with one subject, the later wins. */
+export function indexCluster(all: readonly ClusterObject[], installation: Installation): Cluster {
+  const objects = new Map(all.map((object) => [object.subject, object]));
+  const byKind = lazy(() => groupBy(objects.values(), ({ kind }) => kind));
+  const ofKind = (kind: string): readonly ClusterObject[] => byKind().get(kind) ?? [];
+  const data = lazy(() => indexData(["ConfigMap", ...SECRET_MAKERS.keys()].flatMap(ofKind)));
+  return {
+    objects,
+    installation,
+    snapshot: new Map(
+      all.filter(({ provenance }) => provenance === "snapshot").map((object) => [object.subject, object]),
+    ),
+    ofKind,
+    spec: memoize((subject) => {
+      const object = objects.get(subject);
+      return object && readSpec(object);
+    }),
+    data: (subject) => data().get(subject),
+    allData: () => data().values(),
+  };
+}
+
+function indexData(objects: readonly ClusterObject[]): Map<Subject, ClusterData> {
+  const index = new Map<Subject, ClusterData>();
+  for (const maker of objects) {
+    const data = dataOf(maker);
+    if (!data) continue;
+    const other = index.get(data.subject);
+    // The chart's text is not in our catalogue, only its keys.
+    const values =
+      maker.provenance === "chart" || maker.provenance === "assumed"
+        ? new Map<string, string>()
+        : data.values;
+    if (!other) index.set(data.subject, { ...data, values, makers: [maker] });
+    else index.set(data.subject, { subject: data.subject, values, makers: [...other.makers, maker] });
+  }
+  return index;
+}
+
+/** The object that is, or makes, the subject. kmcp makes a Service for each MCPServer. */
+export function providerOf(cluster: Cluster, subject: Subject): ClusterObject | undefined {
+  const parts = partsOf(subject);
+  if (parts.kind === "Secret") return cluster.data(subject)?.makers[0];
+  const made =
+    parts.kind === "Service" ? cluster.objects.get(subjectOf({ ...parts, kind: "MCPServer" })) : undefined;
+  return cluster.objects.get(subject) ?? made;
+}
+
+export const NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name";
+
+export function namespaceObject(cluster: Cluster, name: string): ClusterObject | undefined {
+  return cluster.objects.get(subjectOf({ kind: "Namespace", namespace: "", name }));
+}
+
+export function namespaceLabels(cluster: Cluster, name: string): Labels {
+  return {
+    ...textMapAt(namespaceObject(cluster, name)?.body, "metadata", "labels"),
+    [NAMESPACE_NAME_LABEL]: name,
+  };
+}

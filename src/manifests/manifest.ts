@@ -1,0 +1,64 @@
+import type { KeyPath, Origin } from "../model/location.js";
+import type { Place } from "../model/problem.js";
+import { isRecord, listAt, textAt, type Fields } from "../model/values.js";
+import type { ParsedDocument, ParsedFile } from "./parse.js";
+
+export interface TypeName {
+  /** Empty for Kubernetes' core group. */
+  readonly group: string;
+  readonly kind: string;
+}
+
+/** One Kubernetes object. */
+export interface Manifest extends TypeName {
+  readonly version: string;
+  readonly name: string;
+  /** Starts as `metadata.namespace`. Deploying may fill it in or replace it, and leaves `body` alone. */
+  readonly namespace: string;
+  readonly body: Fields;
+  readonly origin: Origin;
+  readonly duplicateKeys: readonly KeyPath[];
+}
+
+export function manifestOf(body: Fields, origin: Origin, duplicateKeys: readonly KeyPath[] = []): Manifest {
+  const apiVersion = textAt(body, "apiVersion");
+  const slash = apiVersion.indexOf("/");
+  return {
+    group: apiVersion.slice(0, Math.max(slash, 0)),
+    version: apiVersion.slice(slash + 1),
+    kind: textAt(body, "kind"),
+    name: textAt(body, "metadata", "name"),
+    namespace: textAt(body, "metadata", "namespace"),
+    body,
+    origin,
+    duplicateKeys,
+  };
+}
+
+export function manifestsOf({ documents }: ParsedFile, path: string): Manifest[] {
+  return documents.flatMap((document) => unpack(document.value, [], document, path));
+}
+
+function unpack(body: unknown, keys: KeyPath, document: ParsedDocument, path: string): Manifest[] {
+  if (!isRecord(body) || (!body.kind && !body.apiVersion)) return [];
+  // kubectl takes anything with `items` for a list, whatever its kind.
+  if (Array.isArray(body.items)) {
+    return listAt(body, "items").flatMap((item, index) =>
+      unpack(typed(item, body), [...keys, "items", index], document, path),
+    );
+  }
+  const duplicateKeys = document.duplicateKeys
+    .filter((duplicate) => keys.every((key, index) => duplicate[index] === key))
+    .map((duplicate) => duplicate.slice(keys.length));
+  return [manifestOf(body, { path, document: document.index, keys }, duplicateKeys)];
+}
+
+/** An item of an `AgentList` that names no type is an Agent. */
+function typed(item: unknown, list: Fields): unknown {
+  if (!isRecord(item) || item.kind || item.apiVersion) return item;
+  return { ...item, apiVersion: list.apiVersion, kind: textAt(list, "kind").replace(/List$/, "") };
+}
+
+export function placeOf({ origin }: Manifest, keys: KeyPath = ["metadata", "name"]): Place {
+  return { ...origin, keys: [...origin.keys, ...keys] };
+}

@@ -1,0 +1,39 @@
+import type { KeyPath, Origin } from "./location.js";
+import type { Prose } from "./prose.js";
+import type { Severity } from "./risk.js";
+import type { Subject } from "./subject.js";
+
+/** A key in a file, or a line of a file that has no keys to name. */
+export interface Place extends Origin {
+  readonly line?: number;
+}
+
+/** A certain repair of the key at a place. Key paths start at that key's parent. */
+export type Mend =
+  | { readonly type: "set-value"; readonly value: string }
+  | { readonly type: "rename-key"; readonly to: string }
+  | { readonly type: "move-into"; readonly sibling: KeyPath }
+  | { readonly type: "move-out"; readonly levels: number }
+  | { readonly type: "add-sibling"; readonly key: string; readonly value: string }
+  /** The place is an item of a list. `value` joins the list `key` beside that list. */
+  | { readonly type: "add-to-sibling-list"; readonly key: string; readonly value: string };
+
+/** What a stage found wrong with one tree. Policy gives it a severity, and the review makes it a finding. */
+export interface Problem {
+  readonly rule: string;
+  readonly subject: Subject | null;
+  /** Tells it from the subject's other problems of that rule. No paths, lines or list positions. */
+  readonly key: string;
+  readonly message: Prose;
+  readonly fix: Prose;
+  readonly at: Place;
+  /** Where we are less sure than the rule usually is. */
+  readonly atMost?: Severity;
+  /** It hides something from us, so a pull request that brings it needs approval. */
+  readonly hidesCapabilities?: boolean;
+  readonly mend?: Mend;
+}
+
+export function fileLine(path: string, line = 1): Place {
+  return { path, document: 0, keys: [], line };
+}

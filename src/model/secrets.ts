@@ -1,0 +1,103 @@
+import { isRecord } from "./values.js";
+
+export const HIDDEN = "[hidden]";
+
+const SECRET_WORD =
+  /(^|_)(secrets?|passw(or)?d|pass|pwd|passphrase|credentials?|(api|access|auth)?(token|key)|auth|authorization|cookie|pat|dsn|signature|sig)(_|$)/;
+// These name a secret, or count tokens. They do not hold one.
+const ABOUT_A_SECRET =
+  /_(file|path|dir|name|ref|id|url|uri|endpoint|host|header|type|mode|method|enabled|ttl|limit|count|prefix|provider|passthrough)$|^(max|propagate|kagent_propagate|use|enable|disable|require|skip)_|(public|routing|idempotency|partition|cache|sort|project)_key$/;
+
+/** Whether a header, variable or flag of this name would hold a credential. */
+export function namesCredential(name: string): boolean {
+  const words = name
+    .replace(/([a-z0-9])([A-Z])/g, "$1_$2")
+    .replace(/[^A-Za-z0-9]+/g, "_")
+    .toLowerCase();
+  return (SECRET_WORD.test(words) || /passw(or)?d$/.test(words)) && !ABOUT_A_SECRET.test(words);
+}
+
+/** A value that is filled in later, such as `${TOKEN}` or `{{ .Values.token }}`. */
+export function hasPlaceholder(text: string): boolean {
+  return /\$\{|\{\{|\$\(\w|<path:/.test(text);
+}
+
+/** Whether the value of a credential's name is a real one, and no stand-in. */
+export function isTypedSecret(value: string): boolean {
+  const bare = value.replace(/^(bearer|basic|token)\s+/i, "").trim();
+  const standIn =
+    /^(<.*>|\$\w+|x+|\*+|\.+|true|false|none|null|dummy|unused|not[-_ ]?\w+|change[-_]?me|ENC\[.*)$/is;
+  return bare.length >= 4 && !hasPlaceholder(bare) && !standIn.test(bare) && bare !== HIDDEN;
+}
+
+// Every repeat is bounded or anchored, so that long input cannot make these slow.
+const KNOWN_TOKEN =
+  /\b(?:sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|gh[pousr]_[\w.-]{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|glsa_\w{20,}|xox[abeprs]-[\w-]{10,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|hf_\w{30,}|hvs\.[\w-]{20,}|(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]*/g;
+const URL_USER = /(?<=:\/\/)[^\s/?#`]{1,500}(?=@)/g;
+const AUTH_SCHEME = /(?<=\b(?:Bearer|Basic) )[\w+/=.~-]{8,}/gi;
+const ASSIGNMENT = /(?<![\w-])([\w-]{2,60})(["']?(?:=|: {0,3}| is )["']?)(?=([^\s"'`&,;]{1,500}))/g;
+const FLAG = /(?<![\w-])--([\w-]{2,60}) ([^\s"'`-][^\s"'`]*)/g;
+
+/** Prose such as "the password is required" also follows a credential's name. A secret has more than letters. */
+function looksRandom(value: string): boolean {
+  return value.length >= 8 && /\d/.test(value) && /[a-z]/i.test(value) && isTypedSecret(value);
+}
+
+/** The credentials that stand in free text. */
+export function credentialsIn(text: string): string[] {
+  const found = [
+    ...(text.match(KNOWN_TOKEN) ?? []),
+    ...(text.match(URL_USER) ?? [])
+      .map((user) => user.slice(user.indexOf(":") + 1))
+      .filter(isUrlSecret(text)),
+    ...(text.match(AUTH_SCHEME) ?? []).filter(
+      (value) => /[^a-z.]/.test(value.slice(1)) && isTypedSecret(value),
+    ),
+  ];
+  for (const [, name = "", separator = "", value = ""] of text.matchAll(ASSIGNMENT)) {
+    const real = separator.includes("=") ? isTypedSecret(value) : looksRandom(value);
+    if (real && namesCredential(name)) found.push(value);
+  }
+  for (const [, name = "", value = ""] of text.matchAll(FLAG)) {
+    if (namesCredential(name) && isTypedSecret(value)) found.push(value);
+  }
+  return found;
+}
+
+function isUrlSecret(text: string): (value: string) => boolean {
+  // With no password, the user part is a name such as `git`, unless it is long enough to be a token.
+  return (value) => isTypedSecret(value) && (text.includes(`:${value}@`) || value.length >= 16);
+}
+
+export function redact(text: string): string {
+  const longestFirst = [...new Set(credentialsIn(text))].sort((a, b) => b.length - a.length);
+  if (longestFirst.length > 1000) return HIDDEN;
+  return longestFirst.reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text);
+}
+
+const HOLDS_VALUES =
+  /^(value|data|stringData|binaryData|encryptedData|literals|env|defaultHeaders|headers)$/i;
+const NAMES_A_SECRET =
+  /^(name|key|type|kind|apiKeySecret(Key|Ref)?|secretName|secretKey|caCertSecret(Key|Ref))$/;
+
+/** A copy of a manifest's value, found under `keys`, with all that may be secret hidden. */
+export function masked(value: unknown, keys: readonly (string | number)[] = []): unknown {
+  if (isRecord(value)) {
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [key, masked(item, [...keys, key])]),
+    );
+  }
+  if (Array.isArray(value)) {
+    const follows = (index: number): string => /^--?([\w-]+)$/.exec(String(value[index - 1]))?.[1] ?? "";
+    return value.map((item, index) =>
+      namesCredential(follows(index)) ? HIDDEN : masked(item, [...keys, index]),
+    );
+  }
+  if (typeof value !== "string" && typeof value !== "number") return value;
+  const names = keys.filter((key) => typeof key === "string");
+  const own = names.at(-1) ?? "";
+  const inData = names.some((name) => /^(data|stringData)$/.test(name));
+  const sensitive = namesCredential(own) || names.some((name) => HOLDS_VALUES.test(name));
+  if (inData || (sensitive && !NAMES_A_SECRET.test(own))) return HIDDEN;
+  return typeof value === "string" ? redact(value) : value;
+}

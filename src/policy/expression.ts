@@ -1,0 +1,68 @@
+import { celEnv, isCelError, isCelList, parse, plan, type CelInput } from "@bufbuild/cel";
+import { strings } from "@bufbuild/cel/ext";
+import { lazy } from "../model/collections.js";
+import { code, type Prose } from "../model/prose.js";
+import { asText } from "../model/values.js";
+import type { Shape } from "./facts.js";
+import { checkNames } from "./syntax-check.js";
+
+export type Bindings = Readonly<Record<string, unknown>>;
+
+export interface Expression {
+  readonly reads: ReadonlySet<string>;
+  /** Throws RuleFault if CEL gives an error. */
+  evaluate(bindings: Bindings): unknown;
+}
+
+/** A rule that cannot be compiled or evaluated. The message is the cause. */
+export class RuleFault extends Error {}
+
+const environment = lazy(() => celEnv({ funcs: strings }));
+
+export function compileExpression(source: string, variables: Shape): Expression {
+  let syntax: ReturnType<typeof parse>;
+  try {
+    syntax = parse(source);
+  } catch (error) {
+    const cause = error instanceof Error ? error.message.replace(/^<input>:(\d+):(\d+): /, "at $1:$2, ") : "";
+    throw new RuleFault(`it is not valid CEL: ${code(cause)}`);
+  }
+  const { faults, reads } = checkNames(
+    syntax.expr,
+    variables,
+    (name) => environment().funcs.find(name) !== undefined,
+  );
+  if (faults[0]) throw new RuleFault(faults[0]);
+  const run = plan(environment(), syntax);
+  return {
+    reads,
+    evaluate(bindings) {
+      const result = run(bindings as Record<string, CelInput>);
+      // CEL quotes the values that it stumbles on, and one may be a secret.
+      if (isCelError(result))
+        throw new RuleFault(
+          code(
+            result.message.replace(/"[^]*"/, '"…"').replace(/^(unable|cannot).*/is, "a conversion failed"),
+          ),
+        );
+      return result;
+    },
+  };
+}
+
+function show(value: unknown): string {
+  if (isCelList(value)) return [...value].map(show).join(", ");
+  return typeof value === "bigint" ? String(value) : asText(value);
+}
+
+/** Text with expressions in `{{ }}`. Their values stay text: they cannot add or close backticks. */
+export function compileMessage(template: string, variables: Shape): (bindings: Bindings) => Prose {
+  const parts = template
+    .split(/\{\{(.*?)\}\}/s)
+    .map((part, index) => (index % 2 === 0 ? part : compileExpression(part, variables)));
+  return (bindings) =>
+    parts
+      .map((part) => (typeof part === "string" ? part : code(show(part.evaluate(bindings))).slice(1, -1)))
+      .join("")
+      .trim();
+}

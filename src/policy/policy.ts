@@ -1,0 +1,86 @@
+import { builtInRules } from "../catalogue/built-in-rules.js";
+import type { Rule } from "../catalogue/rule-file.js";
+import { lazy } from "../model/collections.js";
+import { code, type Prose } from "../model/prose.js";
+import { RISKS, SEVERITIES, type Risk, type Severity } from "../model/risk.js";
+import type { Subject } from "../model/subject.js";
+import type { LoadedSettings } from "../settings/load.js";
+import { faultAt, type FileFault } from "../settings/own-file.js";
+import { nameMatcher } from "../settings/patterns.js";
+import type { Settings } from "../settings/settings.js";
+import {
+  compileExpression,
+  compileMessage,
+  RuleFault,
+  type Bindings,
+  type Expression,
+} from "./expression.js";
+import { VARIABLES } from "./facts.js";
+
+export interface CompiledRule {
+  readonly rule: Rule;
+  readonly when: Expression;
+  readonly message: (bindings: Bindings) => Prose;
+}
+
+/** The rules and settings of one tree, ready to run. */
+export interface Policy {
+  readonly settings: Settings;
+  /** Those with a condition that are not switched off. */
+  readonly conditions: readonly CompiledRule[];
+  /** What is wrong with the settings and rule files. */
+  readonly faults: readonly FileFault[];
+  builtIn(id: string): Rule;
+  /** Undefined when the rule is off, or waived for the subject. */
+  severity(rule: Rule, subject: Subject | null): Severity | undefined;
+  risk(rule: Rule, subject: Subject | null): Risk | undefined;
+}
+
+function compile(rule: Rule): CompiledRule[] | FileFault {
+  let field = "when";
+  try {
+    if (!rule.when) return [];
+    const when = compileExpression(rule.when, VARIABLES[rule.each]);
+    field = "message";
+    return [{ rule, when, message: compileMessage(rule.message ?? rule.title, VARIABLES[rule.each]) }];
+  } catch (error) {
+    if (!(error instanceof RuleFault) || !rule.path) throw error;
+    return faultAt(rule.path, [field], `in ${code(field)}, ${error.message}`);
+  }
+}
+
+const compiledBuiltIns = lazy(() => builtInRules().map(compile));
+
+export function policyOf({ settings, rules, faults }: LoadedSettings, now: Date): Policy {
+  const today = now.toISOString().slice(0, 10);
+  const waivers = settings.waivers
+    .filter(({ until }) => until >= today)
+    .map(({ rule, subject }) => ({ rule, covers: nameMatcher([subject]) }));
+  const overrides = new Map(Object.entries(settings.rules));
+  const builtIns = new Map(builtInRules().map((rule) => [rule.id, rule]));
+  const compiled = [...compiledBuiltIns(), ...rules.map(compile)];
+
+  function level<Level>(levels: readonly Level[], rule: Rule, subject: Subject | null): Level | undefined {
+    const waived = waivers.some((waiver) => waiver.rule === rule.id && waiver.covers(subject ?? "-"));
+    if (waived || overrides.get(rule.id) === "off") return undefined;
+    return (
+      levels.find((each) => each === overrides.get(rule.id)) ??
+      levels.find((each) => each === (rule.risk ?? rule.severity))
+    );
+  }
+
+  return {
+    settings,
+    conditions: compiled
+      .flatMap((each) => (Array.isArray(each) ? each : []))
+      .filter(({ rule }) => overrides.get(rule.id) !== "off"),
+    faults: [...faults, ...compiled.flatMap((each) => (Array.isArray(each) ? [] : [each]))],
+    builtIn(id) {
+      const rule = builtIns.get(id);
+      if (!rule) throw new Error(`rules/${id}.yaml is missing`);
+      return rule;
+    },
+    severity: (rule, subject) => level(SEVERITIES, rule, subject),
+    risk: (rule, subject) => level(RISKS, rule, subject),
+  };
+}

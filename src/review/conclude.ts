@@ -1,0 +1,149 @@
+import { lineFinder } from "../manifests/locate.js";
+import { compareText, groupBy, unique, uniqueBy } from "../model/collections.js";
+import { fingerprint } from "../model/hash.js";
+import type { Location, Side } from "../model/location.js";
+import type { Place } from "../model/problem.js";
+import type { ApprovalRule, Change, Finding, Review } from "../model/review.js";
+import { compareRisk, compareSeverity, highestRisk } from "../model/risk.js";
+import { redact } from "../model/secrets.js";
+import type { Rated } from "../policy/rate.js";
+import type { Settings } from "../settings/settings.js";
+import type { Tree } from "../tree/tree.js";
+import { approvalNeeds, approvalRule, strictestRules } from "./approvals.js";
+import type { Outcome } from "./environment.js";
+
+type Locate = (place: Place, side: Side) => Location;
+
+/** A rated change in one environment. */
+interface Entry extends Rated {
+  readonly environment?: string;
+  readonly fingerprint: string;
+  readonly needs: readonly ApprovalRule[];
+}
+
+const STATES = ["new", "existing", "fixed"];
+const DIRECTIONS = ["wider", "neutral", "narrower"];
+
+function entriesOf({ environment, changes }: Outcome, settings: Settings): Entry[] {
+  return changes.map((rated) => {
+    const { kind, subject, item, content } = rated.change;
+    const guardsSettings =
+      subject === null && environment === undefined && compareRisk(rated.risk, "high") >= 0;
+    const needs = guardsSettings
+      ? strictestRules(settings)
+      : [approvalRule(settings, rated.risk, environment)].filter(({ count }) => count > 0);
+    return {
+      ...rated,
+      environment,
+      needs,
+      fingerprint: fingerprint([environment, kind, subject, subject && item, content, rated.risk]),
+    };
+  });
+}
+
+/** The same change in several environments is one row. */
+function joinChanges(entries: readonly Entry[], locate: Locate): Change[] {
+  const rows = groupBy(entries, ({ change, risk }) =>
+    [change.kind, change.subject, change.item, change.summary, change.diff, risk].join("\0"),
+  );
+  const changes = [...rows.values()].map((row): Change => {
+    const [{ change, risk, rules }] = row;
+    const { kind, subject, item, direction, via = [], diff } = change;
+    return {
+      kind,
+      subject,
+      item: redact(item),
+      direction,
+      risk,
+      rules,
+      via,
+      affects: unique(row.flatMap((entry) => entry.change.affects ?? [])),
+      environments: unique(row.flatMap(({ environment }) => environment ?? [])).sort(),
+      summary: redact(change.summary),
+      location: locate(change.at, change.side),
+      what: redact(change.what),
+      before: redact(change.before),
+      after: redact(change.after),
+      diff,
+      needsApproval: row.some(({ needs }) => needs.length > 0),
+      fingerprints: unique(row.map((entry) => entry.fingerprint)),
+    };
+  });
+  const direction = (change: Change): number => DIRECTIONS.indexOf(change.direction);
+  return changes.sort(
+    (a, b) =>
+      compareRisk(b.risk, a.risk) ||
+      compareText(a.subject ?? "", b.subject ?? "") ||
+      direction(a) - direction(b),
+  );
+}
+
+function joinFindings(outcomes: readonly Outcome[], locate: Locate): Finding[] {
+  const rows = groupBy(
+    outcomes.flatMap(({ findings }) => findings),
+    (each) => [each.fingerprint, each.state, each.severity, each.message, each.at.path].join("\0"),
+  );
+  const findings = [...rows.values()].map((row): Finding => {
+    const [{ rule, severity, state, subject, message, fix, at, fingerprint: id }] = row;
+    const environments = unique(row.flatMap(({ environment }) => environment ?? [])).sort();
+    const location = locate(at, state === "fixed" ? "base" : "head");
+    return {
+      rule,
+      severity,
+      state,
+      subject,
+      environments,
+      message: redact(message),
+      fix: redact(fix),
+      location,
+      fingerprint: id,
+    };
+  });
+  return findings.sort(
+    (a, b) =>
+      STATES.indexOf(a.state) - STATES.indexOf(b.state) ||
+      compareSeverity(b.severity, a.severity) ||
+      compareText(a.location.path, b.location.path) ||
+      a.location.line - b.location.line,
+  );
+}
+
+/** Joins the environments' outcomes, works out lines, and gives the verdict. */
+export function conclude(
+  outcomes: readonly Outcome[],
+  settings: Settings,
+  trees: Readonly<Record<Side, Tree>>,
+): Review {
+  const lines = { base: lineFinder(trees.base), head: lineFinder(trees.head) };
+  const locate: Locate = (place, side) => ({ path: place.path, line: lines[side](place), side });
+  const entries = outcomes.flatMap((outcome) => entriesOf(outcome, settings));
+  const [changes, findings] = [joinChanges(entries, locate), joinFindings(outcomes, locate)];
+  const approvals = approvalNeeds(
+    entries.flatMap(({ needs, fingerprint: id }) => needs.map((rule) => ({ ...rule, fingerprints: [id] }))),
+  );
+  const failed = findings.some(({ state, severity }) => state === "new" && severity === "error");
+  const agents = uniqueBy(
+    outcomes.flatMap((outcome) => outcome.agents),
+    ({ subject }) => subject,
+  );
+  return {
+    verdict: failed ? "fail" : approvals.length > 0 ? "needs-approval" : "pass",
+    risk: highestRisk(changes.map(({ risk }) => risk)),
+    digest:
+      approvals.length > 0
+        ? fingerprint(unique(approvals.flatMap(({ fingerprints }) => fingerprints)).sort())
+        : null,
+    changes,
+    findings,
+    agents: agents.map((agent) => ({
+      ...agent,
+      facts: agent.facts.map(({ label, text }) => ({ label, text: redact(text) })),
+    })),
+    approvals,
+    policy: {
+      enforce: settings.enforce,
+      selfApproval: settings.approvals.selfApproval,
+      override: settings.approvals.override,
+    },
+  };
+}

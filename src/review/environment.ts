@@ -1,0 +1,76 @@
+import { summarise } from "../capabilities/byo.js";
+import { changesOf, compare } from "../capabilities/changes/changes.js";
+import { notAnalysed, type Difference } from "../capabilities/changes/difference.js";
+import { unique } from "../model/collections.js";
+import type { Problem } from "../model/problem.js";
+import type { AgentSummary } from "../model/review.js";
+import type { Subject } from "../model/subject.js";
+import type { Policy } from "../policy/policy.js";
+import { rate, type Rated } from "../policy/rate.js";
+import { grade, type Graded } from "./grade.js";
+import { inspect, judge } from "./inspect.js";
+import type { Staged, Staging } from "./stage.js";
+
+/** The part of a review that one environment gives. */
+export interface Outcome {
+  /** Undefined for what belongs to no environment, such as the settings. */
+  readonly environment?: string;
+  readonly changes: readonly Rated[];
+  readonly findings: readonly Graded[];
+  readonly agents: readonly AgentSummary[];
+}
+
+const REFUSES_AGENT = "kagent will not accept the agent.";
+
+/** These count even when their finding is waived or switched off. */
+function blindSpots(base: readonly Problem[], head: readonly Problem[]): Difference[] {
+  const identity = ({ rule, subject, key }: Problem): string => [rule, subject, key].join("\0");
+  const known = new Set(base.filter(({ hidesCapabilities }) => hidesCapabilities).map(identity));
+  return head
+    .filter((problem) => problem.hidesCapabilities && !known.has(identity(problem)))
+    .map(({ subject, key, message, at }) => notAnalysed(subject, key.split(" ")[0] ?? "", message, at, key));
+}
+
+function withRunningPod(finding: Graded, base: Staged): Graded {
+  const breaksRunningAgent =
+    finding.state === "new" &&
+    finding.message.endsWith(REFUSES_AGENT) &&
+    base.scene.agent(finding.subject ?? "");
+  return breaksRunningAgent
+    ? { ...finding, message: `${finding.message} Its running pod keeps its old tools and credentials.` }
+    : finding;
+}
+
+export function reviewEnvironment(policy: Policy, staging: Staging, base: Staged, head: Staged): Outcome {
+  const environment = head.environment.name;
+  const comparison = compare(base.scene, head.scene);
+  const subjects: Subject[] = unique([
+    ...head.scene.cluster.objects.keys(),
+    ...base.scene.cluster.objects.keys(),
+  ]);
+  const [before, after] = [
+    inspect(policy, staging, "base", base, subjects),
+    inspect(policy, staging, "head", head, subjects),
+  ];
+  const differences = [
+    ...subjects.flatMap((subject) => changesOf(comparison, subject)),
+    ...blindSpots(before, after),
+  ];
+  const { rated, failures } = rate(policy, differences, environment, [head.scene, base.scene]);
+  const findings = grade(
+    judge(policy, before, environment),
+    judge(policy, [...after, ...failures], environment),
+    comparison.renames,
+  );
+  const agents = unique(differences.map(({ subject }) => subject ?? "")).flatMap((subject) => {
+    const scene = head.scene.agent(subject) ? head.scene : base.scene;
+    const agent = scene.agent(subject);
+    return agent ? [{ ...summarise(scene, agent), ...(scene === base.scene && { facts: [] }) }] : [];
+  });
+  return {
+    environment,
+    changes: rated,
+    findings: findings.map((finding) => withRunningPod(finding, base)),
+    agents,
+  };
+}

@@ -1,0 +1,71 @@
+import { z } from "zod";
+import { RISKS, SEVERITIES } from "../model/risk.js";
+import { TOOL_CLASSES } from "../model/tool.js";
+
+export const SETTINGS_PATH = ".github/kagent-review.yml";
+export const OWN_FOLDER = ".github/kagent-review/";
+export const RULES_FOLDER = `${OWN_FOLDER}rules/`;
+export const SNAPSHOT_FOLDER = `${OWN_FOLDER}cluster/`;
+
+const Text = z.string().min(1);
+const Texts = z.array(Text).default([]);
+
+const ApprovalRule = z.strictObject({
+  count: z.int().min(0).max(20).optional(),
+  from: z.array(z.string().regex(/^@[\w-]+(\/[\w.-]+)?$/, "write @user or @org/team")).optional(),
+});
+const tiers = {
+  low: ApprovalRule.optional(),
+  medium: ApprovalRule.optional(),
+  high: ApprovalRule.optional(),
+  critical: ApprovalRule.optional(),
+};
+
+const Waiver = z.strictObject({
+  rule: Text,
+  subject: Text.describe("`Kind/namespace/name`, or a pattern."),
+  reason: Text,
+  until: z.iso.date("write a date such as 2027-03-01").describe("The last day on which it holds, in UTC."),
+});
+
+export const Settings = z.strictObject({
+  enforce: z.boolean().default(true).describe("False: report as usual, and always pass the check."),
+  kagent: z
+    .strictObject({
+      version: z
+        .string("quote the version: YAML reads 0.10 as the number 0.1")
+        .regex(/^v?\d+\.\d+/, 'write a version such as "0.10"')
+        .optional(),
+      namespace: Text.default("kagent"),
+      release: Text.default("kagent"),
+      valuesFiles: Texts,
+    })
+    .prefault({})
+    .describe("How kagent is installed, where the repository does not say."),
+  ignore: Texts.describe("Path patterns. Never hides a file that a kustomization, Flux or Argo CD reaches."),
+  environments: z
+    .record(Text, z.strictObject({ paths: Texts, approvals: z.strictObject(tiers).prefault({}) }))
+    .default({}),
+  charts: z
+    .array(z.strictObject({ path: Text, valuesFiles: Texts }))
+    .default([])
+    .describe("How to render a chart that nothing else in the repository deploys."),
+  external: Texts.describe("Patterns of `Kind/namespace/name` for objects that are made elsewhere."),
+  trustedHosts: Texts.describe("Hosts that count as inside the cluster."),
+  trustedImages: Texts.describe("Once set, any other BYO or MCPServer image is an error."),
+  tools: z
+    .record(Text, z.record(Text, z.enum(TOOL_CLASSES)))
+    .default({})
+    .describe("Tool classes, by server and then by tool name. Both may be patterns."),
+  approvals: z
+    .strictObject({ ...tiers, selfApproval: z.boolean().default(false), override: z.boolean().default(true) })
+    .prefault({}),
+  rules: z
+    .record(Text, z.enum(["off", ...SEVERITIES, ...RISKS.filter((risk) => risk !== "none")]))
+    .default({})
+    .describe("By rule id: off, a severity, or a risk."),
+  waivers: z.array(Waiver).default([]),
+});
+export type Settings = z.infer<typeof Settings>;
+
+export const DEFAULT_SETTINGS: Settings = Settings.parse({});
