@@ -15,6 +15,9 @@ const ALWAYS_HELD: readonly CapabilityKind[] = ["prompt", "runtime", "endpoint"]
 /** Their loss follows from other rows. */
 const LOST_SILENTLY: readonly CapabilityKind[] = [...ALWAYS_HELD, "server", "command"];
 
+/** A longer old value would bury the sentence, and the table has it. */
+const LONGEST_ASIDE = 60;
+
 export function withRenames(renames: Comparison["renames"], held: Capability): Capability {
   if (renames.size === 0) return held;
   const rename = (text: string): string => renamed(renames, text);
@@ -70,14 +73,19 @@ function describeEdit(
     const summary = `${title(subject)} has another prompt (${size}).`;
     return {
       summary,
-      before: moved ? before.shown : "",
+      before: moved ? before.shown : "earlier text",
       after: moved ? `${after.shown}: ${size}` : size,
       diff: diff === "" ? undefined : diff,
     };
   }
   const same = before.shown === after.shown;
   const was: Prose = before.what !== after.what ? `${before.what}, ${before.shown}` : before.shown;
-  const note = same && before.what === after.what ? " (its content changed)" : ` (before: ${was})`;
+  const note =
+    same && before.what === after.what
+      ? " (its content changed)"
+      : was.length > LONGEST_ASIDE
+        ? ""
+        : `. Before: ${was}`;
   return {
     summary: `${title(subject)} now ${after.does}${after.kind === "delegation" ? `, with ${after.shown}` : ""}${note}.`,
     before: was,

@@ -100,6 +100,20 @@ function gained(tool: Tool, had: Tool | undefined): Row {
 function ownRows(scene: Scene, before: ToolSet, after: ToolSet): Row[] {
   const present = [...after.values()].flatMap((tool): Row[] => {
     const had = heldIn(before, tool);
+    const listed =
+      tool.name === ALL_TOOLS && !had
+        ? [...before.values()].filter(({ server }) => server === tool.server)
+        : [];
+    if (listed.length > 0)
+      return [
+        {
+          ...gained(tool, had),
+          before: `only ${codeList(
+            listed.map(({ name }) => name),
+            3,
+          )}`,
+        },
+      ];
     if (!had || (had.gated && !tool.gated)) return [gained(tool, had)];
     // Its server now stands for more. A server that has left our view only makes us guess.
     const grew =
