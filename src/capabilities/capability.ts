@@ -65,6 +65,8 @@ export interface Capability {
   /** Follows "X now " and "X no longer ". */
   readonly does: Prose;
   readonly at: Place;
+  /** What it is made of, where that is written in several places. An edit is shown at the part that changed. */
+  readonly parts?: readonly { readonly content: string; readonly at: Place }[];
   readonly traits?: Partial<Traits>;
   /** The uses that count as new if nothing in the environment has them yet: of an outside host, image or package. */
   readonly uses?: readonly string[];

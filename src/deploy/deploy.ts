@@ -6,6 +6,8 @@ import { pathMatcher } from "../settings/patterns.js";
 import type { Settings } from "../settings/settings.js";
 import { readText, type Tree } from "../tree/tree.js";
 import type { Deployment, Interest } from "./deployment.js";
+import { duplicateProblem } from "./duplicates.js";
+import { groupBy } from "../model/collections.js";
 import { unreadableProblem } from "./unreadable.js";
 
 export interface DeployOptions {
@@ -49,6 +51,12 @@ function deployTree(
   const problems = broken.flatMap(([path, { faults }]) =>
     faults.map((fault) => unreadableProblem(path, fault)),
   );
+  for (const [first, ...others] of groupBy(
+    objects.filter((each) => interest.isOurs(each)),
+    identity,
+  ).values()) {
+    problems.push(...others.map((other) => duplicateProblem(first, other)));
+  }
   const namespaces = new Set([
     settings.kagent.namespace,
     ...all.map(({ kind, name, namespace }) => (kind === "Namespace" ? name : namespace)),

@@ -18,6 +18,8 @@ export interface Manifest extends TypeName {
   readonly body: Fields;
   readonly origin: Origin;
   readonly duplicateKeys: readonly KeyPath[];
+  /** A `${NAME}` that is left in it will be replaced at deploy time, by a value that we cannot see. */
+  readonly substituted?: boolean;
 }
 
 export function manifestOf(body: Fields, origin: Origin, duplicateKeys: readonly KeyPath[] = []): Manifest {

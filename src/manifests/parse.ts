@@ -51,7 +51,7 @@ export function parseYaml(text: string): ParsedFile {
       const key = fingerprint([error.message, lineText(text, error.offset)]);
       faults.push({
         line: syntax.lineAt(error.offset),
-        cause: error.message,
+        cause: pastedFrom(text, error) ?? error.message,
         key,
         pastLimit: error.pastLimit,
       });
@@ -65,6 +65,14 @@ function refuseBadSyntax({ errors: [error] }: Document.Parsed): void {
   if (error.code === "RESOURCE_EXHAUSTION")
     throw new Unreadable(pastLimit("nesting", "It"), error.pos[0], true);
   throw new Unreadable(CAUSES[error.code] ?? "something stands where YAML does not allow it", error.pos[0]);
+}
+
+/** What text pasted from a chat or a web page brings along, and the parser's own message does not name. */
+function pastedFrom(text: string, { offset, pastLimit }: Unreadable): string | undefined {
+  if (pastLimit) return undefined;
+  if (/^```/m.test(text)) return "it has the fence lines of a Markdown code block";
+  const near = text.slice(Math.max(offset - 200, 0), offset + 200);
+  return /[:\n-] *\u00a0/.test(near) ? "a no-break space stands where YAML needs a plain one" : undefined;
 }
 
 function lineText(text: string, offset: number): string {

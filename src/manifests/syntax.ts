@@ -1,4 +1,5 @@
 import { LineCounter, isScalar, parseAllDocuments, type Document, type Scalar } from "yaml";
+import { lazy } from "../model/collections.js";
 import { plainScalar } from "./scalars.js";
 
 export interface Syntax {
@@ -6,14 +7,36 @@ export interface Syntax {
   lineAt(offset: number): number;
 }
 
+// Go's parser also ends a line, and so a comment, at these. Reading on would hide what follows them.
+const OTHER_BREAKS = /\r(?!\n)|[\u0085\u2028\u2029]/g;
+const OPTIONS = {
+  schema: "failsafe",
+  resolveKnownTags: false,
+  merge: false,
+  uniqueKeys: false,
+  prettyErrors: false,
+};
+
+function isJson(text: string): boolean {
+  try {
+    return typeof JSON.parse(text) === "object";
+  } catch {
+    return false;
+  }
+}
+
 /** Scalars, merge keys and duplicates stay as written, for us to read in kubectl's way. */
 export function parseSyntax(text: string): Syntax {
-  const lineCounter = new LineCounter();
-  const options = { schema: "failsafe", merge: false, uniqueKeys: false, prettyErrors: false, lineCounter };
-  return {
-    documents: parseAllDocuments(text, options),
-    lineAt: (offset) => lineCounter.linePos(offset).line,
-  };
+  const broken = text.replace(OTHER_BREAKS, "\n");
+  // Lines are counted as git counts them.
+  const lines = lazy(() => {
+    const counter = new LineCounter();
+    counter.addNewLine(0);
+    for (const { index } of text.matchAll(/\n/g)) counter.addNewLine(index + 1);
+    return counter;
+  });
+  const documents = parseAllDocuments(broken !== text && isJson(text) ? text : broken, OPTIONS);
+  return { documents, lineAt: (offset) => lines().linePos(offset).line };
 }
 
 export function scalarValue({ value, type, tag }: Scalar): unknown {

@@ -10,6 +10,8 @@ export const LIMITS = {
   nesting: { most: 100, unit: "levels" },
   "alias expansion": { most: 100_000, unit: "values" },
   "template output": { most: 32 * MiB, unit: "bytes" },
+  "prompt size": { most: MiB, unit: "characters" },
+  "template steps": { most: 100_000, unit: "steps" },
   "rule time": { most: 10_000, unit: "ms" },
 } as const;
 

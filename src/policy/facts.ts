@@ -121,7 +121,7 @@ const AGENT: Table<AgentSource> = {
   annotations: ({ object }) => celValue(textMapAt(object.body, "metadata", "annotations")),
   description: ({ spec }) => spec.description.name,
   runtime: ({ spec, runtime }) => (spec.type === "BYO" ? "" : runtime),
-  prompt: ({ prompt }) => (prompt?.visible && !prompt.secret ? prompt.text : ""),
+  prompt: ({ prompt }) => (prompt && !prompt.secret ? prompt.text : ""),
   promptFromSecret: ({ prompt }) => prompt?.secret ?? false,
   image: ({ spec }) => spec.pod.image?.name ?? "",
   serviceAccount: ({ spec, object }) => spec.pod.serviceAccount?.name ?? object.name,

@@ -1,6 +1,7 @@
 import { summarise } from "../capabilities/byo.js";
 import { changesOf, compare } from "../capabilities/changes/changes.js";
 import { notAnalysed, type Difference } from "../capabilities/changes/difference.js";
+import { REFUSED } from "../kagent/resolve/check-references.js";
 import { unique } from "../model/collections.js";
 import type { Problem } from "../model/problem.js";
 import type { AgentSummary } from "../model/review.js";
@@ -20,8 +21,6 @@ export interface Outcome {
   readonly agents: readonly AgentSummary[];
 }
 
-const REFUSES_AGENT = "kagent will not accept the agent.";
-
 /** These count even when their finding is waived or switched off. */
 function blindSpots(base: readonly Problem[], head: readonly Problem[]): Difference[] {
   const identity = ({ rule, subject, key }: Problem): string => [rule, subject, key].join("\0");
@@ -33,9 +32,7 @@ function blindSpots(base: readonly Problem[], head: readonly Problem[]): Differe
 
 function withRunningPod(finding: Graded, base: Staged): Graded {
   const breaksRunningAgent =
-    finding.state === "new" &&
-    finding.message.endsWith(REFUSES_AGENT) &&
-    base.scene.agent(finding.subject ?? "");
+    finding.state === "new" && finding.message.endsWith(REFUSED) && base.scene.agent(finding.subject ?? "");
   return breaksRunningAgent
     ? { ...finding, message: `${finding.message} Its running pod keeps its old tools and credentials.` }
     : finding;

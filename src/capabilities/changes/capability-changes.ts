@@ -132,8 +132,16 @@ export function capabilityChanges(
         kind: `${held.kind}-changed`,
         side: "head",
       } as const;
+      const part = held.parts?.find(({ content }) => !old.parts?.some((each) => each.content === content));
       const sameEndpoint = held.endpoint !== undefined && old.endpoint === held.endpoint;
-      return [{ ...edit, direction: directionOf(old, held, had), traits: { ...edit.traits, sameEndpoint } }];
+      return [
+        {
+          ...edit,
+          at: part?.at ?? edit.at,
+          direction: directionOf(old, held, had),
+          traits: { ...edit.traits, sameEndpoint },
+        },
+      ];
     }
     if (ALWAYS_HELD.includes(held.kind) || (addsUp(held.kind) && coversAll(held.kind, had, held.grants)))
       return [];

@@ -113,7 +113,8 @@ function ofBehaviour({ object, spec, prompt, runtime }: ResolvedAgent): Capabili
       what: "prompt",
       shown,
       does: "has a prompt",
-      at: prompt.at,
+      at: prompt.parts[0].at,
+      parts: prompt.parts.map((part) => ({ content: fingerprint(part.text), at: part.at })),
       text,
     },
     // A stored agent keeps the runtime that was the default when it was created, so a new default is no change.

@@ -8,7 +8,7 @@ import { describePath } from "../egress-path.js";
 import type { RoleGrant } from "../rbac.js";
 import type { Scene } from "../scene.js";
 
-export function roleCapability({ role, namespace, permissions, bindingAt }: RoleGrant): Capability {
+export function roleCapability({ role, namespace, permissions, bindingAt, roleAt }: RoleGrant): Capability {
   const { kind, name } = partsOf(role);
   const listed = permissions
     .map((permission) => permission.split(" "))
@@ -27,6 +27,7 @@ export function roleCapability({ role, namespace, permissions, bindingAt }: Role
     shown,
     does,
     at: bindingAt,
+    parts: [{ content: permissions.join(), at: roleAt ?? bindingAt }],
   };
 }
 

@@ -57,7 +57,7 @@ export function agentResolver(cluster: Cluster): (subject: Subject) => ResolvedA
       spec,
       runtime: spec.runtime ?? cluster.installation.defaultRuntime,
       connections,
-      prompt: spec.prompt && resolvePrompt(cluster, object, spec.prompt),
+      prompt: resolvePrompt(cluster, object, spec, connections),
       switches: spec.type === "BYO" ? {} : switchesOf(variablesOf(cluster, spec.pod)),
     };
   });

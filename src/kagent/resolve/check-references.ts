@@ -9,6 +9,9 @@ import { missingTarget, type Surroundings } from "./missing-target.js";
 import { spellingFault, usageFault, type Fault } from "./reference-faults.js";
 import { referencesOf, type Reference } from "./references.js";
 
+/** Ends the message of each problem that leaves an agent with `Accepted=False`. */
+export const REFUSED = "kagent will not accept the agent.";
+
 const PLACEHOLDER: Fault = {
   rule: "reference-unverified",
   message: "which holds a placeholder whose value is not in the repository",
@@ -43,7 +46,7 @@ function consequence(fault: Fault, { byKubelet }: Reference, spec: Spec): Prose 
     return " That rests on an assumption about the cluster, which the repository does not confirm.";
   if (!CERTAIN.includes(fault.rule)) return "";
   if (byKubelet) return " A new pod will not start.";
-  return ` kagent will not accept ${spec.is === "agent" ? "the agent" : "it"}.`;
+  return spec.is === "agent" ? ` ${REFUSED}` : " kagent will not accept it.";
 }
 
 export function checkReferences(

@@ -4,6 +4,7 @@ import { code } from "../../model/prose.js";
 import { nameOf, type Subject } from "../../model/subject.js";
 import type { Cluster, ClusterObject } from "../cluster.js";
 import type { AgentSpec } from "../read/agent.js";
+import { REFUSED } from "./check-references.js";
 
 const MOST_HOPS = 10;
 
@@ -79,7 +80,7 @@ export function delegationChecker(cluster: Cluster): (object: ClusterObject, spe
           message: `${code(object.name)} delegates ${chain.hops} levels deep, and ${MOST_HOPS} is the most: ${shown}.`,
           fix: "Shorten the chain.",
         };
-    const message = `${fault.message} kagent will not accept the agent.`;
+    const message = `${fault.message} ${REFUSED}`;
     return [
       {
         ...fault,

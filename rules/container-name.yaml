@@ -1,0 +1,3 @@
+title: Two containers share a name
+each: agent
+severity: error

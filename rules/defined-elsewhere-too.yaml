@@ -1,0 +1,3 @@
+title: One object is defined in two places
+each: object
+severity: warning

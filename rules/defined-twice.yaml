@@ -1,0 +1,3 @@
+title: One object is deployed twice to one cluster
+each: object
+severity: error

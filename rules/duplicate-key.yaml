@@ -1,0 +1,3 @@
+title: A key is written twice
+each: object
+severity: warning

@@ -1,0 +1,3 @@
+title: An agent goes round an MCPServer's gateway
+each: agent
+severity: warning

@@ -1,0 +1,3 @@
+title: An agent's runtime ignores a field
+each: agent
+severity: warning

@@ -1,0 +1,3 @@
+title: An agent names no model
+each: agent
+severity: warning

@@ -1,0 +1,3 @@
+title: An agent cannot use its model
+each: agent
+severity: error

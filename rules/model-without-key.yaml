@@ -1,0 +1,3 @@
+title: An agent's model has no API key
+each: agent
+severity: warning

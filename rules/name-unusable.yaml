@@ -1,0 +1,3 @@
+title: A name cannot become a Service
+each: object
+severity: error

@@ -1,0 +1,3 @@
+title: A manifest is not saved as UTF-8
+each: object
+severity: warning

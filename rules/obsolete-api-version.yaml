@@ -1,0 +1,3 @@
+title: An Agent or ModelConfig is written for v1alpha1
+each: object
+severity: warning

@@ -1,0 +1,3 @@
+title: A prompt's template fails
+each: agent
+severity: error

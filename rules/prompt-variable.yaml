@@ -1,0 +1,3 @@
+title: The Go runtime takes a word in braces for a variable
+each: agent
+severity: warning

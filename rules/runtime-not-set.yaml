@@ -1,0 +1,3 @@
+title: An agent names no runtime
+each: agent
+severity: note

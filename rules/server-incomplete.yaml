@@ -1,0 +1,3 @@
+title: kmcp will not run an MCPServer
+each: object
+severity: error

@@ -1,0 +1,3 @@
+title: An Argo CD sync wave is on the pod template
+each: agent
+severity: warning

@@ -1,0 +1,3 @@
+title: A prompt has template directives and no data source
+each: agent
+severity: warning

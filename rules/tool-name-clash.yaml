@@ -1,0 +1,3 @@
+title: One tool name reaches an agent twice
+each: agent
+severity: warning

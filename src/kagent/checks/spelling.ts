@@ -1,0 +1,41 @@
+import { formatKeys } from "../../model/location.js";
+import { code } from "../../model/prose.js";
+import type { ClusterObject } from "../cluster.js";
+import { KAGENT_GROUP } from "../kinds.js";
+import type { Flaw } from "./flaw.js";
+
+function duplicateKeys({ duplicateKeys: repeated }: ClusterObject): Flaw[] {
+  return repeated.map((keys) => ({
+    rule: "duplicate-key",
+    key: formatKeys(keys.filter((key) => typeof key === "string")),
+    keys,
+    message: `${code(String(keys.at(-1)))} is written twice. kubectl silently takes the last, and so does this review.`,
+    fix: "Join the two into one.",
+  }));
+}
+
+function lostCharacters({ name, body }: ClusterObject): Flaw[] {
+  if (!JSON.stringify(body).includes("\ufffd")) return [];
+  const message = `The file of ${code(name)} has bytes that are not UTF-8. kubectl turns each into a replacement character.`;
+  return [{ rule: "not-utf8", keys: ["metadata", "name"], message, fix: "Save it as UTF-8." }];
+}
+
+function obsoleteVersion({ group, version, kind, name }: ClusterObject): Flaw[] {
+  if (group !== KAGENT_GROUP || version !== "v1alpha1" || (kind !== "Agent" && kind !== "ModelConfig"))
+    return [];
+  const lost = kind === "Agent" ? "its prompt, model and tools" : "its API key";
+  const message = `${code(name)} is a v1alpha1 ${kind}. The API server takes it, but nothing converts it, so ${lost} will be dropped.`;
+  return [
+    {
+      rule: "obsolete-api-version",
+      keys: ["apiVersion"],
+      message,
+      fix: "Rewrite it for `kagent.dev/v1alpha2`.",
+    },
+  ];
+}
+
+/** How a manifest is written, whatever it means. */
+export function spellingFlaws(object: ClusterObject): Flaw[] {
+  return [...duplicateKeys(object), ...lostCharacters(object), ...obsoleteVersion(object)];
+}
