@@ -5,6 +5,7 @@ import type { Direction } from "../../model/review.js";
 import type { Subject } from "../../model/subject.js";
 import type { Capability, CapabilityKind } from "../capability.js";
 import { capabilityKey } from "../held/held.js";
+import { ANYWHERE } from "../held/identity.js";
 import type { Scene } from "../scene.js";
 import { addsUp, coversAll } from "./covers.js";
 import { formerObject, renamed, title, type Comparison, type Difference } from "./difference.js";
@@ -146,15 +147,18 @@ export function capabilityChanges(
     if (ALWAYS_HELD.includes(held.kind) || (addsUp(held.kind) && coversAll(held.kind, had, held.grants)))
       return [];
     const summary = `${title(subject)} now ${held.does}.`;
+    // Egress opens when a policy goes, and the pod's own manifest may be untouched.
+    const lifted = held.grants.includes(ANYWHERE) ? base.find(({ kind }) => kind === "egress") : undefined;
+    const place = lifted ? ({ at: lifted.at, side: "base" } as const) : ({ side: "head" } as const);
     return [
       {
         ...common(held),
+        ...place,
         kind: `${held.kind}-added`,
         direction: "wider",
         summary,
         before: "",
         after: held.shown,
-        side: "head",
       },
     ];
   });

@@ -1,6 +1,7 @@
 import {
   forwardedToServer,
   forwardedToSubAgent,
+  isTokenHeader,
   mergeHeaders,
   type Connection,
   type ResolvedAgent,
@@ -11,9 +12,9 @@ import { workloadOf } from "../../kagent/workload.js";
 import { placeOf } from "../../manifests/manifest.js";
 import { fingerprint } from "../../model/hash.js";
 import { code, codeList } from "../../model/prose.js";
-import { nameOf, partsOf } from "../../model/subject.js";
+import { nameOf, partsOf, type Subject } from "../../model/subject.js";
 import type { Capability } from "../capability.js";
-import { UNSEEN } from "../hosts.js";
+import { UNSEEN, type Destination } from "../hosts.js";
 import { opaqueAgents, type Scene } from "../scene.js";
 import { egressCapabilities, identityCapabilities } from "./identity.js";
 import { modelUseCapabilities } from "./model.js";
@@ -63,6 +64,23 @@ function ofConnection(scene: Scene, agent: ResolvedAgent, connection: Connection
   ];
 }
 
+/** An outside host to which a sub-agent, or one that it propagates to, passes the token that it is given. */
+function onwardHost(scene: Scene, subAgent: Subject): Destination | undefined {
+  const holders = new Set([subAgent]);
+  for (const holder of holders) {
+    const agent = scene.agent(holder);
+    const forwarding = agent?.connections.filter((connection) =>
+      forwardedToServer(agent, connection).some(({ name }) => isTokenHeader(name)),
+    );
+    const outside = forwarding
+      ?.map(({ server }) => scene.locate(server.url, partsOf(holder).namespace))
+      .find((each) => each.outside);
+    if (outside) return outside;
+    if (agent?.switches.propagateToken) for (const { target } of agent.spec.delegates) holders.add(target);
+  }
+  return undefined;
+}
+
 function ofDelegate(
   scene: Scene,
   agent: ResolvedAgent,
@@ -93,7 +111,14 @@ function ofDelegate(
   return [
     delegation,
     ...mergeHeaders(headers).map((header) => fixedHeader(scene.cluster, object, header, to)),
-    ...forwardedToSubAgent(agent, headers).map((header) => forwardedHeader(object, header, to)),
+    ...forwardedToSubAgent(agent, headers).map((header) => {
+      const onward = header.clash?.sent === "fixed" ? undefined : onwardHost(scene, target);
+      return forwardedHeader(
+        object,
+        header,
+        onward ? { ...to, ...onward, name: `${name}, and so to ${code(onward.host)}` } : to,
+      );
+    }),
   ];
 }
 

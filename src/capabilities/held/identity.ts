@@ -1,4 +1,5 @@
 import type { Workload } from "../../kagent/workload.js";
+import { placeOf } from "../../manifests/manifest.js";
 import { unique } from "../../model/collections.js";
 import type { Place } from "../../model/problem.js";
 import { code, codeList } from "../../model/prose.js";
@@ -92,6 +93,9 @@ export function egressCapabilities(
         does: "can connect anywhere, with no NetworkPolicy to limit it",
       },
     ];
+  const [policy] = egress.policies;
+  if (policy && egress.paths.length === 0)
+    return [{ ...allowed("", "nothing", placeOf(policy)), grants: [] }];
   const servers = withServers ? scene.egress.servers(egress).reachable : [];
   return [
     ...egress.paths.map(({ at: place, ...path }) => allowed(JSON.stringify(path), describePath(path), place)),

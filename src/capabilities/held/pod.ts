@@ -1,3 +1,4 @@
+import { parseAddress } from "../../kagent/address.js";
 import type { Cluster, ClusterObject } from "../../kagent/cluster.js";
 import type { Named } from "../../kagent/read/cursor.js";
 import type { Pod, Sidecar } from "../../kagent/read/pod.js";
@@ -37,10 +38,13 @@ export function plain(
   };
 }
 
-/** Only what is plainly no secret: a short word or number, or a URL, whose credentials are hidden later. */
+/** Only what is plainly no secret: a short word or number, or a URL's host. A webhook's path is its key. */
 function describeValue({ name, value = "" }: Variable): Prose {
-  const harmless = /^([\w.,:/ -]{0,15}|[a-z][a-z\d+]*:\/\/\S*|[a-zA-Z_.,:/ -]*)$/.test(value);
-  return harmless && !namesCredential(name) ? code(value) : HIDDEN;
+  if (namesCredential(name)) return HIDDEN;
+  const { scheme, host, port } = parseAddress(value);
+  if (scheme)
+    return code(`${scheme}://${host}${port && `:${port}`}${/\/\/[^/?]*[/?]./.test(value) ? "/…" : ""}`);
+  return /^([a-z\d.-]{0,8}|[a-zA-Z_.,:/ -]{0,24})$/.test(value) ? code(value) : HIDDEN;
 }
 
 function variableCapability(cluster: Cluster, owner: ClusterObject, variable: Variable): Capability {
@@ -91,7 +95,7 @@ function dataCapabilities(cluster: Cluster, owner: ClusterObject, pod: Pod): Cap
   const mounted = pod.mounted.map((source): Capability => {
     const what = describeSource(source);
     const grants = isSecret(source)
-      ? []
+      ? [source.mounting ?? ""]
       : [fingerprint([...(cluster.data(source.subject)?.values ?? [])].sort())];
     const kind = isSecret(source) ? "secret" : "mount";
     return {
@@ -152,9 +156,10 @@ export function podCapabilities(cluster: Cluster, owner: ClusterObject, pod: Pod
     ...variables.map((variable) => variableCapability(cluster, owner, variable)),
     ...dataCapabilities(cluster, owner, pod),
     ...pod.sidecars.map((sidecar) => sidecarCapability(owner, sidecar)),
-    ...pod.hostPaths.map(({ path, keys }) =>
-      plain("host-path", owner, { name: path, keys }, `the node's ${code(path)} (\`hostPath\`)`, "mounts"),
-    ),
+    ...pod.hostPaths.map((path) => ({
+      ...plain("host-path", owner, path, `the node's ${code(path.name)} (\`hostPath\`)`, "mounts"),
+      grants: [path.mounting ?? ""],
+    })),
     ...pod.addedCapabilities.map((added) =>
       plain("linux-capability", owner, added, `Linux capability ${code(added.name)}`, "holds"),
     ),

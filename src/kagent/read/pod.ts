@@ -1,3 +1,4 @@
+import { fingerprint } from "../../model/hash.js";
 import type { KeyPath } from "../../model/location.js";
 import { listAt, textMapAt, valueAt, type Fields } from "../../model/values.js";
 import { dataSource, readLiterals, type DataSource, type Setting } from "./common.js";
@@ -8,8 +9,11 @@ export interface Sidecar extends Named {
   readonly privileged: boolean;
 }
 
-export interface HostPath extends Named {
-  readonly path: string;
+export interface HostPath extends Named, Mounting {}
+
+interface Mounting {
+  /** A hash of the rest of the volume, and of where and how it is mounted. */
+  readonly mounting?: string;
 }
 
 /** What an agent's or an MCPServer's pod runs and holds. */
@@ -21,7 +25,7 @@ export interface Pod {
   readonly env: readonly Setting[];
   readonly envFrom: readonly (DataSource & { readonly prefix: string })[];
   /** Secrets and ConfigMaps that are mounted as files. */
-  readonly mounted: readonly DataSource[];
+  readonly mounted: readonly (DataSource & Mounting)[];
   readonly hostPaths: readonly HostPath[];
   readonly mountPaths: readonly Named[];
   readonly sidecars: readonly Sidecar[];
@@ -54,22 +58,10 @@ function readShared(
   sidecars: string,
   account: string,
 ): Omit<Pod, "command" | "env" | "envFrom"> {
-  const volumes = deployment.at("volumes").items(byName);
   const security = deployment.at("securityContext");
   return {
     keys: deployment.keys,
-    mounted: volumes.flatMap((volume) => mountedData(volume, namespace)),
-    hostPaths: volumes
-      .filter((volume) => volume.at("hostPath").present)
-      .map((volume) => ({
-        name: byName(volume),
-        path: volume.at("hostPath", "path").text(),
-        keys: volume.at("hostPath").keys,
-      })),
-    mountPaths: deployment
-      .at("volumeMounts")
-      .items((mount) => mount.at("mountPath").peek())
-      .map((mount) => ({ name: mount.at("mountPath").peek(), keys: mount.keys })),
+    ...readVolumes(deployment, namespace),
     sidecars: deployment.at(sidecars).items(byName).map(readSidecar),
     privileged: security.at("privileged").flag(),
     addedCapabilities: security.at("capabilities", "add").names(),
@@ -77,6 +69,36 @@ function readShared(
     serviceAccount: deployment.at("serviceAccountName").named(),
     cloudIdentity: readCloudIdentity(deployment.at(account, "annotations")),
     labels: textMapAt(deployment.value, "labels"),
+  };
+}
+
+function readVolumes(
+  deployment: Cursor,
+  namespace: string,
+): Pick<Pod, "mounted" | "hostPaths" | "mountPaths"> {
+  const pathOf = (mount: Cursor): string => mount.at("mountPath").peek();
+  const mounts = deployment.at("volumeMounts").items(pathOf);
+  const volumes = deployment.at("volumes").items(byName);
+  // A volume that is a capability is read whole, with its mounts, so that it is one row.
+  const mountingOf = (volume: Cursor): string =>
+    fingerprint(
+      [volume, ...mounts.filter((mount) => byName(mount) === byName(volume))].map((each) => ({
+        ...each.record(),
+        name: undefined,
+      })),
+    );
+  return {
+    mounted: volumes.flatMap((volume) =>
+      mountedData(volume, namespace).map((source) => ({ ...source, mounting: mountingOf(volume) })),
+    ),
+    hostPaths: volumes
+      .filter((volume) => volume.at("hostPath").present)
+      .map((volume) => ({
+        name: volume.at("hostPath", "path").peek(),
+        keys: volume.at("hostPath").keys,
+        mounting: mountingOf(volume),
+      })),
+    mountPaths: mounts.map((mount) => ({ name: pathOf(mount), keys: mount.keys })),
   };
 }
 
