@@ -1,7 +1,9 @@
 import {
   isAlias,
+  isCollection,
   isMap,
   isNode,
+  isPair,
   isScalar,
   isSeq,
   type Alias,
@@ -74,6 +76,7 @@ function valueOf(node: unknown, keys: KeyPath, walk: Walk): unknown {
 
 function ownValue(node: Node, keys: KeyPath, walk: Walk): unknown {
   walk.weight += 1;
+  if (isCollection(node) && node.flow) refuseQuestionMarks(node.items);
   if (isMap(node)) return mapValue(node, keys, walk);
   if (isSeq(node)) return node.items.map((item, index) => valueOf(item, [...keys, index], walk));
   const value = isScalar(node) ? scalarValue(node) : null;
@@ -81,6 +84,14 @@ function ownValue(node: Node, keys: KeyPath, walk: Walk): unknown {
   if (typeof value === "number" && !Number.isFinite(value))
     refuse(node, "JSON has no infinity or NaN; quote it");
   return value;
+}
+
+/** Inside brackets, Go's parser ends unquoted text at a question mark. */
+function refuseQuestionMarks(items: readonly unknown[]): void {
+  for (const node of items.flatMap((item) => (isPair(item) ? [item.key, item.value] : [item]))) {
+    if (isScalar(node) && node.type === "PLAIN" && String(node.value).includes("?"))
+      refuse(node, "text that holds a question mark is inside brackets and not quoted");
+  }
 }
 
 function aliasValue(alias: Alias, keys: KeyPath, walk: Walk): unknown {
