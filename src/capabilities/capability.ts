@@ -1,5 +1,6 @@
 import type { Place } from "../model/problem.js";
 import type { Prose } from "../model/prose.js";
+import type { Flow } from "../model/review.js";
 import type { Subject } from "../model/subject.js";
 
 export type CapabilityKind =
@@ -37,7 +38,7 @@ export type CapabilityKind =
   | "unverified-tls"
   | "variable";
 
-/** What rules may ask about a capability. docs/rules.md explains each. */
+/** What rules may ask about a capability. docs/writing-rules.md explains each. */
 export const NO_TRAITS = {
   host: "",
   outside: false,
@@ -47,6 +48,8 @@ export const NO_TRAITS = {
   redirects: false,
   opaque: false,
   privileged: false,
+  untrusted: false,
+  everyone: false,
 };
 export type Traits = Readonly<typeof NO_TRAITS>;
 
@@ -72,6 +75,8 @@ export interface Capability {
   readonly uses?: readonly string[];
   /** The shared object that it comes with. An edit of that object is reported there, once. */
   readonly from?: Subject;
+  /** For the diagram: whom it is sent to, and what is sent. */
+  readonly flow?: Flow;
   /** A prompt that may be shown. */
   readonly text?: string;
   /** Where a model's prompts go, and with which key. */

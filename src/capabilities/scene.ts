@@ -3,6 +3,9 @@ import { agentResolver, type ResolvedAgent } from "../kagent/resolve/agent.js";
 import { memoize } from "../model/collections.js";
 import type { Subject } from "../model/subject.js";
 import type { Settings } from "../settings/settings.js";
+import type { Capability } from "./capability.js";
+import { capabilitiesOf } from "./held/held.js";
+import { imageTrust } from "./held/program.js";
 import { egressIndex, type EgressIndex } from "./egress.js";
 import { graphOf, type Graph } from "./graph.js";
 import { hostLocator, type Locator } from "./hosts.js";
@@ -18,6 +21,9 @@ export interface Scene {
   readonly rbac: RbacIndex;
   readonly egress: EgressIndex;
   readonly agent: (subject: Subject) => ResolvedAgent | undefined;
+  readonly trustsImage: (image: string) => boolean;
+  /** All that an object holds, tools aside. */
+  readonly capabilities: (subject: Subject) => readonly Capability[];
   readonly ownTools: (agent: Subject) => readonly Tool[];
   /** Its own tools and its sub-agents', each by its least guarded path, by `toolKey`. */
   readonly effectiveTools: (agent: Subject) => ReadonlyMap<string, Tool>;
@@ -43,7 +49,9 @@ export function sceneOf(cluster: Cluster, settings: Settings, baseNamespaces: Re
     return tools;
   });
   const locate = hostLocator(cluster, baseNamespaces, settings.trustedHosts);
-  return {
+  const scene: Scene = {
+    trustsImage: imageTrust(settings.trustedImages),
+    capabilities: memoize((subject) => capabilitiesOf(scene, subject)),
     cluster,
     graph,
     locate,
@@ -53,12 +61,5 @@ export function sceneOf(cluster: Cluster, settings: Settings, baseNamespaces: Re
     ownTools: own,
     effectiveTools,
   };
-}
-
-/** The BYO and unseen agents at or below `agent`: those whose tools nobody can list. */
-export function opaqueAgents({ cluster, graph }: Scene, agent: Subject): Subject[] {
-  return [agent, ...graph.below(agent).keys()].filter((subject) => {
-    const spec = cluster.spec(subject);
-    return spec?.is !== "agent" || spec.type === "BYO";
-  });
+  return scene;
 }

@@ -24,15 +24,18 @@ const CHANGES =
 const MAY_CHANGE =
   set(`run call sync deploy rollback commit import export trigger schedule book order issue comment tag label lock block
   archive transfer fork clone copy open release build launch store record refresh retry rerun link share pull checkout
+  ingest emit report bump mute unmute snooze override increment decrement inject load switch transition escalate raise fire
+  claim take give accept decline join leave follow subscribe unsubscribe pin star flag ban kick rewrite overwrite alter adjust
+  capture track ship stream dispatch enqueue queue cache index reindex compact expire force init initialize setup
   change backup snapshot rollout mount email message charge buy sign vote silence resolve complete forward`);
 const NOUN_AFTER_READ = set(
   "update set edit patch apply install upgrade restart scale stop start push post merge close",
 );
 const READ_VERBS =
   set(`get list search read describe show find fetch query lookup view inspect count browse retrieve analyze analyse
-  observe select check grep compare summarize watch whoami`);
+  observe select display validate grep compare summarize watch whoami`);
 const READ_NOUNS =
-  set(`status logs log health info details stats statistics metrics history version inventory summary lookups
+  set(`status logs log health info information names details stats statistics metrics history version inventory summary lookups
   events alerts targets routes leases performance diff`);
 const JOINERS = set("and or then");
 const SECRETS = set("secret secrets password passwords credential credentials kubeconfig token tokens");
@@ -48,7 +51,7 @@ function wordsOf(name: string): string[] {
 
 function runsCode(words: readonly string[]): boolean {
   const has = (among: ReadonlySet<string>): boolean => words.some((word) => among.has(word));
-  if (has(EXEC) || words.join() === "execute") return true;
+  if (has(EXEC) || words.join() === "execute" || words.at(-1) === "evaluate") return true;
   if (has(RUNS) && !READ_VERBS.has(words[0] ?? "")) return has(CODE) || PROGRAMS.has(words.at(-1) ?? "");
   // The program itself, with no sub-command: `kubectl`, `aws_cli`, `use_aws`, `kubectl_generic`.
   const bare = words.filter((word) => !/^(use|tool|generic)$/.test(word));
@@ -58,23 +61,13 @@ function runsCode(words: readonly string[]): boolean {
 function onlyReads(words: readonly string[]): boolean {
   const verbAt = words.findIndex((word) => READ_VERBS.has(word));
   if (verbAt < 0 && !words.some((word) => READ_NOUNS.has(word))) return false;
-  // `log_event` and `check_in` write, and a free-form SQL query can.
-  if (
-    words[0] === "log" ||
-    /\bcheck (in|out)\b/.test(words.join(" ")) ||
-    (words.includes("sql") && words.includes("query"))
-  )
-    return false;
+  // `log_event` writes, and a free-form SQL query can.
+  if (words[0] === "log" || (words.includes("sql") && words.includes("query"))) return false;
   return words.every((word, index) => {
     const isNoun =
       verbAt >= 0 && index > verbAt && !words.slice(0, index).some((earlier) => JOINERS.has(earlier));
     if (CHANGES.has(word))
-      return (
-        isNoun &&
-        NOUN_AFTER_READ.has(word) &&
-        /^(get|list|search|describe)$/.test(words[verbAt] ?? "") &&
-        index > verbAt + 1
-      );
+      return isNoun && NOUN_AFTER_READ.has(word) && /^(get|list|search|describe)$/.test(words[verbAt] ?? "");
     return !MAY_CHANGE.has(word) || isNoun;
   });
 }

@@ -24,6 +24,10 @@ export const RuleFile = z
       .enum(["change", "agent", "tool", "capability", "object"])
       .describe("What the rule is asked about."),
     when: z.string().min(1).optional().describe("A CEL condition."),
+    inherited: z
+      .boolean()
+      .default(true)
+      .describe("False: a rule on `tool` skips what is reached through sub-agents."),
     severity: z.enum(SEVERITIES).optional().describe("For every rule but those on `change`."),
     risk: z.enum(RISKS).exclude(["none"]).optional().describe("For a rule on `change`."),
     message: z.string().optional().describe("Text with CEL expressions in {{ }}. The default is the title."),

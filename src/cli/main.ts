@@ -1,20 +1,23 @@
 #!/usr/bin/env node
-import { createRequire } from "node:module";
 import { Command, CommanderError, Option } from "commander";
 import { InputError } from "../model/errors.js";
+import { PRODUCT } from "../model/product.js";
 import { visible } from "../report/plain.js";
+import type { AgentsOptions } from "./agents.js";
 import type { DiffOptions } from "./diff.js";
-import { EXIT_TROUBLE, FORMATS, type OutputOptions } from "./output.js";
-
-const { version, description } = createRequire(import.meta.url)("../../package.json") as Record<
-  "version" | "description",
-  string
->;
+import { EXIT_TROUBLE, FORMATS, LIST_FORMATS, type ListOptions, type OutputOptions } from "./output.js";
 
 const format = new Option("--format <format>", "how to print the review").choices(FORMATS).default("text");
+const listFormat = new Option("--format <format>", "how to print the list")
+  .choices(LIST_FORMATS)
+  .default("text");
+const repo = new Option(
+  "--repo <dir>",
+  "a repository, or any folder of manifests (default: the current repository)",
+);
 const program = new Command("kagent-review")
-  .description(description)
-  .version(version)
+  .description(PRODUCT.description)
+  .version(PRODUCT.version)
   .addHelpText(
     "afterAll",
     "\nExit status: 0 pass, 1 fail, 3 needs approval, 2 wrong usage or our own failure.",
@@ -42,6 +45,27 @@ program
   .addOption(format)
   .action(async (paths: string[], options: OutputOptions) => {
     await (await import("./lint.js")).lintCommand(paths, options);
+  });
+
+program
+  .command("agents")
+  .description("show what each agent can do today, or who can call a tool")
+  .argument("[name]", "an agent, as NAME or NAMESPACE/NAME")
+  .option("--tool <tool>", "only the agents that can call this tool")
+  .addOption(repo)
+  .addOption(listFormat)
+  .action(async (name: string | undefined, options: AgentsOptions) => {
+    (await import("./agents.js")).agentsCommand(name, options);
+  });
+
+program
+  .command("rules")
+  .description("list the rules, explain one, or run their examples")
+  .argument("[id]", "a rule's id, or `test`")
+  .addOption(repo)
+  .addOption(listFormat)
+  .action(async (id: string | undefined, options: ListOptions) => {
+    (await import("./rules.js")).rulesCommand(id, options);
   });
 
 program

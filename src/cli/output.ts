@@ -1,6 +1,7 @@
 import type { Review, Verdict } from "../model/review.js";
 
-export const FORMATS = ["text", "markdown", "json"] as const;
+export const LIST_FORMATS = ["text", "markdown", "json"] as const;
+export const FORMATS = [...LIST_FORMATS, "sarif"] as const;
 export const EXIT_TROUBLE = 2;
 const EXIT_STATUS: Readonly<Record<Verdict, number>> = { pass: 0, fail: 1, "needs-approval": 3 };
 
@@ -8,6 +9,11 @@ export interface OutputOptions {
   readonly format: (typeof FORMATS)[number];
   readonly lint?: boolean;
   readonly baseName?: string;
+}
+
+export interface ListOptions {
+  readonly repo?: string;
+  readonly format: (typeof LIST_FORMATS)[number];
 }
 
 export async function printReview(review: Review, options: OutputOptions): Promise<void> {
@@ -25,6 +31,8 @@ async function render(review: Review, { format, lint, baseName }: OutputOptions)
   switch (format) {
     case "json":
       return (await import("../report/json.js")).renderJson(review);
+    case "sarif":
+      return (await import("../report/sarif.js")).renderSarif(review);
     case "markdown":
       return (await import("../report/markdown.js")).renderMarkdown(review, {
         maxBytes: Infinity,

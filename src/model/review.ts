@@ -7,6 +7,14 @@ export type Verdict = "pass" | "needs-approval" | "fail";
 export type Direction = "wider" | "narrower" | "neutral";
 export type FindingState = "new" | "existing" | "fixed";
 
+/** An arrow from the subject of a change: a delegation, or a credential on its way. */
+export interface Flow {
+  /** A subject, or a host. */
+  readonly to: string;
+  readonly carries: string;
+  readonly outside: boolean;
+}
+
 /** A difference between base and head. */
 export interface Change {
   readonly kind: string;
@@ -32,6 +40,7 @@ export interface Change {
   readonly after: Prose;
   /** The hunks of a unified diff, for a prompt. */
   readonly diff?: string;
+  readonly flow?: Flow;
   readonly needsApproval: boolean;
   /** Hashes of the content, one for each of `environments`, free of paths and lines. */
   readonly fingerprints: readonly string[];

@@ -1,14 +1,14 @@
 import { NO_TRAITS, type Capability } from "../capabilities/capability.js";
 import { NO_CHANGE_TRAITS, type Difference } from "../capabilities/changes/difference.js";
-import { capabilitiesOf } from "../capabilities/held/held.js";
 import type { Scene } from "../capabilities/scene.js";
-import { toolKey, type Tool } from "../capabilities/tools.js";
+import type { Tool } from "../capabilities/tools.js";
 import type { ClusterObject } from "../kagent/cluster.js";
 import type { ResolvedAgent } from "../kagent/resolve/agent.js";
 import { workloadOf } from "../kagent/workload.js";
-import { lazy } from "../model/collections.js";
+import { lazy, unique } from "../model/collections.js";
 import type { Risk } from "../model/risk.js";
 import { nameOf } from "../model/subject.js";
+import { ALL_TOOLS } from "../model/tool.js";
 import { isRecord, textMapAt } from "../model/values.js";
 
 /** How one fact is worked out, and the fields of its value (or of its items) if it has known ones. */
@@ -84,8 +84,8 @@ const TOOL: Table<ToolSource> = {
   via: ({ tool }) => tool.via,
   host: (source) => destinationOf(source).host,
   outside: (source) => destinationOf(source).outside,
-  gatedByCaller: ({ scene, agent, tool }) =>
-    tool.via.length > 0 && scene.ownTools(agent).some((own) => own.gated && toolKey(own) === toolKey(tool)),
+  ungatedIn: ({ scene, agent, tool }) =>
+    [...scene.graph.below(agent).keys()].filter((sub) => runsUnasked(scene, sub, tool)).map(nameOf),
   actsAsCaller: ({ scene, tool }) =>
     heldFor(scene, tool).some(({ kind, grants }) => kind === "forwarded-header" || grants.includes("sent")),
 };
@@ -98,18 +98,30 @@ function destinationOf({ scene, tool }: ToolSource): { host: string; outside: bo
   );
 }
 
+function runsUnasked(scene: Scene, agent: string, { server, name }: Tool): boolean {
+  const tools = scene.ownTools(agent);
+  const served = tools.some((own) => own.server === server && (own.name === name || own.name === ALL_TOOLS));
+  return served && !tools.some((own) => own.name === name && own.gated);
+}
+
 function heldFor(scene: Scene, tool: Tool): Capability[] {
-  return capabilitiesOf(scene, tool.owner).filter(({ id }) => id[0] === tool.server);
+  return scene.capabilities(tool.owner).filter(({ id }) => id[0] === tool.server);
 }
 
 const CAPABILITY: Table<Capability> = {
   kind: ({ kind }) => kind,
   item: ({ item }) => item,
+  name: ({ what }) => what.replaceAll("`", ""),
+  value: ({ shown }) => shown.replaceAll("`", "").replace(" (not pinned)", ""),
   ...traitFields(NO_TRAITS),
 };
 
 interface AgentSource extends ResolvedAgent {
   readonly scene: Scene;
+}
+
+function reach({ scene, object }: AgentSource): string[] {
+  return [object.subject, ...scene.graph.below(object.subject).keys()];
 }
 
 const AGENT: Table<AgentSource> = {
@@ -127,6 +139,24 @@ const AGENT: Table<AgentSource> = {
   serviceAccount: ({ spec, object }) => spec.pod.serviceAccount?.name ?? object.name,
   egressLimited: ({ scene, object, spec }) =>
     scene.egress.of(workloadOf(scene.cluster, object, spec)) !== undefined,
+  secretTools: (agent) =>
+    unique(
+      reach(agent).flatMap((each) =>
+        agent.scene
+          .ownTools(each)
+          .filter(({ returnsSecrets }) => returnsSecrets)
+          .map(({ name }) => name),
+      ),
+    ),
+  outsideServers: (agent) =>
+    unique(
+      reach(agent).flatMap((each) =>
+        agent.scene
+          .capabilities(each)
+          .filter(({ kind }) => kind === "server")
+          .flatMap(({ grants }) => grants),
+      ),
+    ),
   subAgents: ({ spec }) => spec.delegates.map(({ target }) => target),
   tools: {
     of: ({ scene, object }) =>
@@ -136,7 +166,7 @@ const AGENT: Table<AgentSource> = {
     fields: shapeOf(TOOL),
   },
   capabilities: {
-    of: ({ scene, object }) => capabilitiesOf(scene, object.subject).map(capabilityFacts),
+    of: ({ scene, object }) => scene.capabilities(object.subject).map(capabilityFacts),
     fields: shapeOf(CAPABILITY),
   },
 };

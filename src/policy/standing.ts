@@ -1,4 +1,4 @@
-import { capabilitiesOf, capabilityKey } from "../capabilities/held/held.js";
+import { capabilityKey } from "../capabilities/held/held.js";
 import type { Scene } from "../capabilities/scene.js";
 import { toolKey, type Tool } from "../capabilities/tools.js";
 import type { Rule } from "../catalogue/rule-file.js";
@@ -30,14 +30,18 @@ function toolPlace({ object, spec }: ResolvedAgent, tool: Tool): Place {
   return edge ? placeOf(object, [...edge.keys, "name"]) : tool.at;
 }
 
-function casesOf(scene: Scene, object: ClusterObject): Record<Rule["each"], () => readonly Case[]> {
+/** A tool rule that skips inherited tools is asked about `ownTool`, so that dense delegation costs it nothing. */
+function casesOf(
+  scene: Scene,
+  object: ClusterObject,
+): Record<Rule["each"] | "ownTool", () => readonly Case[]> {
   const { subject } = object;
   const resolved = scene.agent(subject);
   const agent = resolved && agentFacts(scene, resolved);
   const whole = { key: "", at: placeOf(object), bindings: { agent } };
-  const tools = (): Case[] =>
+  const toolCases = (tools: Iterable<Tool>): Case[] =>
     resolved
-      ? [...scene.effectiveTools(subject).values()].map((tool) => ({
+      ? [...tools].map((tool) => ({
           key: toolKey(tool),
           at: toolPlace(resolved, tool),
           bindings: { agent, tool: toolFacts(scene, subject, tool) },
@@ -45,10 +49,11 @@ function casesOf(scene: Scene, object: ClusterObject): Record<Rule["each"], () =
       : [];
   // What comes with a shared object is that object's finding, not one for each of its users.
   const held = (): Case[] =>
-    capabilitiesOf(scene, subject)
+    scene
+      .capabilities(subject)
       .filter(({ from, kind }) => from === undefined || kind === "model" || kind === "server")
       .map((each) => ({
-        key: capabilityKey(each),
+        key: [capabilityKey(each), ...(each.uses ?? [])].join("\0"),
         at: each.at,
         bindings: { capability: capabilityFacts(each) },
       }));
@@ -56,7 +61,8 @@ function casesOf(scene: Scene, object: ClusterObject): Record<Rule["each"], () =
     change: () => [],
     object: () => [whole],
     agent: () => (resolved ? [whole] : []),
-    tool: lazy(tools),
+    tool: lazy(() => toolCases(scene.effectiveTools(subject).values())),
+    ownTool: lazy(() => toolCases(scene.ownTools(subject))),
     capability: lazy(held),
   };
 }
@@ -78,33 +84,35 @@ export function standingProblems(
     const { rule, when } = compiled;
     return withinTime(compiled, () =>
       subjects.flatMap(({ object, cases, whole, safe }) =>
-        cases[rule.each]().flatMap(({ key, at, bindings }): Match[] => {
-          try {
-            if (
-              !holds(compiled, {
-                ...bindings,
-                environment,
-                object: when.reads.has("object") ? whole() : undefined,
-              })
-            )
-              return [];
-            // A message may quote any field, so it sees the manifest with its secrets hidden.
-            const message = compiled.message({ ...bindings, environment, object: safe() });
-            return [
-              {
-                rule: rule.id,
-                by: rule,
-                subject: object.subject,
-                key,
-                message,
-                fix: rule.fix?.trim() ?? "",
-                at,
-              },
-            ];
-          } catch (error) {
-            return [{ ...ruleFailure(compiled, object.subject, error), at }];
-          }
-        }),
+        cases[rule.each === "tool" && !rule.inherited ? "ownTool" : rule.each]().flatMap(
+          ({ key, at, bindings }): Match[] => {
+            try {
+              if (
+                !holds(compiled, {
+                  ...bindings,
+                  environment,
+                  object: when.reads.has("object") ? whole() : undefined,
+                })
+              )
+                return [];
+              // A message may quote any field, so it sees the manifest with its secrets hidden.
+              const message = compiled.message({ ...bindings, environment, object: safe() });
+              return [
+                {
+                  rule: rule.id,
+                  by: rule,
+                  subject: object.subject,
+                  key,
+                  message,
+                  fix: rule.fix?.trim() ?? "",
+                  at,
+                },
+              ];
+            } catch (error) {
+              return [{ ...ruleFailure(compiled, object.subject, error), at }];
+            }
+          },
+        ),
       ),
     );
   });

@@ -13,7 +13,11 @@ export function renderJson(review: Review): string {
     changes: review.changes.map(publicChange),
     findings: review.findings.map(publicFinding),
   };
-  return `${JSON.stringify(report, null, 2).replace(INVISIBLE, escaped)}\n`;
+  return jsonText(report);
+}
+
+export function jsonText(value: unknown): string {
+  return `${JSON.stringify(value, null, 2).replace(INVISIBLE, escaped)}\n`;
 }
 
 function publicChange(change: Change): object {

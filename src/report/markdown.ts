@@ -5,9 +5,10 @@ import type { Change, Finding, Review } from "../model/review.js";
 import { compareRisk } from "../model/risk.js";
 import { qualifiedName } from "../model/subject.js";
 import { changeTables, RISK_ICONS, type Layout } from "./change-tables.js";
+import { diagram } from "./diagram.js";
 import { findingBlock, findingList } from "./finding-list.js";
 import { headline, leadSentence, lintHeadline, tally } from "./headline.js";
-import { diffBlock, folded, heading, inline, LINE_BREAK, paragraph, serialise } from "./nodes.js";
+import { codeBlock, folded, heading, inline, LINE_BREAK, paragraph, serialise } from "./nodes.js";
 import { countParts, longestThatFits, partsByImportance, type Part } from "./shrink.js";
 import { namesEnvironments } from "./wording.js";
 
@@ -93,6 +94,7 @@ function body(parts: readonly Part[], layout: Layout, options: MarkdownOptions):
       parts.flatMap((part) => (part.type === "diff" ? [part.change] : [])),
       options.maxBytes,
     ),
+    ...folded("Who reaches what (diagram)", diagram(changes)),
     ...folded(
       count(minor.length, "other field change"),
       changeTables(minor, { ...layout, agents: new Map() }),
@@ -112,9 +114,11 @@ function promptDiffs(changes: readonly Change[], maxBytes: number): BlockContent
     const cut =
       diff.length > longest ? [paragraph(`${count(diff.length - longest, "more character")} left out.`)] : [];
     const name = code(subject ? qualifiedName(subject) : location.path);
-    return [paragraph(`${name}: ${what}`), diffBlock(diff.slice(0, longest)), ...cut];
+    return [paragraph(`${name}: ${what}`), codeBlock("diff", diff.slice(0, longest)), ...cut];
   });
-  return folded(changes.length === 1 ? "Prompt diff" : `${changes.length} prompt diffs`, blocks);
+  const prompts = changes.every(({ kind }) => kind === "prompt-changed" || kind === "agent-added");
+  const [one, many] = prompts ? ["Prompt diff", "prompt diffs"] : ["Text diff", "text diffs"];
+  return folded(changes.length === 1 ? one : `${changes.length} ${many}`, blocks);
 }
 
 function leftOut(parts: readonly Part[]): BlockContent[] {

@@ -71,8 +71,8 @@ export function table(rows: readonly PhrasingContent[][][]): Table {
   };
 }
 
-export function diffBlock(diff: string): Code {
-  return { type: "code", lang: "diff", value: withoutMarkers(visibleLines(diff).join("\n")) };
+export function codeBlock(lang: string, text: string): Code {
+  return { type: "code", lang, value: withoutMarkers(visibleLines(text).join("\n")) };
 }
 
 /** Nothing, when there is nothing to fold. */

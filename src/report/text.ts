@@ -95,7 +95,7 @@ function remark(prose: Prose): string {
   return prose && `   = ${sentence(prose)}`;
 }
 
-function sentence(prose: Prose): string {
+export function sentence(prose: Prose): string {
   return spans(prose)
     .map(({ text, quoted }) => (quoted ? `\`${text}\`` : text))
     .join("");

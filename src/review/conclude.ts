@@ -48,7 +48,7 @@ function joinChanges(entries: readonly Entry[], locate: Locate): Change[] {
   );
   const changes = [...rows.values()].map((row): Change => {
     const [{ change, risk, rules }] = row;
-    const { kind, subject, item, direction, via = [], diff } = change;
+    const { kind, subject, item, direction, via = [], diff, flow } = change;
     return {
       kind,
       subject,
@@ -65,6 +65,7 @@ function joinChanges(entries: readonly Entry[], locate: Locate): Change[] {
       before: redact(change.before),
       after: redact(change.after),
       diff,
+      flow,
       needsApproval: row.some(({ needs }) => needs.length > 0),
       fingerprints: unique(row.map((entry) => entry.fingerprint)),
     };

@@ -2,7 +2,7 @@ import { summarise } from "../capabilities/byo.js";
 import { changesOf, compare } from "../capabilities/changes/changes.js";
 import { notAnalysed, type Difference } from "../capabilities/changes/difference.js";
 import { REFUSED } from "../kagent/resolve/check-references.js";
-import { unique } from "../model/collections.js";
+import { groupBy, unique, uniqueBy } from "../model/collections.js";
 import type { Problem } from "../model/problem.js";
 import type { AgentSummary } from "../model/review.js";
 import type { Subject } from "../model/subject.js";
@@ -21,13 +21,39 @@ export interface Outcome {
   readonly agents: readonly AgentSummary[];
 }
 
+function identity({ rule, subject, key }: Problem): string {
+  return [rule, subject, key].join("\0");
+}
+
 /** These count even when their finding is waived or switched off. */
 function blindSpots(base: readonly Problem[], head: readonly Problem[]): Difference[] {
-  const identity = ({ rule, subject, key }: Problem): string => [rule, subject, key].join("\0");
   const known = new Set(base.filter(({ hidesCapabilities }) => hidesCapabilities).map(identity));
   return head
     .filter((problem) => problem.hidesCapabilities && !known.has(identity(problem)))
     .map(({ subject, key, message, at }) => notAnalysed(subject, key.split(" ")[0] ?? "", message, at, key));
+}
+
+/** A rule that already failed on the base blocks nothing by that. It cannot vouch for an edit of that subject either. */
+function unjudged(
+  base: readonly Problem[],
+  head: readonly Problem[],
+  edits: readonly Difference[],
+): Difference[] {
+  const failures = (problems: readonly Problem[]): Problem[] =>
+    problems.filter(({ rule }) => rule === "rule-failed");
+  const known = new Set(failures(base).map(identity));
+  const bySubject = groupBy(edits, ({ subject }) => subject);
+  return uniqueBy(failures(head), identity)
+    .filter((problem) => known.has(identity(problem)) && bySubject.has(problem.subject))
+    .map(({ subject, key, message, at }) =>
+      notAnalysed(
+        subject,
+        key,
+        message,
+        at,
+        bySubject.get(subject)?.map(({ kind, item, content }) => [kind, item, content]),
+      ),
+    );
 }
 
 function withRunningPod(finding: Graded, base: Staged): Graded {
@@ -49,10 +75,8 @@ export function reviewEnvironment(policy: Policy, staging: Staging, base: Staged
     inspect(policy, staging, "base", base, subjects),
     inspect(policy, staging, "head", head, subjects),
   ];
-  const differences = [
-    ...subjects.flatMap((subject) => changesOf(comparison, subject)),
-    ...blindSpots(before, after),
-  ];
+  const edits = subjects.flatMap((subject) => changesOf(comparison, subject));
+  const differences = [...edits, ...blindSpots(before, after), ...unjudged(before, after, edits)];
   const { rated, failures } = rate(policy, differences, environment, [head.scene, base.scene]);
   const findings = grade(
     judge(policy, before, environment),

@@ -1,5 +1,5 @@
 import { notAnalysed, type Difference } from "../capabilities/changes/difference.js";
-import { textDiff } from "../capabilities/changes/text-diff.js";
+import { textDiff } from "../model/text-diff.js";
 import { unique } from "../model/collections.js";
 import { LIMITS } from "../model/limits.js";
 import { fileLine, type Problem } from "../model/problem.js";

@@ -76,3 +76,10 @@ function isFile(path: string): boolean {
 function selfAndParents(path: string): string[] {
   return ["", ...path.split("/").map((_, index, names) => names.slice(0, index + 1).join("/"))];
 }
+
+/** A folder as the root of a tree. With none named, the repository round the current folder. */
+export function localTree(folder: string | undefined): Tree {
+  const root = folder ?? workTreeAround(process.cwd()) ?? process.cwd();
+  const isTop = reading(root, () => workTreeAround(root) === realpathSync(root));
+  return isTop ? selectPaths([root], root).tree : folderTree(root);
+}

@@ -9,7 +9,7 @@ import { ANYWHERE } from "../held/identity.js";
 import type { Scene } from "../scene.js";
 import { addsUp, coversAll } from "./covers.js";
 import { formerObject, renamed, title, type Comparison, type Difference } from "./difference.js";
-import { textDiff } from "./text-diff.js";
+import { textDiff } from "../../model/text-diff.js";
 
 /** An object always has these, so only an edit is news. */
 const ALWAYS_HELD: readonly CapabilityKind[] = ["prompt", "runtime", "endpoint"];
@@ -108,10 +108,11 @@ export function capabilityChanges(
     list.filter((held) => held.kind === kind).flatMap(({ grants }) => grants);
   const common = (
     held: Capability,
-  ): Pick<Difference, "subject" | "item" | "what" | "at" | "traits" | "content"> => ({
+  ): Pick<Difference, "subject" | "item" | "what" | "at" | "traits" | "content" | "flow"> => ({
     subject,
     item: held.item,
     what: held.what,
+    flow: held.flow,
     at: held.at,
     traits: {
       ...held.traits,

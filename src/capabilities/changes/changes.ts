@@ -2,7 +2,6 @@ import { isUnderReview } from "../../kagent/cluster.js";
 import { isKagent, isReadable } from "../../kagent/kinds.js";
 import { lazy } from "../../model/collections.js";
 import type { Subject } from "../../model/subject.js";
-import { capabilitiesOf } from "../held/held.js";
 import type { Scene } from "../scene.js";
 import { formerObject, type Comparison, type Difference } from "./difference.js";
 import { unreadableChange } from "./field-changes.js";
@@ -17,7 +16,7 @@ function usesOn(base: Scene): Set<string> {
     kind === "ModelConfig" ? subject === installation.defaultModel : base.cluster.spec(subject),
   );
   return new Set(
-    active.flatMap(({ subject }) => capabilitiesOf(base, subject).flatMap(({ uses }) => uses ?? [])),
+    active.flatMap(({ subject }) => base.capabilities(subject).flatMap(({ uses }) => uses ?? [])),
   );
 }
 

@@ -20,7 +20,7 @@ export const NO_CHANGE_TRAITS = {
 /** A change before it is rated. */
 export interface Difference extends Pick<
   Change,
-  "kind" | "subject" | "item" | "direction" | "summary" | "what" | "before" | "after" | "diff"
+  "kind" | "subject" | "item" | "direction" | "summary" | "what" | "before" | "after" | "diff" | "flow"
 > {
   readonly via?: readonly Subject[];
   readonly affects?: readonly Subject[];

@@ -9,7 +9,7 @@ import { code, codeList, type Prose } from "../../model/prose.js";
 import { masked } from "../../model/secrets.js";
 import { asText, isRecord, textAt, valueAt } from "../../model/values.js";
 import { notAnalysed, title, type Difference, type Pair } from "./difference.js";
-import { textDiff } from "./text-diff.js";
+import { textDiff } from "../../model/text-diff.js";
 
 const differ = create({ objectHash: canonical, arrays: { detectMove: false } });
 

@@ -4,12 +4,11 @@ import { placeOf } from "../../manifests/manifest.js";
 import { lazy } from "../../model/collections.js";
 import { code, type Prose } from "../../model/prose.js";
 import type { Capability } from "../capability.js";
-import { capabilitiesOf } from "../held/held.js";
 import type { Scene } from "../scene.js";
 import { capabilityChanges, withRenames } from "./capability-changes.js";
 import { title, type Comparison, type Difference, type Pair } from "./difference.js";
 import { fieldChanges } from "./field-changes.js";
-import { textDiff } from "./text-diff.js";
+import { textDiff } from "../../model/text-diff.js";
 import { toolChanges } from "./tool-changes.js";
 
 function noun(scene: Scene, { subject, kind }: ClusterObject): Prose {
@@ -111,7 +110,7 @@ function isNewsWhenCreated(object: ClusterObject, { kind, uses }: Capability): b
 export function objectChanges(comparison: Comparison, pair: Pair): Difference[] {
   const { base, head, renames } = comparison;
   const { before, after } = pair;
-  const held = capabilitiesOf(head, after.subject);
+  const held = head.capabilities(after.subject);
   if (!before) {
     const news = held.filter((each) => isNewsWhenCreated(after, each));
     return [
@@ -120,9 +119,10 @@ export function objectChanges(comparison: Comparison, pair: Pair): Difference[] 
       ...capabilityChanges(comparison, after.subject, [], news),
     ];
   }
-  const formerlyHeld = capabilitiesOf(base, before.subject).map((each) => withRenames(renames, each));
+  const formerlyHeld = base.capabilities(before.subject).map((each) => withRenames(renames, each));
   const refused = lazy(() =>
     admit(before, base.cluster.installation)
+      .filter(({ rule, atMost }) => rule === "schema" && !atMost)
       .map(({ at }) => at.keys.slice(before.origin.keys.length))
       .filter((keys) => keys.length > 0),
   );

@@ -2,7 +2,7 @@ import { isUnderReview, type ClusterObject } from "../../kagent/cluster.js";
 import { groupBy } from "../../model/collections.js";
 import { canonical } from "../../model/hash.js";
 import type { Subject } from "../../model/subject.js";
-import { capabilitiesOf, capabilityKey } from "../held/held.js";
+import { capabilityKey } from "../held/held.js";
 import type { Scene } from "../scene.js";
 import { withRenames } from "./capability-changes.js";
 import { renamed } from "./difference.js";
@@ -15,7 +15,8 @@ function signature(
   { subject, kind, namespace }: ClusterObject,
   renames: ReadonlyMap<Subject, Subject>,
 ): string {
-  const held = capabilitiesOf(scene, subject)
+  const held = scene
+    .capabilities(subject)
     .filter((each) => each.kind !== "prompt")
     .map((each) => withRenames(renames, each))
     .map((each) => [capabilityKey(each), ...each.grants].join(" "));

@@ -4,7 +4,6 @@ import { dataOf } from "../../kagent/secrets.js";
 import { placeOf } from "../../manifests/manifest.js";
 import { code } from "../../model/prose.js";
 import type { Subject } from "../../model/subject.js";
-import { capabilitiesOf } from "../held/held.js";
 import { namespaceCapabilities } from "../held/shared.js";
 import { capabilityChanges } from "./capability-changes.js";
 import { title, type Comparison, type Difference } from "./difference.js";
@@ -52,8 +51,8 @@ function serviceChanges(comparison: Comparison, { subject, before, after }: Vers
   const held = capabilityChanges(
     comparison,
     subject,
-    before ? capabilitiesOf(base, subject) : [],
-    capabilitiesOf(head, subject),
+    before ? base.capabilities(subject) : [],
+    head.capabilities(subject),
   );
   const repointed = held.some(({ kind }) => kind === "endpoint-changed");
   return before && !repointed
@@ -66,9 +65,9 @@ function secretChanges({ base, head }: Comparison, { subject, before, after }: V
   const secret = after && before?.body !== after.body ? dataOf(after)?.subject : undefined;
   if (secret === undefined || base.graph.users(secret).length === 0 || head.graph.users(secret).length === 0)
     return [];
-  const [held] = capabilitiesOf(head, subject);
+  const [held] = head.capabilities(subject);
   const earlier =
-    base.cluster.data(secret)?.makers.flatMap((maker) => capabilitiesOf(base, maker.subject)) ?? [];
+    base.cluster.data(secret)?.makers.flatMap((maker) => base.capabilities(maker.subject)) ?? [];
   if (!held || earlier.some(({ grants }) => grants.join() === held.grants.join())) return [];
   const summary = `${title(subject)} ${earlier.length > 0 ? "changes" : "now supplies"} a credential that is in use.`;
   const cells = {

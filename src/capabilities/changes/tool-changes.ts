@@ -6,7 +6,6 @@ import type { Place } from "../../model/problem.js";
 import { code, codeList, type Prose } from "../../model/prose.js";
 import { nameOf, type Subject } from "../../model/subject.js";
 import { ALL_TOOLS } from "../../model/tool.js";
-import { capabilitiesOf } from "../held/held.js";
 import type { Scene } from "../scene.js";
 import { power } from "../tool-class.js";
 import { describeClass, describeTool, toolKey, type Tool } from "../tools.js";
@@ -47,9 +46,9 @@ function gateOf(tool: Tool): Prose {
 function backing(scene: Scene, tool: Tool): unknown {
   const agent = scene.agent(tool.owner);
   const connections = agent?.connections.filter(({ server }) => server.subject === tool.server) ?? [];
-  const behind = capabilitiesOf(scene, connections[0]?.server.object?.subject ?? tool.server).filter(
-    ({ kind }) => /^(endpoint|image|package|command|secret|env-source)$/.test(kind),
-  );
+  const behind = scene
+    .capabilities(connections[0]?.server.object?.subject ?? tool.server)
+    .filter(({ kind }) => /^(endpoint|image|package|command|secret|env-source)$/.test(kind));
   const sources = connections.flatMap(({ headers }) =>
     headers.map(({ name, source }) => [name.toLowerCase(), source?.subject, source?.key].join(" ")),
   );

@@ -15,7 +15,7 @@ import { code, codeList } from "../../model/prose.js";
 import { nameOf, partsOf, type Subject } from "../../model/subject.js";
 import type { Capability } from "../capability.js";
 import { UNSEEN, type Destination } from "../hosts.js";
-import { opaqueAgents, type Scene } from "../scene.js";
+import type { Scene } from "../scene.js";
 import { egressCapabilities, identityCapabilities } from "./identity.js";
 import { modelUseCapabilities } from "./model.js";
 import { plain, podCapabilities, privilege } from "./pod.js";
@@ -24,6 +24,7 @@ import { describeSource } from "./settings.js";
 import {
   callerToken,
   fixedHeader,
+  flowTo,
   forwardedHeader,
   outsideHost,
   receiver,
@@ -62,6 +63,14 @@ function ofConnection(scene: Scene, agent: ResolvedAgent, connection: Connection
     }),
     ...forwardedToServer(agent, connection).map((header) => forwardedHeader(object, header, to)),
   ];
+}
+
+/** The BYO and unseen agents at or below `agent`: those whose tools nobody can list. */
+function opaqueAgents({ cluster, graph }: Scene, agent: Subject): Subject[] {
+  return [agent, ...graph.below(agent).keys()].filter((subject) => {
+    const spec = cluster.spec(subject);
+    return spec?.is !== "agent" || spec.type === "BYO";
+  });
 }
 
 /** An outside host to which a sub-agent, or one that it propagates to, passes the token that it is given. */
@@ -107,6 +116,7 @@ function ofDelegate(
     does: `delegates to ${name}${caveat}`,
     at: placeOf(object, [...keys, "name"]),
     traits: { opaque: opaque.length > 0 },
+    flow: flowTo(to, "delegates"),
   };
   return [
     delegation,
@@ -150,7 +160,7 @@ function ofBehaviour({ object, spec, prompt, runtime }: ResolvedAgent): Capabili
       grants: [spec.runtime ?? ""],
       what: "runtime",
       shown: runs,
-      does: `has runtime ${runs}`,
+      does: `runs on ${code(runtime)}${spec.runtime ? "" : " by default"}`,
       at: placeOf(object, spec.runtimeKeys),
     },
     ...(spec.memory
@@ -210,7 +220,7 @@ export function agentCapabilities(scene: Scene, agent: ResolvedAgent): Capabilit
   const workload = workloadOf(scene.cluster, object, spec);
   const byo = spec.type === "BYO";
   return [
-    ...(byo ? programCapabilities(object, spec.pod) : ofBehaviour(agent)),
+    ...(byo ? programCapabilities(scene, object, spec.pod) : ofBehaviour(agent)),
     ...spec.models.flatMap((use) => modelUseCapabilities(scene, object, use, spec.models[0] ?? use)),
     ...agent.connections.flatMap((connection) => ofConnection(scene, agent, connection)),
     ...spec.delegates.flatMap((entry) => ofDelegate(scene, agent, entry)),

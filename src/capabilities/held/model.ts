@@ -11,6 +11,7 @@ import { describeSource, settingContent } from "./settings.js";
 import {
   callerToken,
   fixedHeader,
+  flowTo,
   outsideHost,
   receiver,
   tlsCapabilities,
@@ -49,6 +50,7 @@ function keyCapability(
       does: `sends the API key in ${shown} to ${to.name}`,
       at: placeOf(model, apiKey.keys),
       traits: { ...traitsOf(to), credential: true },
+      flow: flowTo(to, `Secret ${nameOf(apiKey.subject)}`),
       uses: outsideHost(to).map((host) => `credential ${content} to ${host}`),
     },
   ];

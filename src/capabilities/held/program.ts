@@ -5,9 +5,11 @@ import type { Pod } from "../../kagent/read/pod.js";
 import { placeOf } from "../../manifests/manifest.js";
 import { fingerprint } from "../../model/hash.js";
 import { code, type Prose } from "../../model/prose.js";
-import { masked } from "../../model/secrets.js";
+import { hasPlaceholder, masked } from "../../model/secrets.js";
 import { textsAt } from "../../model/values.js";
+import { nameMatcher } from "../../settings/patterns.js";
 import type { Capability } from "../capability.js";
+import type { Scene } from "../scene.js";
 
 const SHELL = /(^|\/)(ba|a|da|z)?sh$/;
 
@@ -34,6 +36,16 @@ function artifactCapability(
   };
 }
 
+/** With no patterns, every image is trusted. A pattern may name an image with or without its version. */
+export function imageTrust(patterns: readonly string[]): (image: string) => boolean {
+  const matches = nameMatcher(patterns);
+  return (name) =>
+    patterns.length === 0 ||
+    hasPlaceholder(name.split("/")[0] ?? "") ||
+    matches(name) ||
+    matches(imageArtifact({ name, keys: [] }).identity);
+}
+
 export function describeCommand({ command }: Pod): Prose {
   return command.length > 0
     ? code(textsAt(masked(command.map(({ name }) => name))).join(" "))
@@ -41,13 +53,22 @@ export function describeCommand({ command }: Pod): Prose {
 }
 
 /** The code that a BYO agent or an MCPServer runs. */
-export function programCapabilities(owner: ClusterObject, pod: Pod, adapter?: Named): Capability[] {
+export function programCapabilities(
+  scene: Scene,
+  owner: ClusterObject,
+  pod: Pod,
+  adapter?: Named,
+): Capability[] {
   const image = pod.image && imageArtifact(pod.image);
   const packages = owner.kind === "MCPServer" ? packagesOf(pod) : [];
   // A package has a row of its own, so a new version of it is not also a new command.
   const words = pod.command.map(({ name }) =>
     packages.reduce((word, each) => word.replace(each.name, ""), name),
   );
+  const imageAs = (role: string, artifact: Artifact): Capability => ({
+    ...artifactCapability("image", owner, artifact, role),
+    traits: { pinned: artifact.pinned, untrusted: !scene.trustsImage(artifact.name) },
+  });
   const shown = describeCommand(pod);
   const command: Capability = {
     kind: "command",
@@ -67,8 +88,8 @@ export function programCapabilities(owner: ClusterObject, pod: Pod, adapter?: Na
       ),
   };
   return [
-    ...(image ? [artifactCapability("image", owner, image)] : []),
-    ...(adapter ? [artifactCapability("image", owner, imageArtifact(adapter), "adapter image")] : []),
+    ...(image ? [imageAs("image", image)] : []),
+    ...(adapter ? [imageAs("adapter image", imageArtifact(adapter))] : []),
     ...packages.map((each) => artifactCapability("package", owner, each)),
     command,
   ];

@@ -59,7 +59,7 @@ export function hostedServerCapabilities(
 ): Capability[] {
   const workload = workloadOf(scene.cluster, server, spec);
   return [
-    ...programCapabilities(server, spec.pod, spec.adapter),
+    ...programCapabilities(scene, server, spec.pod, spec.adapter),
     ...(spec.pod.privileged ? [privilege(server, spec.pod.privileged, "")] : []),
     ...podCapabilities(scene.cluster, server, spec.pod),
     ...identityCapabilities(scene, workload),

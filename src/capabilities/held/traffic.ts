@@ -6,7 +6,8 @@ import { placeOf } from "../../manifests/manifest.js";
 import type { KeyPath } from "../../model/location.js";
 import { code, type Prose } from "../../model/prose.js";
 import { namesCredential } from "../../model/secrets.js";
-import type { Subject } from "../../model/subject.js";
+import type { Flow } from "../../model/review.js";
+import { nameOf, type Subject } from "../../model/subject.js";
 import type { Capability } from "../capability.js";
 import type { Destination } from "../hosts.js";
 import { describeSetting, describeSource, isSecret, settingContent } from "./settings.js";
@@ -31,6 +32,10 @@ export function traitsOf({ host, outside, plainHttp }: Destination): Destination
   return { host, outside, plainHttp };
 }
 
+export function flowTo({ id, host, outside }: Receiver, carries: string): Flow {
+  return { to: outside || !id ? host : id, carries, outside };
+}
+
 export function fixedHeader(
   cluster: Cluster,
   owner: ClusterObject,
@@ -50,6 +55,9 @@ export function fixedHeader(
     does: `sends ${what}, from ${describeSetting(header)}`,
     at: placeOf(owner, header.keys),
     traits: { ...traitsOf(to), credential },
+    flow: credential
+      ? flowTo(to, header.source ? `Secret ${nameOf(header.source.subject)}` : header.name)
+      : undefined,
     uses: credential ? outsideHost(to).map((host) => `credential ${content} to ${host}`) : [],
   };
 }
@@ -68,9 +76,10 @@ export function callerToken(
     grants: [...outsideHost(to), ...(hidden ? [] : ["sent"])],
     what: `header ${code(TOKEN_HEADER)} to ${to.name}`,
     shown: `the caller's token${hidden ? ", behind a fixed header" : ""}`,
-    does: `sends the caller's token to ${to.name} (${code(by)})`,
+    does: `sends the caller's token to ${to.name} (${code(by)})${hidden ? ", though a fixed header replaces it" : ""}`,
     at: placeOf(owner, keys),
     traits: { ...traitsOf(to), credential: true },
+    flow: flowTo(to, "caller's token"),
   };
 }
 
@@ -91,6 +100,7 @@ export function forwardedHeader(
     id: [to.id, name.toLowerCase()],
     what,
     shown: "the caller's value",
+    flow: credential ? flowTo(to, `caller's ${name}`) : undefined,
     does: `forwards the caller's ${what}`,
     traits: { ...traitsOf(to), credential: credential || namesCredential(name) },
     uses: namesCredential(name)
@@ -139,7 +149,7 @@ export function sharedWith(owner: ClusterObject, { from, selector, keys }: Allow
   const shown =
     requirements.length > 0 ? `namespaces with ${describeSelector(requirements)}` : "all namespaces";
   const grants = [JSON.stringify(requirements)];
-  const traits = { opaque: requirements.length === 0 };
+  const traits = { everyone: requirements.length === 0 };
   return [
     {
       kind: "namespaces",

@@ -82,10 +82,7 @@ function readVolumes(
   // A volume that is a capability is read whole, with its mounts, so that it is one row.
   const mountingOf = (volume: Cursor): string =>
     fingerprint(
-      [volume, ...mounts.filter((mount) => byName(mount) === byName(volume))].map((each) => ({
-        ...each.record(),
-        name: undefined,
-      })),
+      [volume, ...mounts.filter((mount) => byName(mount) === byName(volume))].map((each) => each.take()),
     );
   return {
     mounted: volumes.flatMap((volume) =>

@@ -1,5 +1,5 @@
 import { structuredPatch } from "diff";
-import { redact } from "../../model/secrets.js";
+import { redact } from "./secrets.js";
 
 const MOST_EDITS = 2000;
 
@@ -8,9 +8,9 @@ function linesOf(text: string): string {
 }
 
 /** The hunks of a unified diff, with credentials hidden. */
-export function textDiff(before: string, after: string): string {
+export function textDiff(before: string, after: string, context = 2): string {
   const patch = structuredPatch("", "", linesOf(before), linesOf(after), "", "", {
-    context: 2,
+    context,
     maxEditLength: MOST_EDITS,
   });
   if (!patch) return `@@ more than ${MOST_EDITS} lines differ @@`;

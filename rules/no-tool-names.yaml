@@ -1,0 +1,45 @@
+title: An entry has no `toolNames`
+each: tool
+inherited: false
+when: >-
+  tool.name == "*"
+severity: warning
+message: "`{{ agent.name }}` lists no `toolNames` for `{{ tool.serverName }}`, so it gets every tool that
+  the server has, now or later."
+why: The server can add a tool at any time, and the agent has it with no pull request and no gate.
+fix: List the tools that it needs.
+references:
+  - https://github.com/kagent-dev/kagent/tree/v0.10.0-rc3/go/adk/pkg
+examples:
+  - matches: true
+    manifests: |
+      apiVersion: kagent.dev/v1alpha2
+      kind: Agent
+      metadata: { name: ops }
+      spec:
+        declarative:
+          runtime: go
+          modelConfig: default-model-config
+          systemMessage: Be brief.
+          tools:
+            - type: McpServer
+              mcpServer:
+                kind: RemoteMCPServer
+                name: kagent-tool-server
+                toolNames: []
+  - matches: false
+    manifests: |
+      apiVersion: kagent.dev/v1alpha2
+      kind: Agent
+      metadata: { name: ops }
+      spec:
+        declarative:
+          runtime: go
+          modelConfig: default-model-config
+          systemMessage: Be brief.
+          tools:
+            - type: McpServer
+              mcpServer:
+                kind: RemoteMCPServer
+                name: kagent-tool-server
+                toolNames: [ k8s_get_events ]

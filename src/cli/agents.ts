@@ -1,0 +1,18 @@
+import { agentsMarkdown, agentsText } from "../report/agents.js";
+import { jsonText } from "../report/json.js";
+import { visible } from "../report/plain.js";
+import { listAgents } from "../review/agents.js";
+import { localTree } from "../tree/named-paths.js";
+import type { ListOptions } from "./output.js";
+
+export interface AgentsOptions extends ListOptions {
+  readonly tool?: string;
+}
+
+export function agentsCommand(name: string | undefined, { repo, tool, format }: AgentsOptions): void {
+  const agents = listAgents({ tree: localTree(repo), name, tool, now: new Date() });
+  if (format === "json") process.stdout.write(jsonText({ schemaVersion: 1, agents }));
+  else if (agents.length === 0)
+    console.log(tool === undefined ? "There are no agents." : `No agent can call ${visible(tool)}.`);
+  else process.stdout.write(format === "markdown" ? agentsMarkdown(agents) : agentsText(agents));
+}

@@ -1,0 +1,41 @@
+import { jsonText } from "../report/json.js";
+import { plainText } from "../report/plain.js";
+import { ruleListMarkdown, ruleListText, ruleMarkdown, ruleText } from "../report/rules.js";
+import { exampleFailure, findRule, rulesInForce, type RuleInForce } from "../review/rules.js";
+import { localTree } from "../tree/named-paths.js";
+import type { Tree } from "../tree/tree.js";
+import type { ListOptions } from "./output.js";
+
+export function rulesCommand(id: string | undefined, { repo, format }: ListOptions): void {
+  const tree = localTree(repo);
+  const all = rulesInForce(tree, new Date());
+  if (id === "test") {
+    testRules(all, tree, format);
+    return;
+  }
+  const one = id === undefined ? undefined : findRule(all, id);
+  if (format === "json") process.stdout.write(jsonText({ schemaVersion: 1, rules: one ? [one] : all }));
+  else if (format === "markdown") process.stdout.write(one ? ruleMarkdown(one) : ruleListMarkdown(all));
+  else process.stdout.write(one ? ruleText(one) : ruleListText(all));
+}
+
+function testRules(rules: readonly RuleInForce[], tree: Tree, format: ListOptions["format"]): void {
+  const results = rules.flatMap((rule) =>
+    rule.examples.map((example, index) => ({
+      rule: rule.id,
+      example: example.title ?? `example ${index + 1}`,
+      failure: exampleFailure(rule, example, tree, new Date()) ?? null,
+    })),
+  );
+  const failed = results.filter(({ failure }) => failure !== null);
+  process.exitCode = failed.length > 0 ? 1 : 0;
+  if (format === "json") {
+    process.stdout.write(jsonText({ schemaVersion: 1, results }));
+    return;
+  }
+  for (const { id } of rules.filter(({ examples }) => examples.length === 0))
+    console.log(plainText(`${id}: it has no examples`));
+  for (const { rule, example, failure } of failed)
+    console.log(plainText(`FAIL ${rule}, ${example}: ${failure ?? ""}`));
+  console.log(`examples: ${results.length - failed.length} passed, ${failed.length} failed`);
+}

@@ -1,0 +1,81 @@
+import type { BlockContent } from "mdast";
+import type { AgentInventory, HeldTool } from "../model/inventory.js";
+import { code, codeList, count, type Prose } from "../model/prose.js";
+import { nameOf, qualifiedName } from "../model/subject.js";
+import { bullets, heading, inline, paragraph, serialise, table } from "./nodes.js";
+import { longestThatFits } from "./shrink.js";
+import { sentence } from "./text.js";
+import { place } from "./wording.js";
+
+function title({ subject, type }: AgentInventory): Prose {
+  return `${code(qualifiedName(subject))} (${type})`;
+}
+
+function whereabouts({ location, environments, callers, type }: AgentInventory): Prose {
+  const where = location ? code(place(location)) : "assumed to come with the kagent chart";
+  const named = environments.join() === "default" ? "" : `, in ${codeList(environments)}`;
+  return `${where}${named}${callers.length > 0 && type !== "BYO" ? `; reachable through ${codeList(callers.map(nameOf))}` : ""}`;
+}
+
+function gate({ gated, class: toolClass }: HeldTool): string {
+  return gated ? "asks first" : toolClass === "read" ? "allowed" : "runs unasked";
+}
+
+function path({ via }: HeldTool): Prose {
+  return via.map((agent) => code(nameOf(agent))).join(" → ");
+}
+
+function remarks({ type, tools, facts, capabilities }: AgentInventory): Prose[] {
+  if (type === "BYO") {
+    const more = capabilities.filter(({ kind }) => !/^(image|command|service-account|egress)$/.test(kind));
+    return [
+      "its tools are in its image, so they cannot be listed",
+      ...facts.map(({ label, text }) => `${label}: ${text}`),
+      ...more.map(({ summary }) => summary),
+    ];
+  }
+  return [...(tools.length === 0 ? ["has no tools"] : []), ...capabilities.map(({ summary }) => summary)];
+}
+
+export function agentsText(agents: readonly AgentInventory[]): string {
+  const blocks = agents.map((agent) => [
+    sentence(`${title(agent)} ${whereabouts(agent)}`),
+    ...agent.tools.map(
+      (tool) =>
+        `  ${gate(tool).padEnd(12)}  ${sentence(`${tool.summary}${tool.via.length > 0 ? ` via ${path(tool)}` : ""}`)}`,
+    ),
+    ...remarks(agent).map((remark) => `  = ${sentence(remark)}`),
+  ]);
+  return blocks.map((lines) => `${lines.join("\n")}\n`).join("\n");
+}
+
+function agentBlocks(agent: AgentInventory, most: number): BlockContent[] {
+  const rows = [
+    ["Tool", "Gate", "Via"],
+    ...agent.tools.slice(0, most).map((tool) => [tool.summary, gate(tool), path(tool)]),
+  ];
+  const listed = remarks(agent);
+  const leftOut = Math.max(agent.tools.length - most, 0) + Math.max(listed.length - most, 0);
+  return [
+    heading(title(agent)),
+    paragraph(whereabouts(agent)),
+    ...(rows.length > 1 ? [table(rows.map((cells) => cells.map(inline)))] : []),
+    ...(listed.length > 0 && most > 0 ? [bullets(listed.slice(0, most).map(inline))] : []),
+    ...(leftOut > 0
+      ? [paragraph(`${count(leftOut, "line")} left out. \`kagent-review agents\` prints them all.`)]
+      : []),
+  ];
+}
+
+/** The most powerful tools come first, so they are the last to go when it must shrink. */
+export function agentsMarkdown(agents: readonly AgentInventory[], maxBytes = Infinity): string {
+  const longest = agents.reduce(
+    (most, agent) => Math.max(most, agent.tools.length, remarks(agent).length),
+    0,
+  );
+  const render = (most: number): string => serialise(agents.flatMap((agent) => agentBlocks(agent, most)));
+  return (
+    longestThatFits(longest, maxBytes, render) ??
+    serialise([paragraph(`${count(agents.length, "agent")} have that name. Add the namespace.`)])
+  );
+}
