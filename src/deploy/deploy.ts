@@ -1,4 +1,5 @@
-import { hasManifestExtension, parseFiles, type ParseCache } from "../manifests/files.js";
+import type { Cache } from "./cache.js";
+import { hasManifestExtension, parseFiles } from "../manifests/files.js";
 import { manifestsOf, type Manifest } from "../manifests/manifest.js";
 import { enforceLimit } from "../model/limits.js";
 import { isOwnFile } from "../settings/load.js";
@@ -13,7 +14,7 @@ import { unreadableProblem } from "./unreadable.js";
 export interface DeployOptions {
   readonly settings: Settings;
   readonly interest: Interest;
-  readonly cache: ParseCache;
+  readonly cache: Cache;
   /** Read as manifests whatever their names. */
   readonly files?: readonly string[];
 }
@@ -33,7 +34,7 @@ function deployTree(
     ...parseFiles(
       tree,
       [...tree.entries.values()].filter(({ type, path }) => type === "file" && wanted(path)),
-      cache,
+      cache.parsed,
     ),
   ];
   const all = parsed.flatMap(([path, file]) => manifestsOf(file, path));

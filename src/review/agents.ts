@@ -6,7 +6,7 @@ import { describeTool, type Tool } from "../capabilities/tools.js";
 import { isUnderReview } from "../kagent/cluster.js";
 import { AGENT_KINDS } from "../kagent/kinds.js";
 import type { ResolvedAgent } from "../kagent/resolve/agent.js";
-import { newParseCache } from "../manifests/files.js";
+import { newCache } from "../deploy/cache.js";
 import { lineFinder } from "../manifests/locate.js";
 import { placeOf } from "../manifests/manifest.js";
 import { compareText, groupBy, unique } from "../model/collections.js";
@@ -77,7 +77,7 @@ function inventoryOf(
 
 /** What each agent can do. An agent that is the same in several environments is listed once. */
 export function listAgents({ tree, base = tree, name, tool, now }: AgentsInput): AgentInventory[] {
-  const cache = newParseCache();
+  const cache = newCache();
   const lineOf = lineFinder(tree);
   const all = [...stage(undefined, tree, groundOf(base, now, cache), { cache }).head.values()].flatMap(
     ({ environment, scene }) =>

@@ -1,4 +1,4 @@
-import { newParseCache } from "../manifests/files.js";
+import { newCache } from "../deploy/cache.js";
 import type { Review } from "../model/review.js";
 import type { Tree } from "../tree/tree.js";
 import { conclude } from "./conclude.js";
@@ -18,7 +18,7 @@ export interface LintInput {
 
 /** The findings of one tree, all as new. */
 export function lint({ tree, files, only = () => true, now }: LintInput): Review {
-  const cache = newParseCache();
+  const cache = newCache();
   const ground = groundOf(tree, now, cache);
   const { policy } = ground;
   const staging = stage(undefined, tree, ground, { cache, files });

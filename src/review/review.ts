@@ -1,4 +1,4 @@
-import { newParseCache, type ParseCache } from "../manifests/files.js";
+import { newCache, type Cache } from "../deploy/cache.js";
 import type { Review } from "../model/review.js";
 import { rate } from "../policy/rate.js";
 import type { Tree } from "../tree/tree.js";
@@ -16,11 +16,11 @@ export interface ReviewInput {
   /** Decides which waivers have expired. */
   readonly now: Date;
   /** Pass the same one again to skip parsing what has not changed. */
-  readonly cache?: ParseCache;
+  readonly cache?: Cache;
 }
 
 /** What agents can do on the head that they could not on the base, what is wrong, and who has to agree. */
-export function review({ base, head, now, cache = newParseCache() }: ReviewInput): Review {
+export function review({ base, head, now, cache = newCache() }: ReviewInput): Review {
   // A pull request never supplies its own policy. The head's is read only to see whether it is broken.
   const ground = groundOf(base, now, cache);
   const { policy } = ground;

@@ -3,7 +3,7 @@ import { deploy, type DeployOptions } from "../deploy/deploy.js";
 import type { Deployment, Environment } from "../deploy/deployment.js";
 import { assemble, KAGENT_INTEREST } from "../kagent/assemble.js";
 import { matters } from "../kagent/kinds.js";
-import type { ParseCache } from "../manifests/files.js";
+import type { Cache } from "../deploy/cache.js";
 import type { Manifest } from "../manifests/manifest.js";
 import { unique } from "../model/collections.js";
 import type { Problem } from "../model/problem.js";
@@ -33,8 +33,8 @@ export interface Staging {
   readonly head: ReadonlyMap<string, Staged>;
 }
 
-export function groundOf(tree: Tree, now: Date, cache: ParseCache): Ground {
-  const [loaded, saved] = [loadSettings(tree), loadSnapshot(tree, cache)];
+export function groundOf(tree: Tree, now: Date, cache: Cache): Ground {
+  const [loaded, saved] = [loadSettings(tree), loadSnapshot(tree, cache.parsed)];
   const policy = policyOf({ ...loaded, faults: [...loaded.faults, ...saved.faults] }, now);
   return { policy, snapshot: saved.objects.filter(matters) };
 }
