@@ -1,11 +1,13 @@
 #!/usr/bin/env node
-import { Command, CommanderError, Option } from "commander";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { InputError } from "../model/errors.js";
 import { PRODUCT } from "../model/product.js";
 import { visible } from "../report/plain.js";
 import type { AgentsOptions } from "./agents.js";
 import type { DiffOptions } from "./diff.js";
+import type { InitOptions } from "./init.js";
 import { EXIT_TROUBLE, FORMATS, LIST_FORMATS, type ListOptions, type OutputOptions } from "./output.js";
+import type { ReplayOptions } from "./replay.js";
 
 const format = new Option("--format <format>", "how to print the review").choices(FORMATS).default("text");
 const listFormat = new Option("--format <format>", "how to print the list")
@@ -69,11 +71,36 @@ program
   });
 
 program
+  .command("replay")
+  .description("review past commits, one line each: who gained what, and how often the check would block")
+  .option("--last <n>", "how many commits", commitCount, 50)
+  .option("--repo <dir>", "the git repository, bare or not (default: the current one)")
+  .addOption(listFormat)
+  .action(async (options: ReplayOptions) => {
+    await (await import("./replay.js")).replayCommand(options);
+  });
+
+program
+  .command("init")
+  .description("propose settings from what the repository holds")
+  .addOption(repo)
+  .option("--write", "save them as .github/kagent-review.yml, unless that exists")
+  .action(async (options: InitOptions) => {
+    (await import("./init.js")).initCommand(options);
+  });
+
+program
   .command("serve")
   .description("run the GitHub App, configured by environment variables")
   .action(async () => {
     await (await import("./serve.js")).serveCommand();
   });
+
+function commitCount(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text))
+    throw new InvalidArgumentError("Give a whole number from 1 to 999999999.");
+  return Number(text);
+}
 
 function fail(error: unknown): void {
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_TROUBLE;

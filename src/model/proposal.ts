@@ -1,0 +1,13 @@
+import type { Subject } from "./subject.js";
+import type { ToolClass } from "./tool.js";
+
+/** What a repository's settings might say. No name in it can act as a pattern or holds a credential. */
+export interface Proposal {
+  readonly outsideHosts: readonly string[];
+  readonly external: readonly Subject[];
+  readonly guessedTools: readonly {
+    readonly server: Subject;
+    readonly name: string;
+    readonly class: ToolClass;
+  }[];
+}

@@ -1,0 +1,74 @@
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { loadSettings } from "../../src/settings/load.js";
+import { agent, model, remote, SETTINGS, tools, tree, yaml } from "../support/manifests.js";
+import { aFolder } from "../tree/folders.js";
+
+const run = (root, ...args) =>
+  spawnSync(process.execPath, ["dist/cli/main.js", "init", "--repo", root, ...args], { encoding: "utf8" });
+const proposed = (objects) => run(aFolder({ "agents.yaml": yaml(objects) }).root).stdout;
+const uncommented = (text) => text.replace(/^# (?=trustedHosts:|tools:| {2})/gm, "");
+
+function loaded(text) {
+  const { settings, faults } = loadSettings(tree({ [SETTINGS]: text }));
+  expect(faults).toEqual([]);
+  return settings;
+}
+
+const OBJECTS = [
+  model("llm"),
+  remote("crm", { url: "https://user:hunter2hunter2@crm.example.com/mcp?token=abcd1234efgh" }),
+  agent("desk", { tools: [tools("crm", ["get_user", "delete_user"]), tools("billing-portal", ["on"])] }),
+  agent("slip", { modelConfig: "lln" }),
+];
+
+test("proposes what is made elsewhere but no slip, and trusts nothing until it is uncommented", () => {
+  const text = proposed(OBJECTS);
+  expect(loaded(text)).toMatchObject({
+    enforce: true,
+    external: ["RemoteMCPServer/team/billing-portal", "Secret/team/llm-key"],
+    trustedHosts: [],
+  });
+  expect(loaded(text).tools).toEqual({});
+  expect(loaded(uncommented(text))).toMatchObject({
+    trustedHosts: ["crm.example.com"],
+    tools: { "RemoteMCPServer/team/crm": { get_user: "read", delete_user: "destructive" } },
+  });
+  expect(text).toContain("enforce: false");
+  expect(text).not.toMatch(/hunter2|abcd1234/);
+});
+
+test.each(["*", "get_*", "{a,b}", "a|b", "x\nenforce: false", "x\u2028y", "x\n", `ghp_${"a1".repeat(18)}`])(
+  "the name %j is left out",
+  (name) => {
+    const text = proposed([
+      model("llm", { apiKeySecret: name }),
+      remote("crm", { url: "https://*.example.com/mcp" }),
+      agent("desk", { tools: [tools("crm", [name]), tools(name, ["get_user"])] }),
+    ]);
+    expect(text).toBe(proposed([]));
+    expect(loaded(text).enforce).toBe(true);
+  },
+);
+
+test("--write saves the proposal once, and never overwrites", () => {
+  const { root, write } = aFolder({ "agents.yaml": yaml(OBJECTS) });
+  const saved = () => readFileSync(join(root, SETTINGS), "utf8");
+  expect(run(root, "--write").status).toBe(0);
+  expect(saved()).toBe(proposed(OBJECTS));
+  write({ [SETTINGS]: "enforce: false\n" });
+  expect(run(root, "--write")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("already exists"),
+  });
+  expect(saved()).toBe("enforce: false\n");
+});
+
+test("--write does not follow a symlink out of the repository", () => {
+  const [{ root }, outside] = [aFolder(), aFolder()];
+  symlinkSync(outside.root, join(root, ".github"));
+  expect(run(root, "--write").status).toBe(2);
+  expect(readdirSync(outside.root)).toEqual([]);
+});
