@@ -5,7 +5,8 @@ import { renderJson } from "../src/report/json.js";
 import { renderMarkdown } from "../src/report/markdown.js";
 import { renderText } from "../src/report/text.js";
 import { review } from "../src/review/review.js";
-import { mismatches, readScenario } from "./support/scenario.js";
+import { needs } from "./support/programs.js";
+import { mismatches, programsFor, readScenario } from "./support/scenario.js";
 
 const ROOT = join(import.meta.dirname, "fixtures/scenarios");
 const NOW = new Date("2026-12-01T00:00:00Z");
@@ -14,8 +15,9 @@ const groups = readdirSync(ROOT, { withFileTypes: true }).filter((entry) => entr
 describe.each(groups.map(({ name }) => name))("%s", (group) => {
   const files = readdirSync(join(ROOT, group), { recursive: true }).filter((name) => name.endsWith(".txt"));
 
-  test.each(files)("%s", (file) => {
+  test.for(files)("%s", (file, { skip }) => {
     const { title, base, head, expected } = readScenario(join(ROOT, group, file));
+    skip([base, head].flatMap(programsFor).some(needs));
     const result = review({ base, head, now: NOW });
     const json = renderJson(result);
     const text = renderText(result, { colour: false });

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { memoryTree } from "../../src/tree/memory-tree.js";
+import { readText } from "../../src/tree/tree.js";
 
 // A scenario is a pull request in one file. test/fixtures/scenarios/README.md gives the format.
 
@@ -17,6 +18,18 @@ export function readScenario(file) {
     head: memoryTree(side("head")),
     expected: JSON.parse(Object.fromEntries(files)["expect.json"]),
   };
+}
+
+const TRANSFORMS =
+  /^\s*(patches\w*|components|\w+Generator|replacements|configurations|name(Prefix|Suffix)|common(Labels|Annotations)):/m;
+
+/** The programs without which a tree cannot be built. Following `resources` and `namespace` takes none. */
+export function programsFor(tree) {
+  const paths = [...tree.entries.keys()];
+  return [
+    ...(paths.some((path) => /(^|\/)Chart\.yaml$/.test(path)) ? ["helm"] : []),
+    ...(paths.some((path) => TRANSFORMS.test(readText(tree, path))) ? ["kustomize"] : []),
+  ];
 }
 
 /** Each way in which a JSON report differs from what the scenario expects. */
