@@ -1,4 +1,4 @@
-title: kubectl cannot read a file
+title: A file cannot be read, or it or its build passes a limit
 each: object
 severity: error
 why: >-

@@ -4,13 +4,20 @@ import { visible } from "../report/plain.js";
 import { listAgents } from "../review/agents.js";
 import { localTree } from "../tree/named-paths.js";
 import type { ListOptions } from "./output.js";
+import { printDeployment } from "./verbose.js";
 
 export interface AgentsOptions extends ListOptions {
   readonly tool?: string;
+  readonly verbose?: boolean;
 }
 
-export function agentsCommand(name: string | undefined, { repo, tool, format }: AgentsOptions): void {
-  const agents = listAgents({ tree: localTree(repo), name, tool, now: new Date() });
+export function agentsCommand(
+  name: string | undefined,
+  { repo, tool, format, verbose }: AgentsOptions,
+): void {
+  const tree = localTree(repo);
+  if (verbose) printDeployment(tree);
+  const agents = listAgents({ tree, name, tool, now: new Date() });
   if (format === "json") process.stdout.write(jsonText({ schemaVersion: 1, agents }));
   else if (agents.length === 0)
     console.log(tool === undefined ? "There are no agents." : `No agent can call ${visible(tool)}.`);

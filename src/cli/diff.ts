@@ -4,6 +4,9 @@ import { folderTree } from "../tree/folder-tree.js";
 import { withMergedTrees } from "../tree/local-merge.js";
 import { defaultBranch, openRepository } from "../tree/local-repository.js";
 import { printReview, type OutputOptions } from "./output.js";
+import { printDeployment } from "./verbose.js";
+import type { Review } from "../model/review.js";
+import type { Tree } from "../tree/tree.js";
 
 export interface DiffOptions extends OutputOptions {
   readonly repo?: string;
@@ -22,17 +25,19 @@ export function diffCommand(
   if ((options.repo ?? options.base ?? options.head) !== undefined) {
     throw new InputError("Two folders cannot be combined with --repo, --base or --head.");
   }
-  return printReview(
-    review({ base: folderTree(baseFolder), head: folderTree(headFolder), now: new Date() }),
-    options,
-  );
+  return printReview(reviewTrees(folderTree(baseFolder), folderTree(headFolder), options.verbose), options);
 }
 
-function diffRepository({ repo = ".", base, head, format }: DiffOptions): Promise<void> {
+function diffRepository({ repo = ".", base, head, format, verbose }: DiffOptions): Promise<void> {
   const repository = openRepository(repo);
   const baseName = base ?? defaultBranch(repository);
   const result = withMergedTrees(repository, { base: baseName, head }, (trees) =>
-    review({ ...trees, now: new Date() }),
+    reviewTrees(trees.base, trees.head, verbose),
   );
   return printReview(result, { format, baseName });
+}
+
+function reviewTrees(base: Tree, head: Tree, verbose = false): Review {
+  if (verbose) printDeployment(head, base);
+  return review({ base, head, now: new Date() });
 }

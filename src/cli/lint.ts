@@ -7,12 +7,17 @@ import { folderTree, reading } from "../tree/folder-tree.js";
 import { memoryTree } from "../tree/memory-tree.js";
 import { selectPaths, workTreeAround, type Selection } from "../tree/named-paths.js";
 import { printReview, type OutputOptions } from "./output.js";
+import { printDeployment } from "./verbose.js";
 
 const STANDARD_INPUT = "<stdin>";
 const SETTINGS = /^\.github\/kagent-review([./]|$)/;
 
-export async function lintCommand(paths: readonly string[], { format }: OutputOptions): Promise<void> {
+export async function lintCommand(
+  paths: readonly string[],
+  { format, verbose }: OutputOptions,
+): Promise<void> {
   const { tree, files, isNamed } = await select(paths.length > 0 ? paths : ["."]);
+  if (verbose) printDeployment(tree);
   // Broken settings alter the result for every path, so they are reported whichever is named.
   const only = (path: string): boolean =>
     isNamed(path) || (SETTINGS.test(path) && !path.startsWith(SNAPSHOT_FOLDER));

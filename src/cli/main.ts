@@ -17,6 +17,7 @@ const repo = new Option(
   "--repo <dir>",
   "a repository, or any folder of manifests (default: the current repository)",
 );
+const verbose = new Option("--verbose", "say on standard error why each file is, or is not, deployed");
 const program = new Command("kagent-review")
   .description(PRODUCT.description)
   .version(PRODUCT.version)
@@ -36,6 +37,7 @@ program
   .option("--base <ref>", "what the change goes into (default: the default branch)")
   .option("--head <ref>", "the change (default: the working tree, with untracked files)")
   .addOption(format)
+  .addOption(verbose)
   .action(async (baseFolder: string | undefined, headFolder: string | undefined, options: DiffOptions) => {
     await (await import("./diff.js")).diffCommand(baseFolder, headFolder, options);
   });
@@ -45,6 +47,7 @@ program
   .description("list what is wrong with the manifests as they are")
   .argument("[path...]", "files, folders, or - for standard input (default: the current folder)")
   .addOption(format)
+  .addOption(verbose)
   .action(async (paths: string[], options: OutputOptions) => {
     await (await import("./lint.js")).lintCommand(paths, options);
   });
@@ -54,6 +57,7 @@ program
   .description("show what each agent can do today, or who can call a tool")
   .argument("[name]", "an agent, as NAME or NAMESPACE/NAME")
   .option("--tool <tool>", "only the agents that can call this tool")
+  .addOption(verbose)
   .addOption(repo)
   .addOption(listFormat)
   .action(async (name: string | undefined, options: AgentsOptions) => {

@@ -8,6 +8,7 @@ const EXIT_STATUS: Readonly<Record<Verdict, number>> = { pass: 0, fail: 1, "need
 export interface OutputOptions {
   readonly format: (typeof FORMATS)[number];
   readonly lint?: boolean;
+  readonly verbose?: boolean;
   readonly baseName?: string;
 }
 

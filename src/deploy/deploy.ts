@@ -1,76 +1,63 @@
-import type { Cache } from "./cache.js";
-import { hasManifestExtension, parseFiles } from "../manifests/files.js";
-import { manifestsOf, type Manifest } from "../manifests/manifest.js";
-import { enforceLimit } from "../model/limits.js";
-import { isOwnFile } from "../settings/load.js";
+import { textAt } from "../model/values.js";
 import { pathMatcher } from "../settings/patterns.js";
-import type { Settings } from "../settings/settings.js";
-import { readText, type Tree } from "../tree/tree.js";
-import type { Deployment, Interest } from "./deployment.js";
-import { duplicateProblem } from "./duplicates.js";
-import { groupBy } from "../model/collections.js";
-import { unreadableProblem } from "./unreadable.js";
+import type { Tree } from "../tree/tree.js";
+import type { Site } from "./built.js";
+import type { Deployment } from "./deployment.js";
+import { discover } from "./discover.js";
+import { environmentsOf } from "./environments.js";
+import { explainFiles } from "./explain.js";
+import { layoutOf } from "./layout.js";
+import { keepInView, silentTemplates, stayingLive } from "./out-of-view.js";
+import { builderOf } from "./relevance.js";
+import { isManaged, surveyOf, type Survey } from "./survey.js";
+import type { Unit } from "./unit.js";
+import { standInProblems, unreadableProblems } from "./unreadable.js";
 
-export interface DeployOptions {
-  readonly settings: Settings;
-  readonly interest: Interest;
-  readonly cache: Cache;
+export interface DeployOptions extends Omit<Site, "layout"> {
   /** Read as manifests whatever their names. */
   readonly files?: readonly string[];
 }
 
-const identity = ({ kind, namespace, name }: Manifest): string => `${kind}/${namespace}/${name}`;
-
-function deployTree(
-  tree: Tree,
-  { settings, interest, cache, files = [] }: DeployOptions,
-  earlier: readonly Manifest[],
-): Deployment {
-  enforceLimit("file count", tree.entries.size, "The repository");
-  const ignored = pathMatcher(settings.ignore);
-  const wanted = (path: string): boolean =>
-    files.includes(path) || (hasManifestExtension(path) && !ignored(path) && !isOwnFile(path));
-  const parsed = [
-    ...parseFiles(
-      tree,
-      [...tree.entries.values()].filter(({ type, path }) => type === "file" && wanted(path)),
-      cache.parsed,
-    ),
-  ];
-  const all = parsed.flatMap(([path, file]) => manifestsOf(file, path));
-  const objects = all
-    .filter((each) => interest.matters(each))
-    .map((each) => ({ ...each, namespace: each.namespace || settings.kagent.namespace }));
-  const broken = parsed.filter(
-    ([path, { faults }]) => faults.length > 0 && interest.mayHoldOurs(readText(tree, path) ?? ""),
-  );
-  // An unreadable manifest is not a deleted one.
-  const present = new Set(objects.map(identity));
-  const kept = earlier.filter(
-    (each) => !present.has(identity(each)) && broken.some(([path]) => path === each.origin.path),
-  );
-  const problems = broken.flatMap(([path, { faults }]) =>
-    faults.map((fault) => unreadableProblem(path, fault)),
-  );
-  for (const [first, ...others] of groupBy(
-    objects.filter((each) => interest.isOurs(each)),
-    identity,
-  ).values()) {
-    problems.push(...others.map((other) => duplicateProblem(first, other)));
-  }
-  const namespaces = new Set([
-    settings.kagent.namespace,
-    ...all.map(({ kind, name, namespace }) => (kind === "Namespace" ? name : namespace)),
-  ]);
-  return { environments: [{ name: "default", objects: [...objects, ...kept], problems }], namespaces };
+function unitsOf(tree: Tree, { files = [], ...options }: DeployOptions): { site: Site; units: Unit[] } {
+  const site = {
+    ...options,
+    layout: layoutOf(tree, options.cache.parsed, files, pathMatcher(options.settings.ignore)),
+  };
+  return { site, units: discover(builderOf(site)) };
 }
 
-/** `lint` has no base. */
-export function deploy(
-  base: Tree | undefined,
-  head: Tree,
-  options: DeployOptions,
-): { base?: Deployment; head: Deployment } {
-  const before = base && deployTree(base, options, []);
-  return { base: before, head: deployTree(head, options, before?.environments[0]?.objects ?? []) };
+function namespacesOf({ site: { layout, settings }, units }: Survey): Set<string> {
+  const objects = [
+    ...units.flatMap((unit) => unit.objects),
+    ...[...layout.parsed.keys()].flatMap((path) => layout.manifests(path)),
+  ];
+  const names = objects.flatMap(({ kind, name, namespace, body }) => [
+    kind === "Namespace" ? name : namespace,
+    textAt(body, "spec", "destination", "namespace"),
+    textAt(body, "spec", "targetNamespace"),
+  ]);
+  return new Set([settings.kagent.namespace, ...names]);
+}
+
+/** From trees to environments of plain objects. The result has the base, if one is given, and then the head. */
+export function deploy(base: Tree | undefined, head: Tree, options: DeployOptions): Deployment[] {
+  const [old, now] = [base && unitsOf(base, options), unitsOf(head, options)];
+  // The base decides, so that adopting Argo CD for one folder does not read as deleting the others.
+  const managed = isManaged((old ?? now).site, (old ?? now).units);
+  const before = old && surveyOf(old.site, old.units, managed);
+  const after = surveyOf(now.site, old ? keepInView(old.units, now.site, now.units) : now.units, managed);
+  const surveys = before ? [before, after] : [after];
+  const { bySide, partition } = environmentsOf(surveys, now.site);
+  return surveys.map((survey, side) => ({
+    environments: bySide[side] ?? [],
+    problems: [
+      ...unreadableProblems(survey, surveys, managed),
+      ...standInProblems(survey, surveys),
+      ...(before && survey === after
+        ? [...silentTemplates(before.site, after), ...stayingLive(before, after)]
+        : []),
+    ],
+    namespaces: namespacesOf(survey),
+    explain: () => explainFiles(survey, partition),
+  }));
 }

@@ -1,15 +1,26 @@
 import type { Manifest, TypeName } from "../manifests/manifest.js";
 import type { Place, Problem } from "../model/problem.js";
+import type { Prose } from "../model/prose.js";
+import type { Risk } from "../model/risk.js";
+import type { Subject } from "../model/subject.js";
 import type { Fields } from "../model/values.js";
 
 /** Tells this stage which objects matter, so that it need not know kagent. */
 export interface Interest {
   /** An object that is reviewed. */
-  isOurs(type: TypeName): boolean;
+  readonly isOurs: (type: TypeName) => boolean;
   /** Ours, or one that can alter what ours do. */
-  matters(type: TypeName): boolean;
+  readonly matters: (type: TypeName) => boolean;
+  /** Whether one that matters could alter ours, given every word that ours hold. It errs towards yes. */
+  readonly bearsOn: (object: Manifest, words: ReadonlySet<string>) => boolean;
   /** For text that cannot be parsed. */
-  mayHoldOurs(text: string): boolean;
+  readonly mayHoldOurs: (text: string) => boolean;
+  readonly ourKinds: readonly string[];
+  readonly subjectOf: (object: Manifest) => Subject;
+  /** The remote chart whose releases are wanted. */
+  readonly chartName: string;
+  /** What a chart's templates are told that the cluster serves. */
+  readonly apiVersions: readonly string[];
 }
 
 /** Helm values, and where they are written. */
@@ -18,7 +29,7 @@ export interface ValuesSource {
   readonly at: Place;
 }
 
-/** An installation of a chart that is not in the repository. */
+/** An installation of the wanted chart, which is not in the repository. */
 export interface ChartRelease {
   readonly name: string;
   readonly namespace: string;
@@ -27,19 +38,39 @@ export interface ChartRelease {
   readonly versionAt: Place;
   /** Weakest first. */
   readonly values: readonly ValuesSource[];
+  /** Applies the installer's patches to the chart's objects. */
+  readonly postRender?: (objects: readonly Manifest[]) => {
+    objects: readonly Manifest[];
+    problems: readonly Problem[];
+  };
 }
 
-/** Objects that land in one cluster together. */
+/**
+ * Objects that land in one cluster together. Second copies of a subject, and manifests that nothing
+ * deploys, each form a layer: an environment of their own that sees the rest as `context`.
+ */
 export interface Environment {
+  /** Pairs it with the other side's. Layers share the name of their environment. */
+  readonly id: string;
   readonly name: string;
   readonly objects: readonly Manifest[];
+  readonly context: readonly Manifest[];
   readonly release?: ChartRelease;
   readonly problems: readonly Problem[];
+  readonly isLayer?: boolean;
+  /** For what nothing deploys. Its errors are warnings, and its changes are rated no higher than this. */
+  readonly unreachedCeiling?: Risk;
+  /** The duplicate by which this change brings the environment into being. */
+  readonly createdAt?: Place;
 }
 
-/** What one tree deploys. */
+/** What one tree deploys. Both sides of a review have the same environments, in the same order. */
 export interface Deployment {
   readonly environments: readonly Environment[];
+  /** What belongs to no one environment. */
+  readonly problems: readonly Problem[];
   /** Every namespace that the tree names. */
   readonly namespaces: ReadonlySet<string>;
+  /** Why each file that holds objects of ours is, or is not, deployed. */
+  readonly explain: () => { path: string; reason: Prose }[];
 }

@@ -1,20 +1,114 @@
-import { dirname } from "node:path/posix";
 import { placeOf, type Manifest } from "../manifests/manifest.js";
+import { compareText, groupBy } from "../model/collections.js";
 import type { Problem } from "../model/problem.js";
 import { code } from "../model/prose.js";
-import { subjectOf } from "../model/subject.js";
+import type { Subject } from "../model/subject.js";
+import type { Interest } from "./deployment.js";
+import { closeness, folderOf } from "./paths.js";
+import type { Placed } from "./survey.js";
 
-/** `certain` says that both are known to reach one cluster. Files of one folder always do. */
-export function duplicateProblem(first: Manifest, second: Manifest, certain = false): Problem {
-  const subject = subjectOf(second);
-  const clash = certain || dirname(first.origin.path) === dirname(second.origin.path);
-  const where = first.origin.path === second.origin.path ? "this file" : code(first.origin.path);
+/** One environment on one side. */
+export interface Sorted {
+  readonly main: readonly Manifest[];
+  /** What the main environment sees and a layer reviews. */
+  readonly context: readonly Manifest[];
+  /** Layer N holds each subject's copy N + 1, and the objects that lie nearest to such a copy. */
+  readonly layers: readonly (readonly Manifest[])[];
+  readonly problems: readonly Problem[];
+}
+
+type Copies = ReadonlyMap<Subject, readonly [Placed, ...Placed[]]>;
+
+const pathOf = ({ object }: Placed): string => object.origin.path;
+
+function duplicateProblem(first: Placed, second: Placed): Problem {
+  const [one, other] = [first.unit, second.unit];
+  const clash =
+    one === other || (one.deployer && other.deployer) || folderOf(pathOf(first)) === folderOf(pathOf(second));
+  const deployers =
+    one !== other && one.deployer && other.deployer
+      ? ` ${code(one.deployer.name)} and ${code(other.deployer.name)} both deploy it.`
+      : "";
+  const where = pathOf(first) === pathOf(second) ? "twice" : `in ${code(pathOf(first))} too`;
   return {
     rule: clash ? "defined-twice" : "defined-elsewhere-too",
-    subject,
+    subject: second.subject,
     key: "",
-    message: `${code(subject)} is also defined by ${where}. ${clash ? "The two" : "If both reach one cluster, they"} overwrite each other.`,
+    message: `${code(second.subject)} is defined ${where}.${deployers} ${clash ? "The two" : "If both reach one cluster, they"} overwrite each other.`,
     fix: clash ? "Remove or rename one." : "Remove one, or name their `environments` in the settings.",
-    at: placeOf(second),
+    at: placeOf(second.object),
   };
+}
+
+/** Of ours, the copy that both sides have comes first, so a new one is rated as an edit of it. Of the others only one counts, so an edited one must. */
+function ordered(own: readonly Placed[], other: readonly Placed[], interest: Interest): Copies {
+  const copies = groupBy(own, ({ subject }) => subject);
+  const repeated = [...copies.values()].filter((group) => group.length > 1);
+  const others = repeated.length > 0 ? groupBy(other, ({ subject }) => subject) : undefined;
+  for (const group of repeated) {
+    const rank = (copy: Placed): number => {
+      const twin = others?.get(copy.subject)?.find((each) => pathOf(each) === pathOf(copy));
+      if (interest.isOurs(copy.object)) return Number(!twin);
+      return Number(twin?.object.body === copy.object.body) * 2 + Number(!copy.unit.deployer);
+    };
+    group.sort((a, b) => rank(a) - rank(b) || compareText(pathOf(a), pathOf(b)));
+  }
+  return copies;
+}
+
+/** Which layer reviews each subject that is not, or not only, in the main environment. References take the nearest copy. */
+function layerMembers(
+  sides: readonly Copies[],
+  interest: Interest,
+): { repeated: Set<Subject>; moved: Set<Subject> }[] {
+  const groups = sides
+    .flatMap((copies) => [...copies.values()])
+    .filter(([{ object }]) => interest.isOurs(object));
+  const twins = groups.filter((group) => group.length > 1);
+  const repeatedAnywhere = new Set(twins.map(([{ subject }]) => subject));
+  const singles =
+    twins.length > 0
+      ? groups.map(([first]) => first).filter(({ subject }) => !repeatedAnywhere.has(subject))
+      : [];
+  return Array.from(
+    { length: twins.reduce((most, { length }) => Math.max(most, length - 1), 0) },
+    (_layer, index) => {
+      const here = twins.filter((group) => group.length > index + 1);
+      const rivals = [
+        ...new Map(
+          here.map((group) => [folderOf(pathOf(group[0])), folderOf(pathOf(group[index + 1] ?? group[0]))]),
+        ),
+      ];
+      const isNearer = (path: string): boolean =>
+        rivals.some(([first, copy]) => closeness(path, copy) > closeness(path, first));
+      return {
+        repeated: new Set(here.map(([{ subject }]) => subject)),
+        moved: new Set(singles.filter((each) => isNearer(pathOf(each))).map(({ subject }) => subject)),
+      };
+    },
+  );
+}
+
+/** Sorts both sides of one environment alike, so that every copy of a subject is reviewed. */
+export function sortCopies(sides: readonly (readonly Placed[])[], interest: Interest): Sorted[] {
+  const all = sides.map((own, index) => ordered(own, sides[1 - index] ?? [], interest));
+  const layers = layerMembers(all, interest);
+  const isMoved = (subject: Subject): boolean => layers.some(({ moved }) => moved.has(subject));
+  return all.map((copies) => {
+    const firsts = [...copies.values()].map(([first]) => first);
+    return {
+      main: firsts.filter(({ subject }) => !isMoved(subject)).map(({ object }) => object),
+      context: firsts.filter(({ subject }) => isMoved(subject)).map(({ object }) => object),
+      layers: layers.map(({ repeated, moved }, index) =>
+        [...repeated, ...moved].flatMap(
+          (subject) => (copies.get(subject)?.[index + 1] ?? copies.get(subject)?.[0])?.object ?? [],
+        ),
+      ),
+      problems: [...copies.values()].flatMap(([first, ...rest]) =>
+        rest.length > 0 && interest.isOurs(first.object)
+          ? rest.map((copy) => duplicateProblem(first, copy))
+          : [],
+      ),
+    };
+  });
 }

@@ -11,6 +11,7 @@ const READABLE: ReadonlyMap<string, string> = new Map([
   ["MCPServer", "v1alpha1"],
 ]);
 
+export const READABLE_KINDS: readonly string[] = [...READABLE.keys()];
 export const AGENT_KINDS: readonly string[] = ["Agent", "SandboxAgent"];
 export const SERVER_KINDS: readonly string[] = ["MCPServer", "RemoteMCPServer", "Service"];
 export const WORKLOAD_KINDS: readonly string[] = ["Deployment", "StatefulSet"];

@@ -1,6 +1,7 @@
+import { canonical } from "../model/hash.js";
 import type { KeyPath, Origin } from "../model/location.js";
 import type { Place } from "../model/problem.js";
-import { isRecord, listAt, textAt, type Fields } from "../model/values.js";
+import { isRecord, listAt, textAt, valueAt, type Fields } from "../model/values.js";
 import type { ParsedDocument, ParsedFile } from "./parse.js";
 
 export interface TypeName {
@@ -20,6 +21,8 @@ export interface Manifest extends TypeName {
   readonly duplicateKeys: readonly KeyPath[];
   /** A `${NAME}` that is left in it will be replaced at deploy time, by a value that we cannot see. */
   readonly substituted?: boolean;
+  /** If `body` was built: the object in the source file, or the text of its template. */
+  readonly written?: Fields | string;
 }
 
 export function manifestOf(body: Fields, origin: Origin, duplicateKeys: readonly KeyPath[] = []): Manifest {
@@ -61,6 +64,33 @@ function typed(item: unknown, list: Fields): unknown {
   return { ...item, apiVersion: list.apiVersion, kind: textAt(list, "kind").replace(/List$/, "") };
 }
 
-export function placeOf({ origin }: Manifest, keys: KeyPath = ["metadata", "name"]): Place {
-  return { ...origin, keys: [...origin.keys, ...keys] };
+/** A template cannot be parsed, so the line is the first after the object's `kind` that has the value, or else its key. */
+function templateLine(template: string, { kind, body }: Manifest, keys: KeyPath): number {
+  const lines = template.split("\n");
+  const start = Math.max(
+    lines.findIndex((line) => line.trim() === `kind: ${kind}`),
+    0,
+  );
+  let at = start;
+  for (const key of keys.filter((each) => typeof each === "string")) {
+    at = Math.max(
+      lines.findIndex((line, index) => index >= at && line.includes(`${key}:`)),
+      at,
+    );
+  }
+  const value = textAt(body, ...keys).split("\n")[0];
+  const exact = value ? lines.findIndex((line, index) => index >= at && line.includes(value)) : -1;
+  return (exact < 0 ? at : exact) + 1;
+}
+
+export function placeOf(object: Manifest, keys: KeyPath = ["metadata", "name"]): Place {
+  const { origin, written, body } = object;
+  const place = { ...origin, keys: [...origin.keys, ...keys] };
+  if (written === undefined) return place;
+  if (typeof written === "string") return { ...place, line: templateLine(written, object, keys) };
+  const isName = keys[0] === "metadata" && Object.keys(written).length > 0;
+  return {
+    ...place,
+    untraced: !isName && canonical(valueAt(written, ...keys)) !== canonical(valueAt(body, ...keys)),
+  };
 }

@@ -12,6 +12,10 @@ export const LIMITS = {
   "template output": { most: 32 * MiB, unit: "bytes" },
   "prompt size": { most: MiB, unit: "characters" },
   "template steps": { most: 100_000, unit: "steps" },
+  "object count": { most: 200_000, unit: "objects" },
+  "source count": { most: 20_000, unit: "sources" },
+  "build time": { most: 15_000, unit: "ms" },
+  "build memory": { most: 2048 * MiB, unit: "bytes" },
   "rule time": { most: 10_000, unit: "ms" },
 } as const;
 

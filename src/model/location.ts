@@ -16,6 +16,8 @@ export interface Origin {
   readonly document: number;
   /** Where the object starts in that document: empty, but for the items of a `List`. */
   readonly keys: KeyPath;
+  /** The patches, values and deployers that shaped it, if it was built. */
+  readonly inputs?: readonly string[];
 }
 
 /** `spec.tools[0].name` */

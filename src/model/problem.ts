@@ -1,4 +1,4 @@
-import type { KeyPath, Origin } from "./location.js";
+import type { KeyPath, Origin, Side } from "./location.js";
 import type { Prose } from "./prose.js";
 import type { Severity } from "./risk.js";
 import type { Subject } from "./subject.js";
@@ -6,6 +6,10 @@ import type { Subject } from "./subject.js";
 /** A key in a file, or a line of a file that has no keys to name. */
 export interface Place extends Origin {
   readonly line?: number;
+  /** The value was made by a build, and is not what the file says there. */
+  readonly untraced?: boolean;
+  /** For what only one side has. */
+  readonly side?: Side;
 }
 
 /** A certain repair of the key at a place. Key paths start at that key's parent. */
@@ -31,6 +35,8 @@ export interface Problem {
   readonly atMost?: Severity;
   /** It hides something from us, so a pull request that brings it needs approval. */
   readonly hidesCapabilities?: boolean;
+  /** When this changes, what is hidden has changed. */
+  readonly revision?: string;
   readonly mend?: Mend;
 }
 

@@ -1,8 +1,6 @@
-import { lineFinder } from "../manifests/locate.js";
 import { compareText, groupBy, unique, uniqueBy } from "../model/collections.js";
 import { fingerprint } from "../model/hash.js";
-import type { Location, Side } from "../model/location.js";
-import type { Place } from "../model/problem.js";
+import type { Side } from "../model/location.js";
 import type { ApprovalRule, Change, Finding, Review } from "../model/review.js";
 import { compareRisk, compareSeverity, highestRisk } from "../model/risk.js";
 import { redact } from "../model/secrets.js";
@@ -10,9 +8,8 @@ import type { Rated } from "../policy/rate.js";
 import type { Settings } from "../settings/settings.js";
 import type { Tree } from "../tree/tree.js";
 import { approvalNeeds, approvalRule, strictestRules } from "./approvals.js";
+import { locator, type Locate } from "./locate.js";
 import type { Outcome } from "./environment.js";
-
-type Locate = (place: Place, side: Side) => Location;
 
 /** A rated change in one environment. */
 interface Entry extends Rated {
@@ -60,7 +57,7 @@ function joinChanges(entries: readonly Entry[], locate: Locate): Change[] {
       affects: unique(row.flatMap((entry) => entry.change.affects ?? [])),
       environments: unique(row.flatMap(({ environment }) => environment ?? [])).sort(),
       summary: redact(change.summary),
-      location: locate(change.at, change.side),
+      location: locate(change.at, change.side, true),
       what: redact(change.what),
       before: redact(change.before),
       after: redact(change.after),
@@ -87,7 +84,7 @@ function joinFindings(outcomes: readonly Outcome[], locate: Locate): Finding[] {
   const findings = [...rows.values()].map((row): Finding => {
     const [{ rule, severity, state, subject, message, fix, at, fingerprint: id }] = row;
     const environments = unique(row.flatMap(({ environment }) => environment ?? [])).sort();
-    const location = locate(at, state === "fixed" ? "base" : "head");
+    const location = locate(at, state === "fixed" ? "base" : "head", false);
     return {
       rule,
       severity,
@@ -115,8 +112,7 @@ export function conclude(
   settings: Settings,
   trees: Readonly<Record<Side, Tree>>,
 ): Review {
-  const lines = { base: lineFinder(trees.base), head: lineFinder(trees.head) };
-  const locate: Locate = (place, side) => ({ path: place.path, line: lines[side](place), side });
+  const locate = locator(trees);
   const entries = outcomes.flatMap((outcome) => entriesOf(outcome, settings));
   const [changes, findings] = [joinChanges(entries, locate), joinFindings(outcomes, locate)];
   const approvals = approvalNeeds(

@@ -1,9 +1,13 @@
 import { summarise } from "../capabilities/byo.js";
+import { chartChanges } from "../capabilities/changes/chart-changes.js";
 import { changesOf, compare } from "../capabilities/changes/changes.js";
 import { notAnalysed, type Difference } from "../capabilities/changes/difference.js";
+import type { Environment } from "../deploy/deployment.js";
 import { REFUSED } from "../kagent/resolve/check-references.js";
 import { groupBy, unique, uniqueBy } from "../model/collections.js";
 import type { Problem } from "../model/problem.js";
+import { code } from "../model/prose.js";
+import { compareRisk } from "../model/risk.js";
 import type { AgentSummary } from "../model/review.js";
 import type { Subject } from "../model/subject.js";
 import type { Policy } from "../policy/policy.js";
@@ -21,16 +25,47 @@ export interface Outcome {
   readonly agents: readonly AgentSummary[];
 }
 
-function identity({ rule, subject, key }: Problem): string {
-  return [rule, subject, key].join("\0");
+function identity({ rule, subject, key, revision }: Problem): string {
+  return [rule, subject, key, revision].join("\0");
 }
 
 /** These count even when their finding is waived or switched off. */
-function blindSpots(base: readonly Problem[], head: readonly Problem[]): Difference[] {
+export function blindSpots(base: readonly Problem[], head: readonly Problem[]): Difference[] {
   const known = new Set(base.filter(({ hidesCapabilities }) => hidesCapabilities).map(identity));
-  return head
-    .filter((problem) => problem.hidesCapabilities && !known.has(identity(problem)))
-    .map(({ subject, key, message, at }) => notAnalysed(subject, key.split(" ")[0] ?? "", message, at, key));
+  return (
+    uniqueBy(head, identity)
+      .filter((problem) => problem.hidesCapabilities && !known.has(identity(problem)))
+      // A new syntax error already fails the check.
+      .filter(
+        (problem) =>
+          problem.rule !== "yaml" ||
+          problem.atMost !== undefined ||
+          base.some(({ key }) => key === problem.key),
+      )
+      .map(({ subject, key, revision, message, at }) =>
+        notAnalysed(subject, subject ? (key.split(" ")[0] ?? "") : at.path, message, at, [key, revision]),
+      )
+  );
+}
+
+function creation({ name, createdAt: at }: Environment): Difference[] {
+  const summary = `A second definition of one object makes ${code(name)} an environment of its own. If both reach one cluster, they overwrite each other.`;
+  const cells = { what: `environment ${code(name)}`, before: "", after: "inferred from a duplicate" };
+  return at
+    ? [
+        {
+          ...cells,
+          kind: "environment-created",
+          subject: null,
+          item: name,
+          direction: "neutral",
+          summary,
+          at,
+          side: "head",
+          content: name,
+        },
+      ]
+    : [];
 }
 
 /** A rule that already failed on the base blocks nothing by that. It cannot vouch for an edit of that subject either. */
@@ -76,7 +111,9 @@ export function reviewEnvironment(policy: Policy, staging: Staging, base: Staged
     inspect(policy, staging, "head", head, subjects),
   ];
   const edits = subjects.flatMap((subject) => changesOf(comparison, subject));
-  const differences = [...edits, ...blindSpots(before, after), ...unjudged(before, after, edits)];
+  const { isLayer, unreachedCeiling = "critical" } = head.environment;
+  const own = isLayer ? [] : [...chartChanges(comparison), ...creation(head.environment)];
+  const differences = [...edits, ...own, ...blindSpots(before, after), ...unjudged(before, after, edits)];
   const { rated, failures } = rate(policy, differences, environment, [head.scene, base.scene]);
   const findings = grade(
     judge(policy, before, environment),
@@ -90,7 +127,9 @@ export function reviewEnvironment(policy: Policy, staging: Staging, base: Staged
   });
   return {
     environment,
-    changes: rated,
+    changes: rated.map((each) =>
+      compareRisk(each.risk, unreachedCeiling) > 0 ? { ...each, risk: unreachedCeiling } : each,
+    ),
     findings: findings.map((finding) => withRunningPod(finding, base)),
     agents,
   };

@@ -1,3 +1,4 @@
+import type { Environment } from "../deploy/deployment.js";
 import { objectChecker } from "../kagent/checks/check.js";
 import { isUnderReview, providerOf } from "../kagent/cluster.js";
 import { isKagent } from "../kagent/kinds.js";
@@ -29,15 +30,23 @@ export function judge(policy: Policy, problems: readonly Match[], environment?: 
   return uniqueBy(judged, ({ rule, subject, key, at }) => [rule, subject ?? at.path, key].join("\0"));
 }
 
-function surroundingsOf(policy: Policy, staging: Staging, side: Side, name: string): Surroundings {
-  const base = staging.base.get(name)?.scene;
-  const others = [...staging[side]].filter(([other]) => other !== name);
+function surroundingsOf(
+  policy: Policy,
+  staging: Staging,
+  side: Side,
+  { id, name, isLayer }: Environment,
+): Surroundings {
+  const base = staging.base.get(id)?.scene;
+  const others = [...staging[side].values()].filter(
+    ({ environment }) => !isLayer && !environment.isLayer && environment.name !== name,
+  );
   return {
     isDeclaredExternal: nameMatcher(policy.settings.external),
     onBase: (subject) => base && providerOf(base.cluster, subject),
     baseRefersTo: (subject) => (base?.graph.users(subject).length ?? 0) > 0,
     environmentWith: (subject) =>
-      others.find(([, { scene }]) => scene.cluster.objects.get(subject)?.provenance === "manifest")?.[0],
+      others.find(({ scene }) => scene.cluster.objects.get(subject)?.provenance === "manifest")?.environment
+        .name,
   };
 }
 
@@ -49,16 +58,19 @@ export function inspect(
   { environment, scene, problems }: Staged,
   subjects: Iterable<Subject>,
 ): Match[] {
-  const check = objectChecker(
-    scene.cluster,
-    scene.agent,
-    surroundingsOf(policy, staging, side, environment.name),
-  );
+  const check = objectChecker(scene.cluster, scene.agent, surroundingsOf(policy, staging, side, environment));
   const objects = [...subjects]
     .map((subject) => scene.cluster.objects.get(subject))
     .filter(isUnderReview)
     .filter(isKagent);
   // Nobody can mend the chart's own objects in this repository, so only their references are checked.
   const own = objects.filter(({ provenance }) => provenance === "manifest");
-  return [...problems, ...objects.flatMap(check), ...standingProblems(policy, scene, environment.name, own)];
+  const found = [
+    ...problems,
+    ...objects.flatMap(check),
+    ...standingProblems(policy, scene, environment.name, own),
+  ];
+  return environment.unreachedCeiling
+    ? found.map((problem) => ({ ...problem, atMost: problem.atMost ?? "warning" }))
+    : found;
 }

@@ -1,4 +1,5 @@
 import { newCache } from "../deploy/cache.js";
+import type { Deployment } from "../deploy/deployment.js";
 import type { Review } from "../model/review.js";
 import type { Tree } from "../tree/tree.js";
 import { conclude } from "./conclude.js";
@@ -22,12 +23,25 @@ export function lint({ tree, files, only = () => true, now }: LintInput): Review
   const ground = groundOf(tree, now, cache);
   const { policy } = ground;
   const staging = stage(undefined, tree, ground, { cache, files });
-  const problems = [...staging.head].flatMap(([name, staged]) =>
-    judge(policy, inspect(policy, staging, "head", staged, staged.scene.cluster.objects.keys()), name),
+  const problems = [...staging.head.values()].flatMap((staged) =>
+    judge(
+      policy,
+      inspect(policy, staging, "head", staged, staged.scene.cluster.objects.keys()),
+      staged.environment.name,
+    ),
   );
   const findings = grade(
     [],
-    [...judge(policy, settingsProblems(policy)), ...problems].filter(({ at }) => only(at.path)),
+    [
+      ...judge(policy, [...settingsProblems(policy), ...(staging.deployed.head?.problems ?? [])]),
+      ...problems,
+    ].filter(({ at }) => only(at.path)),
   );
   return conclude([{ changes: [], findings, agents: [] }], policy.settings, { base: tree, head: tree });
+}
+
+/** Why each file with kagent objects is, or is not, deployed. Settings come from `base`. */
+export function explainDeployment(tree: Tree, now: Date, base = tree): ReturnType<Deployment["explain"]> {
+  const cache = newCache();
+  return stage(undefined, tree, groundOf(base, now, cache), { cache }).deployed.head?.explain() ?? [];
 }

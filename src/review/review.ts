@@ -3,7 +3,7 @@ import type { Review } from "../model/review.js";
 import { rate } from "../policy/rate.js";
 import type { Tree } from "../tree/tree.js";
 import { conclude } from "./conclude.js";
-import { reviewEnvironment, type Outcome } from "./environment.js";
+import { blindSpots, reviewEnvironment } from "./environment.js";
 import { grade } from "./grade.js";
 import { judge } from "./inspect.js";
 import { ownFileChanges, settingsProblems } from "./own-files.js";
@@ -32,12 +32,19 @@ export function review({ base, head, now, cache = newCache() }: ReviewInput): Re
     return before ? [reviewEnvironment(policy, staging, before, after)] : [];
   });
 
-  const { rated, failures } = rate(policy, ownFileChanges(base, head, policy), "", []);
-  const findings = grade(
-    judge(policy, settingsProblems(policy)),
-    judge(policy, [...settingsProblems(proposed), ...failures]),
+  // Settings, and files that cannot be read, belong to no one environment.
+  const before = [...settingsProblems(policy), ...(staging.deployed.base?.problems ?? [])];
+  const after = [...settingsProblems(proposed), ...(staging.deployed.head?.problems ?? [])];
+  const { rated, failures } = rate(
+    policy,
+    [...ownFileChanges(base, head, policy), ...blindSpots(before, after)],
+    "",
+    [],
   );
-  const ownFiles: Outcome = { changes: rated, findings, agents: [] };
+  const findings = grade(judge(policy, before), judge(policy, [...after, ...failures]));
 
-  return conclude([...environments, ownFiles], policy.settings, { base, head });
+  return conclude([...environments, { changes: rated, findings, agents: [] }], policy.settings, {
+    base,
+    head,
+  });
 }

@@ -5,11 +5,9 @@ import { assemble, KAGENT_INTEREST } from "../kagent/assemble.js";
 import { matters } from "../kagent/kinds.js";
 import type { Cache } from "../deploy/cache.js";
 import type { Manifest } from "../manifests/manifest.js";
-import { unique } from "../model/collections.js";
 import type { Problem } from "../model/problem.js";
 import { policyOf, type Policy } from "../policy/policy.js";
 import { loadSettings } from "../settings/load.js";
-import type { Settings } from "../settings/settings.js";
 import { loadSnapshot } from "../settings/snapshot.js";
 import type { Tree } from "../tree/tree.js";
 
@@ -27,10 +25,11 @@ export interface Staged {
   readonly problems: readonly Problem[];
 }
 
-/** An environment that is on one side only is empty on the other. */
+/** By environment id. Both sides have the same ones, and `lint` has no base. */
 export interface Staging {
   readonly base: ReadonlyMap<string, Staged>;
   readonly head: ReadonlyMap<string, Staged>;
+  readonly deployed: { readonly base?: Deployment; readonly head?: Deployment };
 }
 
 export function groundOf(tree: Tree, now: Date, cache: Cache): Ground {
@@ -39,43 +38,25 @@ export function groundOf(tree: Tree, now: Date, cache: Cache): Ground {
   return { policy, snapshot: saved.objects.filter(matters) };
 }
 
-function stageSide(
-  deployment: Deployment,
-  names: readonly string[],
-  namespaces: ReadonlySet<string>,
-  snapshot: readonly Manifest[],
-  settings: Settings,
-): Map<string, Staged> {
-  return new Map(
-    names.map((name) => {
-      const environment = deployment.environments.find((each) => each.name === name) ?? {
-        name,
-        objects: [],
-        problems: [],
-      };
-      const { cluster, problems } = assemble(environment, snapshot, settings);
-      return [name, { environment, problems, scene: sceneOf(cluster, settings, namespaces) }];
-    }),
-  );
-}
-
-/** From trees to environments whose references can be resolved. `lint` has no base. */
+/** From trees to environments whose references can be resolved. */
 export function stage(
   base: Tree | undefined,
   head: Tree,
   { policy: { settings }, snapshot }: Ground,
   options: Omit<DeployOptions, "settings" | "interest">,
 ): Staging {
-  const deployed = deploy(base, head, { ...options, settings, interest: KAGENT_INTEREST });
-  const names = unique(
-    [...deployed.head.environments, ...(deployed.base?.environments ?? [])].map(({ name }) => name),
-  );
+  const sides = deploy(base, head, { ...options, settings, interest: KAGENT_INTEREST });
   const namespaces = new Set([
-    ...(deployed.base ?? deployed.head).namespaces,
+    ...(sides[0]?.namespaces ?? []),
     ...snapshot.map(({ namespace }) => namespace),
   ]);
-  return {
-    base: deployed.base ? stageSide(deployed.base, names, namespaces, snapshot, settings) : new Map(),
-    head: stageSide(deployed.head, names, namespaces, snapshot, settings),
-  };
+  const staged = (deployment: Deployment | undefined): Map<string, Staged> =>
+    new Map(
+      deployment?.environments.map((environment) => {
+        const { cluster, problems } = assemble(environment, snapshot, settings);
+        return [environment.id, { environment, problems, scene: sceneOf(cluster, settings, namespaces) }];
+      }),
+    );
+  const deployed = { base: sides.at(-2), head: sides.at(-1) };
+  return { base: staged(deployed.base), head: staged(deployed.head), deployed };
 }

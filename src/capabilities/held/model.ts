@@ -116,6 +116,7 @@ export function modelUseCapabilities(
   const sharedKey =
     mainSpec?.is === "model" && mainSpec.provider === spec.provider ? mainSpec.apiKey : undefined;
   const held = modelCapabilities(scene, model, { ...spec, apiKey: sharedKey ?? spec.apiKey });
+  const key = sharedKey ?? spec.apiKey;
   const host = held[0]?.traits?.host ?? "";
   const shown = `${name} (${code(spec.model)}${host ? ` at ${code(host)}` : ""})`;
   const uses = held.flatMap((each) => each.uses ?? []);
@@ -127,7 +128,7 @@ export function modelUseCapabilities(
       ...bare,
       grants: [use.target, ...uses],
       shown,
-      does: `uses ${what} ${shown}`,
+      does: `uses ${what} ${shown}${key && held[0]?.traits?.outside ? `, with the key in ${describeSource(key)}` : ""}`,
       traits: held[0]?.traits,
       uses,
       endpoint: JSON.stringify(held.map(({ grants }) => grants)),

@@ -32,6 +32,8 @@ export interface Installation {
   readonly controller: string;
   readonly defaultRuntime: Runtime;
   readonly objects: readonly Manifest[];
+  /** The repository's own objects, written in the values. */
+  readonly extraObjects: readonly Manifest[];
   readonly defaultModel: Subject;
   readonly toolServer: {
     readonly server: Subject;

@@ -1,5 +1,5 @@
 import type { ChartRelease } from "../../deploy/deployment.js";
-import { mergeValues, placeOfValue } from "../../deploy/values.js";
+import { mergeSources, placeOfValue } from "../../deploy/values.js";
 import { manifestOf, type Manifest } from "../../manifests/manifest.js";
 import type { KeyPath } from "../../model/location.js";
 import { textAt, valueAt, type Fields } from "../../model/values.js";
@@ -21,7 +21,7 @@ function cut(name: string): string {
 }
 
 export function shape(release: ChartRelease, version: string): Shaped {
-  const values = release.values.reduce<Fields>((all, source) => mergeValues(all, source.values), {});
+  const values = mergeSources(release.values);
   const suffixed = (suffix: string): string => (suffix ? `${release.name}-${suffix}` : release.name);
   const toolsSuffix =
     valueAt(values, "kagent-tools", "nameOverride") === undefined

@@ -32,3 +32,8 @@ export function chartVersion(written: string): ChartVersion {
   const newerThanKnown = !isAtLeast(minorOf(newest), minorOf(version));
   return { version, exact: exact !== null && !newerThanKnown && isAtLeast(version, oldest), newerThanKnown };
 }
+
+export function nearestKnown(version: string): string {
+  const { versions } = chartCatalogue();
+  return versions.findLast((known) => isAtLeast(version, known)) ?? versions[0] ?? version;
+}

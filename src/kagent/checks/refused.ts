@@ -58,14 +58,15 @@ function incomplete({ object, spec }: ResolvedAgent): Flaw[] {
         ];
   }
   if (!prompt || prompt.from || prompt.inline) return [];
-  return [
-    refusal(
-      "agent-incomplete",
-      { name: "prompt", keys: prompt.keys },
-      `${name} has no prompt.`,
-      "Set `systemMessage` or `systemMessageFrom`.",
-    ),
-  ];
+  const flaw = refusal(
+    "agent-incomplete",
+    { name: "prompt", keys: prompt.keys },
+    `${name} has no prompt.`,
+    "Set `systemMessage` or `systemMessageFrom`.",
+  );
+  // With no model either, it is most likely applied over an agent that was made elsewhere.
+  const message = `${name} has neither a prompt nor a model. Unless it is applied over an agent that exists, kagent will not accept it.`;
+  return [spec.models[0]?.omitted ? { ...flaw, message, atMost: "warning" } : flaw];
 }
 
 function containers({ spec: { pod } }: ResolvedAgent): Flaw[] {

@@ -1,0 +1,281 @@
+import { hasManifestExtension } from "../../manifests/files.js";
+import { placeOf, type Manifest } from "../../manifests/manifest.js";
+import { parseYaml } from "../../manifests/parse.js";
+import type { KeyPath } from "../../model/location.js";
+import { code } from "../../model/prose.js";
+import { listAt, recordAt, textAt, textsAt, valueAt, type Fields } from "../../model/values.js";
+import { nameMatcher } from "../../settings/patterns.js";
+import { builtFromFiles, contentOf, gap, NOTHING_BUILT, withDefaultNamespace, type Built } from "../built.js";
+import { lastSegment, sameRepository, sourceKeys } from "../deployers.js";
+import type { ValuesSource } from "../deployment.js";
+import { buildChart } from "../helm/render.js";
+import { buildKustomization } from "../kustomize/build.js";
+import { edited, sanitize } from "../kustomize/kustomization.js";
+import { childPath, folderOf, resolvePath } from "../paths.js";
+import type { Builder } from "../relevance.js";
+import type { Scope, Source } from "../unit.js";
+import { mergeValues, setValue, valuesFile } from "../values.js";
+
+/** One source of an Application. */
+interface Part {
+  readonly application: Manifest;
+  readonly keys: KeyPath;
+  readonly source: Fields;
+  readonly namespace: string;
+}
+
+const IN_CLUSTER = /^(|in-cluster|https:\/\/kubernetes\.default\.svc(\.cluster\.local)?(:443)?\/?)$/;
+const SKIP = "+argocd:skip-file-rendering";
+
+/** `hidden` are value files that are not in this repository. */
+function helmValues(
+  { layout }: Builder,
+  { application, keys, source }: Part,
+  folder: string | undefined,
+): { values: ValuesSource[]; hidden: string[] } {
+  const helm = recordAt(source, "helm");
+  const at = (...rest: KeyPath): ValuesSource["at"] => placeOf(application, [...keys, "helm", ...rest]);
+  const pathOf = (file: string): string | undefined =>
+    /^(\$[\w-]+)?\//.test(file)
+      ? resolvePath("", file.replace(/^[^/]*/, ""))
+      : folder === undefined
+        ? undefined
+        : resolvePath(folder, file);
+  const matching = (path: string | undefined): (string | undefined)[] =>
+    path?.includes("*") ? layout.manifestFiles.filter(nameMatcher([path])) : [path];
+  const files = textsAt(helm, "valueFiles").map((file) => ({
+    file,
+    found: matching(pathOf(file)).flatMap((path) => valuesFile(layout, path)),
+  }));
+  const inline = helm.valuesObject
+    ? recordAt(helm, "valuesObject")
+    : recordAt(parseYaml(textAt(helm, "values")).documents[0]?.value);
+  const values = [
+    ...files.flatMap(({ found }) => found),
+    { values: inline, at: at(helm.valuesObject ? "valuesObject" : "values") },
+  ];
+  listAt(helm, "parameters").forEach((each, index) =>
+    values.push(
+      setValue(
+        values,
+        textAt(each, "name"),
+        textAt(each, "value"),
+        valueAt(each, "forceString") === true,
+        at("parameters", index),
+      ),
+    ),
+  );
+  listAt(helm, "fileParameters").forEach((each, index) =>
+    values.push(
+      setValue(
+        values,
+        textAt(each, "name"),
+        layout.texts([pathOf(textAt(each, "path")) ?? ""]).join(""),
+        true,
+        at("fileParameters", index),
+      ),
+    ),
+  );
+  return { values, hidden: files.filter(({ found }) => found.length === 0).map(({ file }) => file) };
+}
+
+function directory(builder: Builder, { source }: Part, folder: string): Built {
+  const { layout } = builder;
+  const [include, exclude] = [
+    textAt(source, "directory", "include") || "*",
+    textAt(source, "directory", "exclude"),
+  ];
+  const [included, excluded] = [nameMatcher([include]), nameMatcher(exclude ? [exclude] : [])];
+  const recurses = valueAt(source, "directory", "recurse") === true;
+  const chosen = (path: string): boolean =>
+    (recurses || folderOf(path) === folder) &&
+    included(path.slice(folder ? folder.length + 1 : 0)) &&
+    !excluded(path.slice(folder ? folder.length + 1 : 0));
+  const paths = layout
+    .under(folder)
+    .map(({ path }) => path)
+    .filter(chosen);
+  const manifests = paths.filter(hasManifestExtension);
+  const texts = layout.texts(manifests);
+  const built = builtFromFiles(
+    builder,
+    manifests.filter((_path, index) => !texts[index]?.includes(SKIP)),
+  );
+  const jsonnet = paths.filter(
+    (path) => path.endsWith(".jsonnet") && builder.interest.mayHoldOurs(layout.texts([path]).join("")),
+  );
+  const problems = jsonnet.map((path) =>
+    gap(
+      path,
+      { path, document: 0, keys: [], line: 1 },
+      `${code(path)} is Jsonnet, which we do not run.`,
+      "Commit its output, or review it by hand.",
+      contentOf(builder, [path]),
+    ),
+  );
+  return { ...built, problems };
+}
+
+function kustomized(
+  builder: Builder,
+  { application, keys, source }: Part,
+  folder: string,
+): Built | undefined {
+  const own = builder.read(folder);
+  if (!own) return undefined;
+  const {
+    namespace,
+    namePrefix,
+    nameSuffix,
+    patches,
+    components,
+    commonLabels,
+    commonAnnotations,
+    replicas,
+  } = recordAt(source, "kustomize");
+  const images = textsAt(source, "kustomize", "images").map((image) => {
+    const [, name, newName, newTag, digest] =
+      /^(?:([^=]+)=)?(.*?)(?::([\w.-]+))?(?:@(.+))?$/s.exec(image) ?? [];
+    return { name: name ?? newName, newName, newTag, digest };
+  });
+  const edit = {
+    namespace,
+    namePrefix,
+    nameSuffix,
+    patches,
+    components,
+    commonLabels,
+    commonAnnotations,
+    replicas,
+    images,
+  };
+  const top = edited(
+    own,
+    sanitize(builder.layout, folder, edit, placeOf(application, [...keys, "kustomize"])),
+  );
+  return buildKustomization(builder, builder.follow(top), [
+    application.origin.path,
+    ...(application.origin.inputs ?? []),
+  ]);
+}
+
+function plugin(builder: Builder, { application, keys, source }: Part, folder: string, plain: Built): Built {
+  const files = builder.layout.under(folder).map(({ path }) => path);
+  if (
+    !plain.objects.some((object) => builder.interest.isOurs(object)) &&
+    !files.some((path) => builder.holdsOurs(path))
+  )
+    return plain;
+  const message = `Application ${code(application.name)} is rendered by a plugin, which we do not run. Its manifests are read as they are.`;
+  const problem = gap(
+    `${application.name} plugin`,
+    placeOf(application, [...keys, "plugin"]),
+    message,
+    "Review the plugin's effect by hand.",
+    [source.plugin, contentOf(builder, files)],
+  );
+  return { ...plain, problems: [...plain.problems, problem] };
+}
+
+function buildPart(scope: Scope, written: Part): Pick<Source, "path" | "pin"> & Built {
+  const { builder } = scope;
+  const { layout, interest } = builder;
+  const { application, keys } = written;
+  const [url, chart, writtenPath] = [
+    textAt(written.source, "repoURL"),
+    textAt(written.source, "chart"),
+    textAt(written.source, "path"),
+  ];
+  const path =
+    chart || !writtenPath || url.startsWith("oci://")
+      ? undefined
+      : scope.localFolder(writtenPath, sameRepository(url));
+  const overrides =
+    path === undefined
+      ? []
+      : [".argocd-source.yaml", `.argocd-source-${application.name}.yaml`].map(
+          (name) => layout.fields(childPath(path, name)) ?? {},
+        );
+  const part = { ...written, source: overrides.reduce(mergeValues, written.source) };
+  const { source } = part;
+  const { values, hidden } = helmValues(builder, part, path);
+  const install = {
+    name: textAt(source, "helm", "releaseName") || application.name,
+    namespace: textAt(source, "helm", "namespace") || part.namespace || builder.settings.kagent.namespace,
+    values,
+  };
+  const revision = textAt(written.source, "targetRevision");
+  if (path === undefined) {
+    const isWanted =
+      (chart || url.startsWith("oci://") || source.helm) &&
+      lastSegment(chart || writtenPath.replace(/^\.$/, "") || url) === interest.chartName;
+    const releases = isWanted
+      ? [{ ...install, version: revision, versionAt: placeOf(application, [...keys, "targetRevision"]) }]
+      : [];
+    return {
+      ...NOTHING_BUILT,
+      releases,
+      files: values.map(({ at }) => at.path).filter((file) => file !== application.origin.path),
+      pin: [sameRepository(url), chart, writtenPath, hidden],
+    };
+  }
+  const isChart = layout.isFile(childPath(path, "Chart.yaml"));
+  const rendered = (): Built | undefined =>
+    isChart ? buildChart(builder, { ...install, folder: path }) : undefined;
+  const built =
+    (source.directory
+      ? undefined
+      : source.helm
+        ? rendered()
+        : (kustomized(builder, part, path) ?? rendered())) ?? directory(builder, part, path);
+  return {
+    ...(source.plugin ? plugin(builder, part, path, built) : built),
+    path,
+    pin: [sameRepository(url), revision || "HEAD", hidden],
+  };
+}
+
+export function applicationSources(scope: Scope, application: Manifest): Source[] {
+  const { body } = application;
+  const destination =
+    textAt(body, "spec", "destination", "name") || textAt(body, "spec", "destination", "server");
+  const namespace = textAt(body, "spec", "destination", "namespace");
+  const automated = recordAt(body, "spec", "syncPolicy", "automated");
+  const all = sourceKeys(body);
+  // A source that only lends its files decides the values of the others.
+  const lenders = all
+    .map((keys) => recordAt(body, ...keys))
+    .filter(({ ref }) => ref)
+    .map((source) => [sameRepository(textAt(source, "repoURL")), textAt(source, "targetRevision") || "HEAD"]);
+  const sources = all.map((keys, index): Source => {
+    const { pin, path, ...built } = buildPart(scope, {
+      application,
+      keys,
+      source: recordAt(body, ...keys),
+      namespace,
+    });
+    return {
+      ...withDefaultNamespace(built, namespace),
+      key:
+        all.length > 1
+          ? textAt(body, ...keys, "path") || textAt(body, ...keys, "chart") || String(index)
+          : "",
+      path,
+      pin: [pin, built.releases.length + built.templates.length > 0 ? lenders : []],
+      pinAt: placeOf(application, [...keys, "repoURL"]),
+      destination: IN_CLUSTER.test(destination) ? undefined : destination.replace(/^https?:\/\/|\/$/g, ""),
+      prunes: automated.prune === true && automated.enabled !== false,
+      cascades: textsAt(body, "metadata", "finalizers").some((name) =>
+        name.startsWith("resources-finalizer.argocd.argoproj.io"),
+      ),
+    };
+  });
+  // Where two sources give one object, the last wins.
+  const { subjectOf } = scope.builder.interest;
+  return sources.map((source, index) => {
+    const later = new Set(sources.slice(index + 1).flatMap(({ objects }) => objects.map(subjectOf)));
+    return later.size > 0
+      ? { ...source, objects: source.objects.filter((object) => !later.has(subjectOf(object))) }
+      : source;
+  });
+}

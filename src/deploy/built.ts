@@ -1,0 +1,82 @@
+import type { Manifest } from "../manifests/manifest.js";
+import { fingerprint } from "../model/hash.js";
+import type { Place, Problem } from "../model/problem.js";
+import type { Prose } from "../model/prose.js";
+import type { Settings } from "../settings/settings.js";
+import type { Cache } from "./cache.js";
+import type { ChartRelease, Interest } from "./deployment.js";
+import type { Layout } from "./layout.js";
+
+/** What building any source needs. */
+export interface Site {
+  readonly layout: Layout;
+  readonly interest: Interest;
+  readonly settings: Settings;
+  readonly cache: Cache;
+}
+
+/** What one folder, kustomization or chart yields. */
+export interface Built {
+  readonly objects: readonly Manifest[];
+  /** Every file that went into it. */
+  readonly files: readonly string[];
+  readonly releases: readonly ChartRelease[];
+  readonly problems: readonly Problem[];
+  /** Templates that may hold objects of ours. */
+  readonly templates: readonly string[];
+  /** The files of a part that could not be built. What `objects` has of them is untransformed. */
+  readonly failed: readonly string[];
+}
+
+export const NOTHING_BUILT: Built = {
+  objects: [],
+  files: [],
+  releases: [],
+  problems: [],
+  templates: [],
+  failed: [],
+};
+
+export function joinBuilt(parts: readonly Partial<Built>[]): Built {
+  const all = <Item>(pick: (part: Partial<Built>) => readonly Item[] | undefined): Item[] =>
+    parts.flatMap((part) => pick(part) ?? []);
+  return {
+    objects: all(({ objects }) => objects),
+    files: [...new Set(all(({ files }) => files))],
+    releases: all(({ releases }) => releases),
+    problems: all(({ problems }) => problems),
+    templates: all(({ templates }) => templates),
+    failed: all(({ failed }) => failed),
+  };
+}
+
+export function builtFromFiles({ layout }: Site, files: readonly string[]): Built {
+  return { ...NOTHING_BUILT, files, objects: files.flatMap((path) => layout.manifests(path)) };
+}
+
+export function withDefaultNamespace(built: Built, namespace: string): Built {
+  return {
+    ...built,
+    objects: built.objects.map((object) =>
+      object.namespace || !namespace ? object : { ...object, namespace },
+    ),
+  };
+}
+
+export function contentOf({ layout }: Site, files: readonly string[]): string {
+  return fingerprint(files.map((path) => layout.tree.entries.get(path)?.id).sort());
+}
+
+/** Something that we cannot see into. It needs approval when it is new or `revision` changes, and is a note otherwise. */
+export function gap(key: string, at: Place, message: Prose, fix: Prose, revision: unknown): Problem {
+  return {
+    rule: "source-not-analysed",
+    subject: null,
+    key,
+    message,
+    fix,
+    at,
+    hidesCapabilities: true,
+    revision: fingerprint(revision),
+  };
+}

@@ -1,0 +1,81 @@
+import type { Manifest } from "../manifests/manifest.js";
+import type { KeyPath } from "../model/location.js";
+import { listAt, textAt, valueAt } from "../model/values.js";
+import { resolvePath } from "./paths.js";
+
+// Objects that deploy others. Flux's Kustomization shares its kind with Kustomize's file, so the group decides.
+
+const GROUPS: ReadonlyMap<string, string> = new Map([
+  ["Kustomization", "kustomize.toolkit.fluxcd.io"],
+  ["HelmRelease", "helm.toolkit.fluxcd.io"],
+  ["FluxInstance", "fluxcd.controlplane.io"],
+  ["Application", "argoproj.io"],
+  ["ApplicationSet", "argoproj.io"],
+]);
+
+export function isDeployer({ kind, group }: Manifest): boolean {
+  return GROUPS.get(kind) === group;
+}
+
+/** Where an Argo CD Application's sources are written. */
+export function sourceKeys(body: unknown, spec: KeyPath = ["spec"]): KeyPath[] {
+  if (valueAt(body, ...spec, "sourceHydrator", "drySource"))
+    return [[...spec, "sourceHydrator", "drySource"]];
+  const several = listAt(body, ...spec, "sources").map((_source, index) => [...spec, "sources", index]);
+  return several.length > 0 ? several : [[...spec, "source"]];
+}
+
+function sourcesOf({ kind, body }: Manifest): unknown[] {
+  return sourceKeys(body, kind === "ApplicationSet" ? ["spec", "template", "spec"] : ["spec"]).map((keys) =>
+    valueAt(body, ...keys),
+  );
+}
+
+export function lastSegment(path: string): string {
+  return path.split("/").findLast(Boolean) ?? "";
+}
+
+/** The folders that it names, as written. For a placeholder, the folder above it. */
+export function pathsOf(deployer: Manifest): string[] {
+  const { kind, body } = deployer;
+  const written =
+    kind === "Kustomization"
+      ? [textAt(body, "spec", "path") || "."]
+      : kind === "FluxInstance"
+        ? [textAt(body, "spec", "sync", "path")]
+        : kind === "HelmRelease"
+          ? [textAt(body, "spec", "chart", "spec", "chart")]
+          : sourcesOf(deployer).map((source) => textAt(source, "path"));
+  return written
+    .filter(Boolean)
+    .flatMap((path) => resolvePath("", path.replace(/[^/]*(\{\{|\$\{).*/s, "")) ?? []);
+}
+
+/** The charts that it may install, without looking its source up. */
+export function chartNamesOf(deployer: Manifest): string[] {
+  const { kind, body, name } = deployer;
+  if (kind === "HelmRelease")
+    return [
+      name,
+      textAt(body, "spec", "chartRef", "name"),
+      lastSegment(textAt(body, "spec", "chart", "spec", "chart")),
+    ];
+  return kind.startsWith("Application")
+    ? sourcesOf(deployer).map((source) => lastSegment(textAt(source, "chart") || textAt(source, "repoURL")))
+    : [];
+}
+
+/** What it takes its files from: a URL, or the name of a Flux source. */
+export function repositoriesOf(deployer: Manifest): string[] {
+  if (deployer.kind === "Kustomization") return [textAt(deployer.body, "spec", "sourceRef", "name")];
+  return sourcesOf(deployer).map((source) => sameRepository(textAt(source, "repoURL")));
+}
+
+/** One spelling for the forms of a git URL. */
+export function sameRepository(url: string): string {
+  return url
+    .toLowerCase()
+    .replace(/^(\w+:\/\/)?([^@/]*@)?/, "")
+    .replace(/:(\d+\/)?/, "/")
+    .replace(/(\.git)?\/?$/, "");
+}

@@ -1,0 +1,144 @@
+import { textAt } from "../model/values.js";
+import { pathMatcher } from "../settings/patterns.js";
+import { builtFromFiles, withDefaultNamespace, type Built } from "./built.js";
+import { isDeployer, pathsOf } from "./deployers.js";
+import { expander } from "./expand.js";
+import { buildChart } from "./helm/render.js";
+import { isKustomizationFile } from "./layout.js";
+import { childPath, folderOf, isUnder, resolvePath } from "./paths.js";
+import type { Builder } from "./relevance.js";
+import type { Unit } from "./unit.js";
+import { valuesFile } from "./values.js";
+
+/** Something that may be deployed on its own, unless a Flux or Argo CD object turns out to deploy it. */
+interface Candidate {
+  /** The file whose being reached makes it part of something else. */
+  readonly file: string;
+  readonly mayHoldDeployers: boolean;
+  readonly units: () => Unit[];
+}
+
+export const UNDEPLOYED_FOLDERS = /(^|\/)(tests?|examples|docs)\//;
+
+function unit(id: string, home: string, built: Built): Unit {
+  return { ...built, id, home };
+}
+
+function chartCandidate(builder: Builder, folder: string): Candidate {
+  const { layout, settings } = builder;
+  const file = childPath(folder, "Chart.yaml");
+  const named = settings.charts
+    .filter(({ path }) => resolvePath("", path) === folder)
+    .map(({ valuesFiles }) => valuesFiles);
+  const units = (): Unit[] =>
+    (named.length > 0 ? named : [[]]).map((files) => {
+      const values = files.flatMap((path) =>
+        [
+          ...valuesFile(layout, resolvePath("", path)),
+          ...valuesFile(layout, resolvePath(folder, path)),
+        ].slice(0, 1),
+      );
+      const built = buildChart(builder, {
+        folder,
+        name: textAt(layout.fields(file), "name"),
+        namespace: settings.kagent.namespace,
+        values,
+      });
+      // Each set of values stands for a folder of its own, so that `dev.yaml` and `prod.yaml` are two environments.
+      const home =
+        named.length > 1 ? (values.at(-1)?.at.path.replace(/(\/values)?\.ya?ml$/, "") ?? folder) : folder;
+      return { ...unit(`${file} ${files.join()}`, home, built), path: folder };
+    });
+  const templates = layout.under(childPath(folder, "templates")).map(({ path }) => path);
+  return {
+    file,
+    units,
+    mayHoldDeployers: layout
+      .texts(templates)
+      .some((text) => /argoproj\.io\/|toolkit\.fluxcd\.io\//.test(text)),
+  };
+}
+
+function candidatesOf(builder: Builder): Candidate[] {
+  const { layout, interest } = builder;
+  const ignored = pathMatcher(builder.settings.ignore);
+  const tops = layout.kustomizeFolders
+    .flatMap((folder) => builder.read(folder) ?? [])
+    .filter(({ at }) => !ignored(at.path))
+    .map((top) => builder.follow(top));
+  const included = new Set(tops.flatMap(({ top, files }) => files.filter((path) => path !== top.at.path)));
+  const isLoop = ({ kustomizations, top }: (typeof tops)[number]): boolean =>
+    kustomizations.some(({ resources }) => resources.includes(top.folder));
+  const kustomizations = tops
+    .filter(
+      (followed) =>
+        (!included.has(followed.top.at.path) || isLoop(followed)) && followed.top.fields.kind !== "Component",
+    )
+    .map((followed): Candidate => {
+      const { at, folder } = followed.top;
+      return {
+        file: at.path,
+        mayHoldDeployers: followed.objects.some(isDeployer),
+        units: () => [unit(at.path, folder, builder.build(followed))],
+      };
+    });
+  const files = layout.manifestFiles
+    .filter((path) => !included.has(path) && !ignored(path) && !isKustomizationFile(path))
+    .filter((path) => layout.manifests(path).some((object) => interest.matters(object) || isDeployer(object)))
+    .map((file): Candidate => {
+      const owner = builder.read(folderOf(file));
+      const built = (): Built =>
+        withDefaultNamespace(builtFromFiles(builder, [file]), owner?.fields.namespace ?? "");
+      return {
+        file,
+        mayHoldDeployers: !owner && layout.manifests(file).some(isDeployer),
+        units: () => [{ ...unit(file, folderOf(file), built()), leftOutBy: owner?.at.path }],
+      };
+    });
+  const charts = layout.charts
+    .filter((folder) => !ignored(childPath(folder, "Chart.yaml")))
+    .map((folder) => chartCandidate(builder, folder));
+  return [...kustomizations, ...charts, ...files];
+}
+
+/** Those that no other deployer names come first, so that what they deploy is built once, with their patches. */
+function outermostFirst({ layout }: Builder, carriers: readonly Candidate[]): Candidate[] {
+  const claims = [...layout.parsed.keys()]
+    .flatMap((path) => layout.manifests(path).filter(isDeployer))
+    .flatMap((deployer) => pathsOf(deployer).map((folder) => ({ folder, by: deployer.origin.path })));
+  const rank = ({ file }: Candidate): number =>
+    claims.filter(({ folder, by }) => isUnder(folder, file) && !isUnder(folderOf(file), by)).length;
+  return carriers
+    .map((carrier) => ({ carrier, rank: rank(carrier) }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ carrier }) => carrier);
+}
+
+/** Everything that the tree deploys, or may. Each file is in as few units as really deploy it. */
+export function discover(builder: Builder): Unit[] {
+  const candidates = candidatesOf(builder);
+  const expand = expander(builder);
+  const filesOf = (units: readonly Unit[]): Set<string> => new Set(units.flatMap(({ files }) => files));
+  let roots: { file: string; own: Unit[]; deployed: Unit[]; reached: Set<string> }[] = [];
+  const carriers = candidates.filter(
+    ({ file, mayHoldDeployers }) => mayHoldDeployers && !UNDEPLOYED_FOLDERS.test(file),
+  );
+  for (const { file, units } of outermostFirst(builder, carriers)) {
+    if (roots.some(({ reached }) => reached.has(file))) continue;
+    const own = units();
+    const deployed = own.flatMap(expand);
+    const reached = filesOf(deployed);
+    roots = [
+      ...roots.filter((root) => !reached.has(root.file)),
+      { file, own: reached.has(file) ? [] : own, deployed, reached },
+    ];
+  }
+  const taken = new Set(roots.flatMap(({ file, reached }) => [file, ...reached]));
+  const rest = candidates.filter(({ file }) => !taken.has(file)).flatMap(({ units }) => units());
+  // A chart can read manifests that lie beside it.
+  const inCharts = filesOf(rest.filter(({ path }) => path !== undefined));
+  return [
+    ...roots.flatMap(({ own, deployed }) => [...own, ...deployed]),
+    ...rest.filter(({ id }) => !inCharts.has(id)),
+  ];
+}

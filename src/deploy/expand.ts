@@ -1,0 +1,103 @@
+import { placeOf, type Manifest } from "../manifests/manifest.js";
+import { groupBy, lazy } from "../model/collections.js";
+import { enforceLimit } from "../model/limits.js";
+import { code, codeList } from "../model/prose.js";
+import { applicationsOf } from "./argo/application-set.js";
+import { applicationSources } from "./argo/application.js";
+import { gap } from "./built.js";
+import { isDeployer, pathsOf, repositoriesOf } from "./deployers.js";
+import { helmRelease } from "./flux/helm-release.js";
+import { fluxKustomization } from "./flux/kustomization.js";
+import { nearestTo, resolvePath } from "./paths.js";
+import type { Builder } from "./relevance.js";
+import type { Scope, Source, Unit } from "./unit.js";
+
+const CLUSTER_FOLDER = /(?:^|\/)clusters\/([^/]+)/;
+
+function sourcesOf(scope: Scope, deployer: Manifest): { by: Manifest; source: Source }[] {
+  const by = (maker: Manifest) => (source: Source) => ({ by: maker, source });
+  if (deployer.kind === "Application") return applicationSources(scope, deployer).map(by(deployer));
+  if (deployer.kind === "HelmRelease") return [helmRelease(scope, deployer)].map(by(deployer));
+  if (deployer.kind !== "ApplicationSet") return [fluxKustomization(scope, deployer)].map(by(deployer));
+  const { applications, unfollowed } = applicationsOf(scope.builder.layout, deployer);
+  const message = `ApplicationSet ${code(deployer.name)} uses ${codeList(unfollowed)}, which we do not follow, so where it deploys is a guess.`;
+  const problem = gap(
+    `${deployer.name} generators`,
+    placeOf(deployer, ["spec", "generators"]),
+    message,
+    "Name its `environments` in the settings.",
+    deployer.body.spec,
+  );
+  return applications
+    .flatMap((application) => applicationSources(scope, application).map(by(application)))
+    .map((each) =>
+      unfollowed.length > 0 && each.source.objects.some(scope.builder.interest.isOurs)
+        ? { ...each, source: { ...each.source, problems: [...each.source.problems, problem] } }
+        : each,
+    );
+}
+
+/** Gives what the Flux and Argo CD objects in a unit deploy, and what those in that deploy in turn. */
+export function expander(builder: Builder): (root: Unit) => Unit[] {
+  const { layout } = builder;
+  const written = lazy(() => [...layout.parsed.keys()].flatMap((path) => layout.manifests(path)));
+  const byName = lazy(() => groupBy(written(), ({ kind, name }) => `${kind}/${name}`));
+  const ownRepositories = lazy(
+    () =>
+      new Set(
+        written()
+          .filter((each) => isDeployer(each) && pathsOf(each).some((path) => path && layout.isFolder(path)))
+          .flatMap(repositoriesOf),
+      ),
+  );
+
+  function localFolder(path: string, repository: string): string | undefined {
+    const named = resolvePath("", path);
+    const folder = named === undefined ? undefined : (layout.links.get(named) ?? named);
+    // Every repository has a root, so there only the source can tell whose is meant.
+    if (folder === "")
+      return repository === "flux-system" || ownRepositories().size === 0 || ownRepositories().has(repository)
+        ? ""
+        : undefined;
+    return folder !== undefined && layout.isFolder(folder) ? folder : undefined;
+  }
+
+  return (root) => {
+    const units: Unit[] = [root];
+    const seen = new Map<string, Manifest>();
+    const visited = new Set<string>();
+    const find: Scope["find"] = (kind, namespace, name) => {
+      // It may belong to a unit that is not built yet.
+      const candidates = (byName().get(`${kind}/${name}`) ?? []).filter(
+        (each) => each.namespace === "" || each.namespace === namespace || !namespace,
+      );
+      return (
+        seen.get(`${kind}/${namespace}/${name}`) ??
+        nearestTo(root.home, candidates, ({ origin }) => origin.path)
+      );
+    };
+    for (const parent of units) {
+      for (const object of parent.objects)
+        seen.set(`${object.kind}/${object.namespace}/${object.name}`, object);
+      for (const deployer of parent.objects.filter(isDeployer)) {
+        const cluster =
+          parent.cluster ??
+          (deployer.group === "argoproj.io" ? undefined : CLUSTER_FOLDER.exec(root.home)?.[1]);
+        for (const { by, source } of sourcesOf({ builder, find, localFolder }, deployer)) {
+          const id = [cluster, by.kind, by.namespace, by.name, source.key].join("/");
+          if (!visited.has(id))
+            units.push({
+              ...source,
+              id: `${root.home}:${id}`,
+              home: root.home,
+              cluster: source.destination ?? cluster,
+              deployer: by,
+            });
+          visited.add(id);
+        }
+      }
+      enforceLimit("source count", units.length, root.id);
+    }
+    return units.slice(1);
+  };
+}

@@ -1,0 +1,163 @@
+import { placeOf, type Manifest } from "../../manifests/manifest.js";
+import { unique } from "../../model/collections.js";
+import { code } from "../../model/prose.js";
+import { listAt, recordAt, textAt, textMapAt, textsAt, valueAt, type Fields } from "../../model/values.js";
+import { contentOf, gap, NOTHING_BUILT, type Built } from "../built.js";
+import { isDeployer } from "../deployers.js";
+import { buildKustomization } from "../kustomize/build.js";
+import { edited, sanitize, type Kustomization } from "../kustomize/kustomization.js";
+import { foldersAbove, isUnder, resolvePath } from "../paths.js";
+import type { Builder } from "../relevance.js";
+import type { Scope, Source } from "../unit.js";
+import { substitute } from "./substitute.js";
+
+/** With no kustomization, Flux takes every YAML file below, and each folder that has one as a unit. */
+function generated(builder: Builder, folder: string, deployer: Manifest): Kustomization {
+  const { layout } = builder;
+  const unitOf = (path: string): string =>
+    foldersAbove(path).findLast(
+      (above) => above !== folder && isUnder(folder, above) && layout.kustomizationIn(above),
+    ) ?? path;
+  const files = layout
+    .under(folder)
+    .map(({ path }) => path)
+    .filter((path) => /(\.ya?ml|\/Kustomization)$/.test(path) && !path.startsWith(".github/"));
+  const resources = unique(files.map(unitOf)).filter(
+    (path) =>
+      layout.isFolder(path) || layout.manifests(path).length > 0 || layout.parsed.get(path)?.faults.length,
+  );
+  return sanitize(
+    layout,
+    folder,
+    { resources: resources.map((path) => path.slice(folder ? folder.length + 1 : 0)) },
+    placeOf(deployer, ["spec", "path"]),
+  );
+}
+
+function edits({ layout }: Builder, folder: string, spec: Fields): Fields {
+  const exists = (path: string): boolean => layout.isFolder(resolvePath(folder, path) ?? "/");
+  const { labels, annotations } = recordAt(spec, "commonMetadata");
+  return {
+    namespace: spec.targetNamespace,
+    namePrefix: spec.namePrefix,
+    nameSuffix: spec.nameSuffix,
+    patches: spec.patches,
+    images: spec.images,
+    components: textsAt(spec, "components").filter(
+      (path) => spec.ignoreMissingComponents !== true || exists(path),
+    ),
+    labels: labels ? [{ pairs: labels }] : undefined,
+    commonAnnotations: annotations,
+  };
+}
+
+function substituted(scope: Scope, deployer: Manifest, built: Built): { built: Built; hidden: unknown } {
+  const postBuild = valueAt(deployer.body, "spec", "postBuild");
+  if (!postBuild) return { built, hidden: [] };
+  const sources = listAt(postBuild, "substituteFrom").flatMap(
+    (from) => scope.find(textAt(from, "kind"), deployer.namespace, textAt(from, "name")) ?? [],
+  );
+  const entries = sources.flatMap(({ kind, body }) =>
+    Object.entries({ ...textMapAt(body, "data"), ...textMapAt(body, "stringData") }).map(([name, value]) => ({
+      name,
+      value,
+      secret: kind === "Secret",
+    })),
+  );
+  // A Secret's value would show in the report, so it stays a variable.
+  const variables = new Map([
+    ...entries.map(({ name, value, secret }) => [name, secret ? undefined : value] as const),
+    ...Object.entries(textMapAt(postBuild, "substitute")),
+  ]);
+  const inputs = [deployer, ...sources].flatMap(({ origin }) => [origin.path, ...(origin.inputs ?? [])]);
+  const { interest } = scope.builder;
+  const wanted = (object: Manifest): boolean =>
+    interest.matters(object) || isDeployer(object) || object.group.endsWith("fluxcd.io");
+  const results = built.objects.map((object) => ({
+    object,
+    result: wanted(object) ? substitute(object, variables, inputs) : object,
+  }));
+  const problems = results
+    .filter(({ object, result }) => !result && interest.isOurs(object))
+    .map(({ object }) =>
+      gap(
+        `${object.name} postBuild`,
+        placeOf(object),
+        `${code(object.name)} is no longer YAML once Flux has put its variables in.`,
+        "Quote the values.",
+        [object.body, [...variables]],
+      ),
+    );
+  const used = JSON.stringify(built.objects.filter(interest.isOurs).map(({ body }) => body));
+  const unseen = /\$\{/.test(used)
+    ? listAt(postBuild, "substituteFrom").filter(
+        (from) => !sources.some(({ name }) => name === textAt(from, "name")),
+      )
+    : [];
+  const hidden = [...unseen, ...entries.filter(({ name, secret }) => secret && used.includes(`\${${name}`))];
+  return {
+    hidden,
+    built: {
+      ...built,
+      objects: results.map(({ object, result }) => result ?? object),
+      problems: [...built.problems, ...problems],
+    },
+  };
+}
+
+export function fluxSourcePin(scope: Scope, { namespace }: Manifest, reference: unknown): unknown {
+  const source = scope.find(
+    textAt(reference, "kind"),
+    textAt(reference, "namespace") || namespace,
+    textAt(reference, "name"),
+  );
+  const { url, ref, ignore, include } = recordAt(source?.body, "spec");
+  const ignoreFiles = [...scope.builder.layout.tree.entries.keys()].filter((path) =>
+    path.endsWith(".sourceignore"),
+  );
+  return [
+    textAt(reference, "kind"),
+    textAt(reference, "name"),
+    url,
+    ref,
+    ignore,
+    include,
+    contentOf(scope.builder, ignoreFiles),
+  ];
+}
+
+/** A Flux Kustomization, or the root one that a FluxInstance stands for. */
+export function fluxKustomization(scope: Scope, deployer: Manifest): Source {
+  const { builder } = scope;
+  const isInstance = deployer.kind === "FluxInstance";
+  const spec = recordAt(deployer.body, "spec", ...(isInstance ? ["sync"] : []));
+  const path =
+    isInstance && !spec.path
+      ? undefined
+      : scope.localFolder(textAt(spec, "path"), textAt(spec, "sourceRef", "name") || "flux-system");
+  const prunes = isInstance || spec.prune === true;
+  const origin = isInstance ? [spec.url, spec.ref] : fluxSourcePin(scope, deployer, spec.sourceRef);
+  const common = {
+    key: "",
+    path,
+    prunes,
+    cascades: prunes,
+    pinAt: placeOf(deployer, ["spec", isInstance ? "sync" : "sourceRef"]),
+  };
+  if (path === undefined) return { ...NOTHING_BUILT, ...common, pin: [origin, spec.path] };
+  const own = builder.read(path) ?? generated(builder, path, deployer);
+  const top = edited(
+    own,
+    sanitize(builder.layout, path, edits(builder, path, spec), placeOf(deployer, ["spec"])),
+  );
+  const { built, hidden } = substituted(
+    scope,
+    deployer,
+    buildKustomization(builder, builder.follow(top), [
+      deployer.origin.path,
+      ...(deployer.origin.inputs ?? []),
+    ]),
+  );
+  const files = built.files.filter((file) => file !== deployer.origin.path || isUnder(path, file));
+  return { ...built, ...common, files, pin: [origin, hidden] };
+}

@@ -1,0 +1,205 @@
+import { manifestsOf, type Manifest } from "../../manifests/manifest.js";
+import { unique } from "../../model/collections.js";
+import { fileLine, type Place, type Problem } from "../../model/problem.js";
+import { code } from "../../model/prose.js";
+import { isRecord, recordAt, textAt, valueAt } from "../../model/values.js";
+import { contentOf, gap, NOTHING_BUILT, withDefaultNamespace, type Built, type Site } from "../built.js";
+import type { Rendered } from "../cache.js";
+import type { ChartRelease, ValuesSource } from "../deployment.js";
+import { childPath } from "../paths.js";
+import { failureProblem, runProgram, type Failure } from "../program.js";
+import type { Builder } from "../relevance.js";
+import { mergeSources, valuesFile } from "../values.js";
+import { CHART_FOLDER, chartCopy, type ChartCopy, type Dependency } from "./chart-copy.js";
+
+/** How a chart of the repository is installed. */
+export interface Install extends Pick<ChartRelease, "name" | "namespace" | "values" | "postRender"> {
+  readonly folder: string;
+  /** Flux's `valuesFiles` stand in place of the chart's own values. */
+  readonly defaults?: readonly ValuesSource[];
+}
+
+/** Helm 3 and 4 default to different ones. */
+const KUBE_VERSION = "1.34.0";
+const RANDOM =
+  /\b(rand[A-Z]\w*|uuidv4|now|shuffle|gen[A-Z]\w+|bcrypt|htpasswd|encryptAES|keys|values) *[ |})]/;
+const HOLDS_DEPLOYERS = /argoproj\.io\/|toolkit\.fluxcd\.io\//;
+const NAME = /^[a-z\d]([a-z\d.-]{0,51}[a-z\d])?$/;
+
+function maskDifferences(first: unknown, second: unknown): unknown {
+  if (Array.isArray(first)) return first.map((item, index) => maskDifferences(item, valueAt(second, index)));
+  if (isRecord(first))
+    return Object.fromEntries(
+      Object.entries(first).map(([key, item]) => [key, maskDifferences(item, valueAt(second, key))]),
+    );
+  return typeof first === "string" && first !== second ? "${DIFFERS_AT_EACH_RENDER}" : first;
+}
+
+function render(
+  site: Site,
+  copy: ChartCopy,
+  { name, namespace, values, defaults }: Install,
+  random: boolean,
+): Rendered | Failure {
+  const written = new Map([...copy.written, ["values.json", JSON.stringify(mergeSources(values))]]);
+  if (defaults) written.set(`${CHART_FOLDER}/values.yaml`, JSON.stringify(mergeSources(defaults)));
+  // Neither name may be taken for a flag.
+  const args = [
+    "template",
+    NAME.test(name) ? name : "release",
+    `./${CHART_FOLDER}`,
+    `--namespace=${namespace.replaceAll("\0", "")}`,
+    "--values=values.json",
+    "--skip-schema-validation",
+    `--kube-version=${KUBE_VERSION}`,
+  ];
+  const job = {
+    program: "helm",
+    args: [...args, ...site.interest.apiVersions.map((version) => `--api-versions=${version}`)],
+    copied: copy.copied,
+    written,
+  } as const;
+  const first = runProgram(site, job);
+  const second = random && !("cause" in first) ? runProgram(site, { ...job, attempt: 2 }) : first;
+  if (second === first || "cause" in first || "cause" in second) return first;
+  return {
+    ...first,
+    documents: first.documents.map((document, index) => ({
+      ...document,
+      value: maskDifferences(document.value, second.documents[index]?.value),
+    })),
+  };
+}
+
+function dependencyPlace({ chart, index }: Dependency): Place {
+  return { path: chart, document: 0, keys: ["dependencies", index, "version"] };
+}
+
+/** An umbrella chart installs the wanted one with the values under its name. */
+function umbrellaRelease(site: Site, install: Install, dependency: Dependency): ChartRelease[] {
+  const key = textAt(dependency.entry, "alias") || textAt(dependency.entry, "name");
+  const all = [
+    ...(install.defaults ?? valuesFile(site.layout, childPath(install.folder, "values.yaml"))),
+    ...install.values,
+  ];
+  if (valueAt(mergeSources(all), ...textAt(dependency.entry, "condition").split(".")) === false) return [];
+  const values = all.map((source) => ({
+    values: recordAt(source.values, key),
+    at: { ...source.at, keys: [...source.at.keys, key] },
+  }));
+  return [
+    {
+      ...install,
+      version: textAt(dependency.entry, "version"),
+      versionAt: dependencyPlace(dependency),
+      values,
+    },
+  ];
+}
+
+function droppedProblem(dependency: Dependency): Problem {
+  const name = textAt(dependency.entry, "name");
+  const message = `The chart's dependency ${code(name)} is not in the repository, so it is left out.`;
+  return gap(
+    `${dependency.chart} ${name}`,
+    dependencyPlace(dependency),
+    message,
+    "Vendor it under `charts/` if it holds or alters agents.",
+    dependency.entry,
+  );
+}
+
+function objectsOf(
+  { layout }: Site,
+  rendered: Rendered,
+  copy: ChartCopy,
+  fallback: string,
+  inputs: readonly string[],
+): Manifest[] {
+  return manifestsOf(rendered, "").map((object) => {
+    const path = copy.templates.get(rendered.sources[object.origin.document] ?? "") ?? fallback;
+    return {
+      ...object,
+      origin: { path, document: 0, keys: [], inputs },
+      written: layout.texts([path]).join(""),
+    };
+  });
+}
+
+/** Renders a chart of the repository, if its templates can yield something of ours. */
+export function buildChart(builder: Builder, install: Install): Built {
+  const { layout, interest } = builder;
+  const copy = chartCopy(builder, install.folder);
+  const chartFile = childPath(install.folder, "Chart.yaml");
+  const given = unique(
+    [...install.values, ...(install.defaults ?? [])].flatMap(({ at }) => [at.path, ...(at.inputs ?? [])]),
+  );
+  const files = unique([
+    ...copy.files.filter((path) => !layout.parsed.has(path) || layout.manifests(path).length === 0),
+    ...given.filter((path) => layout.manifests(path).length === 0),
+  ]);
+  const wanted = copy.dropped.filter(({ entry }) => textAt(entry, "name") === interest.chartName);
+  const releases = wanted.flatMap((dependency) => umbrellaRelease(builder, install, dependency));
+  const paths = unique(copy.templates.values());
+  const texts = layout.texts(paths);
+  const templates = paths.filter((_path, index) => interest.mayHoldOurs(texts[index] ?? ""));
+  // Many charts print whatever objects their values or files hold.
+  const others = layout.texts(
+    copy.files.filter((path) => !paths.includes(path) && /\.(ya?ml|json|tpl)$/.test(path)),
+  );
+  const holdsOurs =
+    templates.length > 0 ||
+    [...others, JSON.stringify(mergeSources(install.values))].some(interest.mayHoldOurs);
+  const mayLead =
+    builder.hasOurs() &&
+    texts.some(
+      (text) =>
+        HOLDS_DEPLOYERS.test(text) || (/RoleBinding|NetworkPolicy/.test(text) && builder.namesOurs(text)),
+    );
+  if (paths.length === 0 || (!holdsOurs && !mayLead)) return { ...NOTHING_BUILT, files, releases };
+
+  const result = render(
+    builder,
+    copy,
+    install,
+    texts.some((text) => RANDOM.test(text)),
+  );
+  const dropped = holdsOurs
+    ? copy.dropped
+        .filter(
+          (each) => !wanted.includes(each) && !textAt(each.entry, "name").startsWith(interest.chartName),
+        )
+        .map(droppedProblem)
+    : [];
+  const inputs = [...given, ...copy.files.filter((path) => !paths.includes(path) || /\/_[^/]*$/.test(path))];
+  if ("cause" in result) {
+    const revision = [contentOf(builder, copy.files), mergeSources(install.values), install.namespace];
+    const failure = failureProblem(
+      install.folder,
+      { ...fileLine(chartFile), inputs: [...paths, ...inputs] },
+      result,
+      revision,
+    );
+    return {
+      ...NOTHING_BUILT,
+      files,
+      releases,
+      failed: [...files, ...copy.files],
+      problems: holdsOurs ? [...dropped, failure] : [],
+    };
+  }
+  const { objects } = withDefaultNamespace(
+    { ...NOTHING_BUILT, objects: objectsOf(builder, result, copy, chartFile, inputs) },
+    install.namespace,
+  );
+  const patched = install.postRender?.(objects) ?? { objects, problems: [] };
+  const printed = holdsOurs ? copy.files : files;
+  return {
+    objects: patched.objects,
+    files: unique([...files, ...printed]),
+    releases,
+    failed: [],
+    problems: [...dropped, ...patched.problems],
+    templates: templates.filter((path) => !/\/(_[^/]*|NOTES\.txt)$/.test(path)),
+  };
+}

@@ -1,0 +1,172 @@
+import type { Manifest } from "../../manifests/manifest.js";
+import { fileLine, type Problem } from "../../model/problem.js";
+import { recordAt, textAt, textsAt, valueAt } from "../../model/values.js";
+import { contentOf, gap, joinBuilt, NOTHING_BUILT, type Built } from "../built.js";
+import type { ChartRelease } from "../deployment.js";
+import { resolvePath } from "../paths.js";
+import { failureProblem } from "../program.js";
+import type { Builder } from "../relevance.js";
+import { valuesFile } from "../values.js";
+import { deployable, type Followed } from "./follow.js";
+import { below, transforms, type Kustomization, type Omission } from "./kustomization.js";
+import { moveTo } from "./namespace.js";
+import { patchObjects, runKustomize } from "./run.js";
+
+export function postRenderer(
+  builder: Builder,
+  patches: readonly Kustomization[],
+): NonNullable<ChartRelease["postRender"]> {
+  return (rendered) => {
+    let objects = rendered;
+    const problems: Problem[] = [];
+    for (const step of patches) {
+      const result = patchObjects(builder, step, objects);
+      const revision = [step.fields, contentOf(builder, step.inputs)];
+      if ("cause" in result) problems.push(failureProblem(step.at.path, step.at, result, revision));
+      else objects = result;
+      problems.push(
+        ...step.omissions
+          .filter(({ alters }) => alters)
+          .map((omission) => omissionProblem(step, omission, revision)),
+      );
+    }
+    return { objects, problems };
+  };
+}
+
+function omissionProblem(
+  { folder }: Kustomization,
+  { key, what, at, content }: Omission,
+  revision: unknown,
+): Problem {
+  return gap(
+    `${folder || "."} ${key}`,
+    at,
+    `${what}, so what it does to agents is unknown.`,
+    "Keep it in this repository as plain manifests, or review its effect by hand.",
+    [content, revision],
+  );
+}
+
+function chartReleases(builder: Builder, { top }: Followed): ChartRelease[] {
+  const { interest, layout, settings } = builder;
+  return top.helmCharts
+    .filter(({ entry }) => textAt(entry, "name") === interest.chartName)
+    .map(({ entry, at }) => {
+      const files = [textAt(entry, "valuesFile"), ...textsAt(entry, "additionalValuesFiles")]
+        .filter(Boolean)
+        .map((path) => valuesFile(layout, resolvePath(top.folder, path)));
+      const inline = { values: recordAt(entry, "valuesInline"), at: below(at, "valuesInline") };
+      return {
+        name: textAt(entry, "releaseName") || "release-name",
+        namespace: top.fields.namespace ?? (textAt(entry, "namespace") || settings.kagent.namespace),
+        version: textAt(entry, "version"),
+        versionAt: valueAt(entry, "version") ? below(at, "version") : at,
+        values: [...files.slice(0, 1).flat(), inline, ...files.slice(1).flat()],
+        postRender: postRenderer(builder, [top]),
+      };
+    });
+}
+
+/** What one level leaves out. It is told only where it stands beside objects of ours. */
+function omissionProblems(builder: Builder, followed: Followed): Problem[] {
+  const { top, files } = followed;
+  const otherCharts = top.helmCharts.filter(
+    ({ entry }) => textAt(entry, "name") !== builder.interest.chartName,
+  );
+  const omissions = [
+    ...top.omissions,
+    ...otherCharts.map(({ entry, at }): Omission => ({
+      key: textAt(entry, "name"),
+      what: "A chart in `helmCharts` is not rendered",
+      at,
+      alters: false,
+      content: entry,
+    })),
+  ];
+  if (omissions.length === 0) return [];
+  const inFolder = omissions.some(({ alters }) => alters)
+    ? builder.layout
+        .under(top.folder)
+        .map(({ path }) => path)
+        .filter((path) => builder.holdsOurs(path))
+    : [];
+  if (inFolder.length === 0 && !builder.yieldsOurs(followed) && !builder.mentionsOurs(top)) return [];
+  const patches = builder.mentionsOurs(top)
+    ? [{ ...top.fields, resources: undefined }, contentOf(builder, top.inputs)]
+    : null;
+  return omissions.map((omission) =>
+    omissionProblem(top, omission, omission.alters ? contentOf(builder, [...files, ...inFolder]) : patches),
+  );
+}
+
+function levels(followed: Followed, seen = new Set<Followed>()): Set<Followed> {
+  if (!seen.has(followed))
+    for (const child of followed.children) if (typeof child !== "string") levels(child, seen);
+  return seen.add(followed);
+}
+
+function transformed(builder: Builder, followed: Followed, editors: readonly string[]): Partial<Built> {
+  const { top, objects, files } = followed;
+  const all = [...levels(followed)];
+  const releases = all.flatMap((level) =>
+    chartReleases(builder, level).map((release) =>
+      level === followed ? release : { ...release, postRender: postRenderer(builder, [level.top, top]) },
+    ),
+  );
+  const problems = all.flatMap((level) => omissionProblems(builder, level));
+  if (!builder.canAffectOurs(followed)) return { objects, releases, problems };
+  const result = runKustomize(builder, followed, editors);
+  if (!("cause" in result)) return { objects: result, releases, problems };
+  // In a wide build, an edit of some other application is no reason to ask for approval.
+  const bearing = all.filter((level) => builder.canAffectOurs(level)).map((level) => level.top);
+  const inputs = [
+    ...bearing.flatMap((each) => each.inputs),
+    ...files.filter(
+      (path) =>
+        builder.layout.parsed.has(path) &&
+        builder.layout.manifests(path).some((object) => builder.bears(object)),
+    ),
+  ];
+  const failure = failureProblem(top.folder, fileLine(top.at.path), result, [
+    bearing.map(({ fields }) => ({ ...fields, resources: undefined })),
+    contentOf(builder, inputs),
+  ]);
+  return {
+    objects,
+    releases,
+    failed: files,
+    problems: [...problems, { ...failure, at: { ...failure.at, inputs: [...inputs, ...editors] } }],
+  };
+}
+
+/** Follows what needs no program, and gives kustomize the highest part that transforms something of ours. */
+export function buildKustomization(
+  builder: Builder,
+  followed: Followed,
+  editors: readonly string[] = [],
+): Built {
+  const { top, children, files, objects } = followed;
+  if (transforms(top)) return { ...NOTHING_BUILT, files, ...transformed(builder, followed, editors) };
+  if (
+    followed.kustomizations.every(
+      (each) => !transforms(each) && each.omissions.length + each.helmCharts.length === 0,
+    )
+  )
+    return { ...NOTHING_BUILT, files, objects };
+  const parts = children.map((child): Partial<Built> =>
+    typeof child === "string" ? { objects: deployable(builder.layout, child) } : builder.build(child),
+  );
+  const built = joinBuilt([
+    ...parts,
+    { releases: chartReleases(builder, followed), problems: omissionProblems(builder, followed) },
+  ]);
+  const { namespace } = top.fields;
+  const moved: readonly Manifest[] = moveTo(namespace, built.objects);
+  return {
+    ...built,
+    files,
+    objects: moved,
+    releases: built.releases.map((release) => ({ ...release, namespace: namespace ?? release.namespace })),
+  };
+}

@@ -1,0 +1,116 @@
+import { hasManifestExtension, parseFiles, type ParseCache } from "../manifests/files.js";
+import { manifestsOf, type Manifest } from "../manifests/manifest.js";
+import type { ParsedFile } from "../manifests/parse.js";
+import { lazy, memoize } from "../model/collections.js";
+import { enforceLimit, LIMITS } from "../model/limits.js";
+import { isRecord, type Fields } from "../model/values.js";
+import { isOwnFile } from "../settings/load.js";
+import { decode, type Entry, type Tree } from "../tree/tree.js";
+import { resolveLinks } from "./links.js";
+import { childPath, folderOf, foldersAbove } from "./paths.js";
+
+const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+const NOTHING: ParsedFile = { documents: [], faults: [] };
+
+/** One tree, indexed by folder, with its files parsed. */
+export interface Layout {
+  readonly tree: Tree;
+  /** Where a symlink leads inside the tree. */
+  readonly links: ReadonlyMap<string, string>;
+  /** The files that could be applied as they are: YAML and JSON outside charts. */
+  readonly manifestFiles: readonly string[];
+  /** Folders with a Chart.yaml, but for those inside another chart. */
+  readonly charts: readonly string[];
+  readonly kustomizeFolders: readonly string[];
+  /** All files that have been parsed. */
+  readonly parsed: ReadonlyMap<string, ParsedFile>;
+  isFile(path: string): boolean;
+  isFolder(path: string): boolean;
+  folders(): Iterable<string>;
+  /** Everything under a folder, at any depth. */
+  under(folder: string): readonly Entry[];
+  kustomizationIn(folder: string): string | undefined;
+  manifests(path: string): readonly Manifest[];
+  /** The first document of a file, if that is a map. */
+  fields(path: string): Fields | undefined;
+  texts(paths: readonly string[]): string[];
+}
+
+export function isKustomizationFile(path: string): boolean {
+  return KUSTOMIZATION_NAMES.includes(path.slice(path.lastIndexOf("/") + 1));
+}
+
+function indexFolders(tree: Tree): Map<string, Entry[]> {
+  const folders = new Map<string, Entry[]>([["", []]]);
+  for (const entry of tree.entries.values()) {
+    for (const folder of foldersAbove(entry.path)) {
+      const inside = folders.get(folder);
+      if (inside) inside.push(entry);
+      else folders.set(folder, [entry]);
+    }
+  }
+  return folders;
+}
+
+/** `extra` are read as manifests whatever their names. `ignored` ones are parsed only if something reaches them. */
+export function layoutOf(
+  written: Tree,
+  cache: ParseCache,
+  extra: readonly string[],
+  ignored: (path: string) => boolean,
+): Layout {
+  enforceLimit("file count", written.entries.size, "The repository");
+  const { tree, targets } = resolveLinks(written);
+  const files = [...tree.entries.values()].filter(({ type }) => type === "file").map(({ path }) => path);
+  const isFile = (path: string): boolean => tree.entries.get(path)?.type === "file";
+  const entriesOf = (paths: readonly string[]): Entry[] =>
+    paths.flatMap((path) => (isFile(path) ? (tree.entries.get(path) ?? []) : []));
+  const allCharts = new Set(
+    files.filter((path) => path === "Chart.yaml" || path.endsWith("/Chart.yaml")).map(folderOf),
+  );
+  const inChart = (path: string): boolean =>
+    allCharts.size > 0 &&
+    foldersAbove(path).some(
+      (folder) => /(^|\/)(templates|charts)$/.test(folder) && allCharts.has(folderOf(folder)),
+    );
+  const manifestFiles = files.filter(
+    (path) => (extra.includes(path) || hasManifestExtension(path)) && !isOwnFile(path) && !inChart(path),
+  );
+  const parsed = parseFiles(tree, entriesOf(manifestFiles.filter((path) => !ignored(path))), cache);
+  const parse = (path: string): ParsedFile => {
+    if (!parsed.has(path) && isFile(path))
+      parsed.set(path, parseFiles(tree, entriesOf([path]), cache).get(path) ?? NOTHING);
+    return parsed.get(path) ?? NOTHING;
+  };
+  const folders = lazy(() => indexFolders(tree));
+  const texts = new Map<string, string>();
+  return {
+    tree,
+    links: targets,
+    manifestFiles,
+    charts: [...allCharts].filter((folder) => !inChart(folder)),
+    kustomizeFolders: [
+      ...new Set(
+        files.filter((path) => isKustomizationFile(path) && !inChart(path) && !isOwnFile(path)).map(folderOf),
+      ),
+    ],
+    parsed,
+    isFile,
+    isFolder: (path) => folders().has(path),
+    folders: () => folders().keys(),
+    under: (folder) => folders().get(folder) ?? [],
+    kustomizationIn: (folder) => KUSTOMIZATION_NAMES.map((name) => childPath(folder, name)).find(isFile),
+    manifests: memoize((path) => manifestsOf(parse(path), path)),
+    fields: (path) =>
+      parse(path)
+        .documents.map(({ value }) => value)
+        .find(isRecord),
+    texts(paths) {
+      const unread = entriesOf(paths).filter(
+        ({ path, size }) => !texts.has(path) && size <= LIMITS["file size"].most,
+      );
+      tree.read(unread).forEach((bytes, index) => texts.set(unread[index]?.path ?? "", decode(bytes)));
+      return paths.map((path) => texts.get(path) ?? "");
+    },
+  };
+}

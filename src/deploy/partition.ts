@@ -1,0 +1,106 @@
+import { placeOf } from "../manifests/manifest.js";
+import { groupBy, memoize, unique } from "../model/collections.js";
+import type { Place } from "../model/problem.js";
+import { pathMatcher } from "../settings/patterns.js";
+import type { Settings } from "../settings/settings.js";
+import { lastSegment } from "./deployers.js";
+import { closeness, foldersAbove } from "./paths.js";
+import type { Survey } from "./survey.js";
+import type { Unit } from "./unit.js";
+
+export const DEFAULT_ENVIRONMENT = "default";
+
+/** One partition for both sides, so that a subject which enters an environment is new there. */
+export interface Partition {
+  readonly names: readonly string[];
+  /** Undefined for what all environments share. `path` is the file of one of the unit's objects. */
+  environmentOf(unit: Unit, path: string): string | undefined;
+  /** Inferred environments that only the last side's duplicates give. */
+  readonly created: ReadonlyMap<string, Place>;
+}
+
+interface Member {
+  readonly subject: string;
+  readonly unit: Unit;
+  readonly at: Place;
+}
+
+function membersOf({ site, reached, units }: Survey): Member[] {
+  return [
+    ...reached
+      .filter(({ object }) => site.interest.isOurs(object))
+      .map(({ subject, unit, object }) => ({ subject, unit, at: placeOf(object) })),
+    ...units
+      .filter(({ leftOutBy }) => !leftOutBy)
+      .flatMap((unit) => unit.releases.map(({ versionAt }) => ({ subject: "release", unit, at: versionAt }))),
+  ];
+}
+
+/** `overlays/dev` and `overlays/prod`, or the `dev` and `prod` of `dev/agents` and `prod/agents`. */
+function siblingFolder(home: string, other: string): string | undefined {
+  const [own, others] = [home.split("/"), other.split("/")];
+  const shared = closeness(home, other);
+  const alike =
+    home !== "" &&
+    other !== "" &&
+    shared < own.length &&
+    own.slice(shared + 1).join() === others.slice(shared + 1).join() &&
+    own.length === others.length;
+  return alike ? own.slice(0, shared + 1).join("/") : undefined;
+}
+
+function inferredFolders(members: readonly Member[]): Map<string, Place> {
+  const folders = new Map<string, Place>();
+  const twins = [...groupBy(members, ({ subject }) => subject).values()].filter((group) => group.length > 1);
+  for (const [group] of groupBy(twins, (each) => each.map(({ unit }) => unit.home).join("\0")).values()) {
+    for (const { unit, at } of group) {
+      for (const other of group) {
+        const folder = siblingFolder(unit.home, other.unit.home);
+        if (folder !== undefined) folders.set(folder, at);
+      }
+    }
+  }
+  return folders;
+}
+
+/** `sides` are the base, if there is one, and the head. */
+export function partitionOf(sides: readonly Survey[], settings: Settings): Partition {
+  const named = Object.entries(settings.environments).map(([name, { paths }]) => ({
+    name,
+    matches: memoize(pathMatcher(paths)),
+  }));
+  const stated = (unit: Unit, path: string): string | undefined =>
+    [unit.home, unit.path, unit.deployer?.origin.path, path].flatMap(
+      (each) => named.find(({ matches }) => each && matches(each))?.name ?? [],
+    )[0] ?? unit.cluster;
+  const members = sides.map(membersOf);
+  const folders = members.map((side) =>
+    inferredFolders(side.filter(({ unit, at }) => stated(unit, at.path) === undefined)),
+  );
+  const allFolders = new Set(folders.flatMap((side) => [...side.keys()]));
+  const inferred = memoize(
+    (home: string) =>
+      [home, ...foldersAbove(home)].filter((folder) => allFolders.has(folder)).map(lastSegment)[0],
+  );
+  // Argo CD's own cluster is one among its destinations. What is in it is not in the others.
+  const hasDestinations = members.flat().some(({ unit }) => unit.destination);
+  const environmentOf = (unit: Unit, path: string): string | undefined =>
+    stated(unit, path) ??
+    inferred(unit.home) ??
+    (hasDestinations && unit.deployer ? DEFAULT_ENVIRONMENT : undefined);
+  const names = unique(members.flat().flatMap(({ unit, at }) => environmentOf(unit, at.path) ?? [])).sort();
+  const [before, after] = folders;
+  const existed = (folder: string): boolean =>
+    [...(before?.keys() ?? [])].some((each) => lastSegment(each) === lastSegment(folder));
+  const occupied = (folder: string): boolean =>
+    members[0]?.some(({ unit }) => inferred(unit.home) === lastSegment(folder)) ?? false;
+  const fresh = [...(after ?? [])].filter(([folder]) => !existed(folder));
+  const created = fresh.some(([folder]) => !occupied(folder))
+    ? fresh.filter(([folder]) => !occupied(folder))
+    : fresh;
+  return {
+    names: names.length > 0 ? names : [DEFAULT_ENVIRONMENT],
+    environmentOf: names.length > 0 ? environmentOf : () => undefined,
+    created: new Map(created.map(([folder, at]) => [lastSegment(folder), at])),
+  };
+}

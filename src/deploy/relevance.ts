@@ -1,0 +1,138 @@
+import type { Manifest } from "../manifests/manifest.js";
+import { lazy, memoize } from "../model/collections.js";
+import { isRecord, textAt } from "../model/values.js";
+import type { Built, Site } from "./built.js";
+import { chartNamesOf, isDeployer, pathsOf } from "./deployers.js";
+import { buildKustomization } from "./kustomize/build.js";
+import { follower, type Followed, type Follower } from "./kustomize/follow.js";
+import type { Kustomization } from "./kustomize/kustomization.js";
+
+/** Builds sources, and knows which can affect objects of ours: only those are worth a program, or a word. */
+export interface Builder extends Site, Follower {
+  build(followed: Followed): Built;
+  hasOurs(): boolean;
+  holdsOurs(path: string): boolean;
+  /** Whether text has the name of an object of ours. */
+  namesOurs(text: string): boolean;
+  /** Ours, or what ours depend on, or what deploys either. */
+  bears(object: Manifest): boolean;
+  yieldsOurs(followed: Followed): boolean;
+  /** Whether its own patches and generators speak of ours. */
+  mentionsOurs(kustomization: Kustomization): boolean;
+  canAffectOurs(followed: Followed): boolean;
+}
+
+const NAME = /[a-z\d][a-z\d-]*/g;
+/** Longer text is a prompt or a description, and no reference. */
+const LONGEST_REFERENCE = 300;
+
+function collectWords(value: unknown, words: Set<string>): void {
+  if (Array.isArray(value) || isRecord(value))
+    for (const item of Object.values(value)) collectWords(item, words);
+  else if (typeof value === "string" && value.length <= LONGEST_REFERENCE && !value.includes(" ")) {
+    words.add(value);
+    if (value.includes(".")) for (const word of value.match(NAME) ?? []) words.add(word);
+  }
+}
+
+export function builderOf(site: Site): Builder {
+  const { layout, interest, settings } = site;
+  const following = follower(layout);
+  const written = lazy(() => [...layout.parsed.keys()].flatMap((path) => layout.manifests(path)));
+  const ours = lazy(() => written().filter(interest.isOurs));
+  const ourTemplates = lazy(() => {
+    const paths = layout.charts
+      .flatMap((chart) => layout.under(chart).map(({ path }) => path))
+      .filter((path) => /(^|\/)templates\//.test(path));
+    const texts = layout.texts(paths);
+    return new Map(
+      paths
+        .map((path, index) => [path, texts[index] ?? ""] as const)
+        .filter(([, text]) => interest.mayHoldOurs(text)),
+    );
+  });
+  const names = lazy(() => new Set([interest.chartName, ...ours().map(({ name }) => name)]));
+  const words = lazy(() => {
+    const all = new Set([
+      settings.kagent.namespace,
+      ...[...ourTemplates().values()].flatMap((text) => text.match(NAME) ?? []),
+    ]);
+    for (const { body } of ours()) collectWords(body, all);
+    return all;
+  });
+  const installsChart = (object: Manifest): boolean =>
+    isDeployer(object) && chartNamesOf(object).includes(interest.chartName);
+  const holdsOurs = (path: string): boolean =>
+    ourTemplates().has(path) || (layout.parsed.has(path) && layout.manifests(path).some(interest.isOurs));
+  const hasOurs = lazy(() => ours().length > 0 || ourTemplates().size > 0 || written().some(installsChart));
+  const namesOurs = (text: string): boolean => (text.match(NAME) ?? []).some((word) => names().has(word));
+
+  const visiting = new Set<string>();
+  const leadsToOurs = memoize((folder: string): boolean => {
+    if (visiting.has(folder)) return false;
+    visiting.add(folder);
+    const top = following.read(folder);
+    const files = top ? following.follow(top).files : layout.under(folder).map(({ path }) => path);
+    const nested = top
+      ? []
+      : layout.kustomizeFolders.filter((each) => each.startsWith(folder ? `${folder}/` : ""));
+    const found =
+      files.some(
+        (path) => holdsOurs(path) || (layout.parsed.has(path) && layout.manifests(path).some(deploysOurs)),
+      ) || nested.some(leadsToOurs);
+    visiting.delete(folder);
+    return found;
+  });
+  const deploysOurs = (object: Manifest): boolean =>
+    isDeployer(object) && (installsChart(object) || pathsOf(object).some(leadsToOurs));
+  const bears = (object: Manifest): boolean =>
+    interest.isOurs(object) ||
+    deploysOurs(object) ||
+    (interest.matters(object) && hasOurs() && interest.bearsOn(object, words()));
+  const transformText = memoize(({ fields, inputs }: Kustomization) =>
+    [JSON.stringify({ ...fields, resources: undefined }), ...layout.texts(inputs)].join("\n"),
+  );
+  const mentionsOurs = (kustomization: Kustomization): boolean =>
+    [...(kustomization.fields.patches ?? []), ...(kustomization.fields.patchesJson6902 ?? [])].some(
+      ({ target }) => interest.ourKinds.includes(textAt(target, "kind")),
+    ) || interest.mayHoldOurs(transformText(kustomization));
+  const yieldsOurs = ({ objects, kustomizations }: Followed): boolean =>
+    objects.some((object) => interest.isOurs(object) || installsChart(object)) ||
+    kustomizations.some(({ helmCharts }) =>
+      helmCharts.some(({ entry }) => isRecord(entry) && entry.name === interest.chartName),
+    );
+
+  function canAffectOurs({ objects, kustomizations }: Followed): boolean {
+    if (objects.some(bears)) return true;
+    if (!hasOurs()) return kustomizations.some(mentionsOurs);
+    const generated = kustomizations.flatMap(({ fields }) => [
+      ...(fields.configMapGenerator ?? []),
+      ...(fields.secretGenerator ?? []),
+    ]);
+    // A patch can make a binding name one of ours, or send a Flux or Argo CD object to our folder.
+    const patchable = objects.some((object) => interest.matters(object) || isDeployer(object));
+    return (
+      generated.some(({ name }) => words().has(name)) ||
+      kustomizations.some(
+        (each) =>
+          mentionsOurs(each) ||
+          (patchable &&
+            namesOurs(JSON.stringify(each.fields.patches ?? []) + layout.texts(each.inputs).join("\n"))),
+      )
+    );
+  }
+
+  const builder: Builder = {
+    ...site,
+    ...following,
+    build: memoize((followed) => buildKustomization(builder, followed)),
+    hasOurs,
+    holdsOurs,
+    namesOurs,
+    bears,
+    yieldsOurs,
+    mentionsOurs,
+    canAffectOurs: memoize(canAffectOurs),
+  };
+  return builder;
+}

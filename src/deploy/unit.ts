@@ -1,0 +1,41 @@
+import type { Manifest } from "../manifests/manifest.js";
+import type { Place } from "../model/problem.js";
+import type { Built } from "./built.js";
+import type { Builder } from "./relevance.js";
+
+/** What one Flux or Argo CD source yields. */
+export interface Source extends Built {
+  /** Tells it from the deployer's other sources. */
+  readonly key: string;
+  /** Undefined when it is not in this repository. */
+  readonly path?: string;
+  /** Argo CD's destination, where that is another cluster. */
+  readonly destination?: string;
+  /** Whether an object that leaves git is deleted, and whether one is when its deployer goes. */
+  readonly prunes: boolean;
+  readonly cascades: boolean;
+  /** All that decides its content and that we cannot look into, such as a URL and a revision. */
+  readonly pin: unknown;
+  readonly pinAt: Place;
+}
+
+/** One thing that is deployed as a whole: a source, or a kustomization, chart or file that stands alone. */
+export interface Unit extends Built, Partial<Omit<Source, keyof Built>> {
+  /** The same on both sides. */
+  readonly id: string;
+  /** The folder that says where it belongs: its own, or that of the first deployer above it. */
+  readonly home: string;
+  readonly cluster?: string;
+  readonly deployer?: Manifest;
+  /** The kustomization of its folder, if that does not list it. */
+  readonly leftOutBy?: string;
+}
+
+/** What a deployer can ask of its surroundings. */
+export interface Scope {
+  readonly builder: Builder;
+  /** An object in the deployer's cluster. */
+  find(kind: string, namespace: string, name: string): Manifest | undefined;
+  /** The folder of this repository that a source's path means. `repository` is its URL or its Flux source's name. */
+  localFolder(path: string, repository: string): string | undefined;
+}
