@@ -15,6 +15,15 @@ export interface Flow {
   readonly outside: boolean;
 }
 
+/** A certain repair: whole lines of the merged tree's file at `location.path`. Lines are joined by `\n`. */
+export interface Suggestion {
+  readonly startLine: number;
+  readonly endLine: number;
+  /** What those lines say now. */
+  readonly replaces: string;
+  readonly text: string;
+}
+
 /** A difference between base and head. */
 export interface Change {
   readonly kind: string;
@@ -41,6 +50,7 @@ export interface Change {
   /** The hunks of a unified diff, for a prompt. */
   readonly diff?: string;
   readonly flow?: Flow;
+  readonly suggestion?: Suggestion;
   readonly needsApproval: boolean;
   /** Hashes of the content, one for each of `environments`, free of paths and lines. */
   readonly fingerprints: readonly string[];
@@ -55,6 +65,7 @@ export interface Finding {
   readonly environments: readonly string[];
   readonly message: Prose;
   readonly fix: Prose;
+  readonly suggestion?: Suggestion;
   readonly location: Location;
   /** Stays the same when lines move or files are renamed. */
   readonly fingerprint: string;
@@ -86,6 +97,7 @@ export interface GatePolicy {
   readonly enforce: boolean;
   readonly selfApproval: boolean;
   readonly override: boolean;
+  readonly riskLabel: boolean;
 }
 
 /** Plain data. Changes come highest risk first; findings new first, then by severity. */

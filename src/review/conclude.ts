@@ -10,6 +10,7 @@ import type { Tree } from "../tree/tree.js";
 import { approvalNeeds, approvalRule, strictestRules } from "./approvals.js";
 import { locator, type Locate } from "./locate.js";
 import type { Outcome } from "./environment.js";
+import { gateRepair, suggester, type Suggest } from "./suggestions.js";
 
 /** A rated change in one environment. */
 interface Entry extends Rated {
@@ -39,13 +40,14 @@ function entriesOf({ environment, changes }: Outcome, settings: Settings): Entry
 }
 
 /** The same change in several environments is one row. */
-function joinChanges(entries: readonly Entry[], locate: Locate): Change[] {
+function joinChanges(entries: readonly Entry[], locate: Locate, suggest: Suggest): Change[] {
   const rows = groupBy(entries, ({ change, risk }) =>
     [change.kind, change.subject, change.item, change.summary, change.diff, risk].join("\0"),
   );
   const changes = [...rows.values()].map((row): Change => {
     const [{ change, risk, rules }] = row;
     const { kind, subject, item, direction, via = [], diff, flow } = change;
+    const location = locate(change.at, change.side, true);
     return {
       kind,
       subject,
@@ -57,12 +59,16 @@ function joinChanges(entries: readonly Entry[], locate: Locate): Change[] {
       affects: unique(row.flatMap((entry) => entry.change.affects ?? [])),
       environments: unique(row.flatMap(({ environment }) => environment ?? [])).sort(),
       summary: redact(change.summary),
-      location: locate(change.at, change.side, true),
+      location,
       what: redact(change.what),
       before: redact(change.before),
       after: redact(change.after),
       diff,
       flow,
+      suggestion: suggest(
+        location.path,
+        row.map((entry) => gateRepair(entry.change)),
+      ),
       needsApproval: row.some(({ needs }) => needs.length > 0),
       fingerprints: unique(row.map((entry) => entry.fingerprint)),
     };
@@ -76,7 +82,7 @@ function joinChanges(entries: readonly Entry[], locate: Locate): Change[] {
   );
 }
 
-function joinFindings(outcomes: readonly Outcome[], locate: Locate): Finding[] {
+function joinFindings(outcomes: readonly Outcome[], locate: Locate, suggest: Suggest): Finding[] {
   const rows = groupBy(
     outcomes.flatMap(({ findings }) => findings),
     (each) => [each.fingerprint, each.state, each.severity, each.message, each.at.path].join("\0"),
@@ -93,6 +99,7 @@ function joinFindings(outcomes: readonly Outcome[], locate: Locate): Finding[] {
       environments,
       message: redact(message),
       fix: redact(fix),
+      suggestion: state === "new" ? suggest(location.path, row) : undefined,
       location,
       fingerprint: id,
     };
@@ -114,7 +121,9 @@ export function conclude(
 ): Review {
   const locate = locator(trees);
   const entries = outcomes.flatMap((outcome) => entriesOf(outcome, settings));
-  const [changes, findings] = [joinChanges(entries, locate), joinFindings(outcomes, locate)];
+  const suggest = suggester(trees.head);
+  const changes = joinChanges(entries, locate, suggest);
+  const findings = joinFindings(outcomes, locate, suggest);
   const approvals = approvalNeeds(
     entries.flatMap(({ needs, fingerprint: id }) => needs.map((rule) => ({ ...rule, fingerprints: [id] }))),
   );
@@ -141,6 +150,7 @@ export function conclude(
       enforce: settings.enforce,
       selfApproval: settings.approvals.selfApproval,
       override: settings.approvals.override,
+      riskLabel: settings.riskLabel,
     },
   };
 }

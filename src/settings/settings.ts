@@ -30,6 +30,7 @@ const Waiver = z.strictObject({
 
 export const Settings = z.strictObject({
   enforce: z.boolean().default(true).describe("False: report as usual, and always pass the check."),
+  riskLabel: z.boolean().default(false).describe("Keep a `kagent-risk: LEVEL` label on each pull request."),
   kagent: z
     .strictObject({
       version: z

@@ -4,12 +4,14 @@ import { demand, Refusal } from "./refusal.js";
 import { appRoutes } from "./routes/apps.js";
 import { checkRoutes } from "./routes/checks.js";
 import { commentRoutes } from "./routes/comments.js";
+import { inlineRoutes } from "./routes/inline.js";
+import { labelRoutes } from "./routes/labels.js";
 import { peopleRoutes } from "./routes/people.js";
 import { pullRoutes } from "./routes/pulls.js";
 
 export const API_PREFIX = "/api/v3";
 
-const ROUTES = [appRoutes, checkRoutes, commentRoutes, peopleRoutes, pullRoutes]
+const ROUTES = [appRoutes, checkRoutes, commentRoutes, inlineRoutes, labelRoutes, peopleRoutes, pullRoutes]
   .flatMap((routes) => Object.entries(routes))
   .map(([route, handler]) => ({
     route,

@@ -1,0 +1,76 @@
+import type { RepositoryApi } from "../../github/client.js";
+import {
+  deleteThread,
+  editThread,
+  listHunks,
+  listOurThreads,
+  postReview,
+  type Draft,
+  type Hunk,
+  type Thread,
+} from "../../github/inline.js";
+import { addLabel, removeLabel } from "../../github/labels.js";
+import type { PullRequest } from "../../github/pulls.js";
+import type { Review } from "../../model/review.js";
+import type { Places } from "../places.js";
+import { ownRange, suggestionRange } from "./anchors.js";
+import { bodyOf, outdated, remarkIdIn, remarksOf, type Remark } from "./remarks.js";
+
+const MOST_COMMENTS = 10;
+const LABEL_PREFIX = "kagent-risk: ";
+const REVIEW_BODY = "Errors and high risks, on their lines. The kagent-review comment has the whole review.";
+
+/** Brings our comments on lines up to date. What has no line in the diff is left to the annotations. */
+export async function publishInline(
+  api: RepositoryApi,
+  pull: PullRequest,
+  review: Review,
+  places: Places,
+  mayHaveEarlier: boolean,
+): Promise<void> {
+  const remarks = remarksOf(review);
+  if (remarks.length === 0 && !mayHaveEarlier) return;
+  const threads = (await listOurThreads(api, pull.number)).filter(({ body }) => remarkIdIn(body));
+  const files = remarks.length > 0 ? await listHunks(api, pull.number) : undefined;
+  const hunksFor = ({ location }: Remark): Hunk[] => files?.get(location.path) ?? [];
+
+  const unsaid = new Map(remarks.map((remark) => [remark.id, remark]));
+  for (const thread of threads) {
+    const remark = unsaid.get(remarkIdIn(thread.body) ?? "");
+    if (remark) {
+      unsaid.delete(remark.id);
+      await editThread(api, thread, currentBody(remark, thread, hunksFor(remark), places));
+    } else if (thread.answered) await editThread(api, thread, outdated(thread.body));
+    else await deleteThread(api, thread);
+  }
+
+  const room = Math.max(MOST_COMMENTS - (remarks.length - unsaid.size), 0);
+  const drafts = [...unsaid.values()]
+    .flatMap((remark) => draftOf(remark, hunksFor(remark), places) ?? [])
+    .slice(0, room);
+  if (drafts.length > 0) await postReview(api, pull, REVIEW_BODY, drafts);
+}
+
+function draftOf(remark: Remark, hunks: readonly Hunk[], places: Places): Draft | undefined {
+  const suggested = suggestionRange(remark, hunks, places);
+  const range = suggested ?? ownRange(remark, hunks, places);
+  return range && { ...range, body: bodyOf(remark, suggested && remark.suggestion) };
+}
+
+/** A comment cannot move, so it loses its suggestion when that belongs on other lines. */
+function currentBody(remark: Remark, thread: Thread, hunks: readonly Hunk[], places: Places): string {
+  const range = suggestionRange(remark, hunks, places);
+  const fits =
+    range?.path === thread.path && range.startLine === thread.startLine && range.endLine === thread.endLine;
+  return bodyOf(remark, fits ? remark.suggestion : undefined);
+}
+
+export async function publishLabel(api: RepositoryApi, pull: PullRequest, review: Review): Promise<void> {
+  if (!review.policy.riskLabel) return;
+  const wanted = review.risk === "none" ? undefined : LABEL_PREFIX + review.risk;
+  // GitHub ignores case in a label's name.
+  const present = pull.labels.filter((name) => name.toLowerCase().startsWith(LABEL_PREFIX));
+  const stale = present.filter((name) => name.toLowerCase() !== wanted);
+  if (wanted && stale.length === present.length) await addLabel(api, pull.number, wanted);
+  for (const name of stale) await removeLabel(api, pull.number, name);
+}
