@@ -11,7 +11,8 @@ const ANY_VERSION = { version: "", versionKnown: false, newerThanKnown: false };
 
 /** Whether a mend would trade one finding for another, as far as its own document tells. */
 export function bringsFault(before: Source, after: Source, keys: KeyPath, mend: Mend): boolean {
-  const [old, mended]: unknown[] = [before.document.toJS(), after.document.toJS()];
+  const old: unknown = before.document.toJS();
+  const mended: unknown = after.document.toJS();
   const parent = keys.slice(0, -1);
   if (mend.type === "set-value" && listAt(old, ...parent).includes(mend.value)) return true;
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { agent, diff, hosted, PLATFORM, subAgent, tools, yaml } from "../support/manifests.js";
+import { needs } from "../support/programs.js";
 
 const platform = { "platform.yaml": [...PLATFORM, hosted("files"), agent("child")] };
 const reviewOf = (base, head, extra = {}) =>
@@ -106,7 +107,7 @@ test.each([
   expect(suggestionsOf(result)).toEqual([]);
 });
 
-test("there is no suggestion for an object that kustomize builds", () => {
+test.skipIf(needs("kustomize"))("there is no suggestion for an object that kustomize builds", () => {
   const kustomization = "resources: [a.yaml, platform.yaml]\nnamePrefix: x-\n";
   const result = reviewOf(helper(), using("crm", ["delete_page"]), { "kustomization.yaml": kustomization });
   expect(result.changes.map(({ item }) => item)).toContain("delete_page");
