@@ -27,6 +27,7 @@ const Variables = z.object({
     .refine((port) => port <= 65_535, { error: "must be at most 65535" })
     .default(3000),
   LOG_LEVEL: oneOf(["trace", "debug", "info", "warn", "error", "fatal"]).default("info"),
+  DEBOUNCE_SECONDS: wholeNumber("must be a number").default(10),
   CACHE_DIR: z.string().default(() => join(homedir(), ".cache", "kagent-review")),
 });
 type Variables = z.infer<typeof Variables>;
@@ -40,6 +41,8 @@ export interface Config {
   readonly port: number;
   readonly logLevel: Variables["LOG_LEVEL"];
   readonly cacheDirectory: string;
+  /** How long a base that has moved is given to move again. */
+  readonly debounceMs: number;
 }
 
 /** A blank variable counts as unset. No message repeats a value. */
@@ -63,6 +66,7 @@ export function readConfig(env: NodeJS.ProcessEnv): Config {
     host: variables.HOST,
     port: variables.PORT,
     logLevel: variables.LOG_LEVEL,
+    debounceMs: variables.DEBOUNCE_SECONDS * 1000,
     cacheDirectory: resolve(variables.CACHE_DIR),
   };
 }

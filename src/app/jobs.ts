@@ -1,4 +1,4 @@
-import type { CommandComment } from "../gate/commands.js";
+import type { Landing } from "../gate/review-commit.js";
 import type { PullRequest } from "../github/pulls.js";
 
 export interface JobSource {
@@ -10,19 +10,25 @@ export interface JobSource {
 }
 
 export type Task =
-  | { readonly kind: "review"; readonly number: number; readonly lastSeen?: PullRequest }
   | {
-      readonly kind: "command";
+      readonly kind: "review";
       readonly number: number;
-      readonly commentId: number;
-      readonly comment: CommandComment;
+      readonly lastSeen?: PullRequest;
+      readonly quiet?: boolean;
     }
-  | { readonly kind: "rerun-commit"; readonly head: string };
+  | { readonly kind: "command"; readonly number: number; readonly commentId: number }
+  /** Reviews the open pull requests with that head. */
+  | { readonly kind: "rerun-commit"; readonly head: string; readonly quiet?: boolean }
+  | { readonly kind: "base-moved"; readonly branch: string }
+  | { readonly kind: "merge-group"; readonly landing: Landing }
+  | { readonly kind: "push"; readonly landing: Landing; readonly before: string };
 
-/** Plain JSON with no credentials. Only a review writes to GitHub; the other tasks queue reviews. */
+/** Plain JSON with no credentials. */
 export interface Job {
   readonly source: JobSource;
   readonly task: Task;
+  /** It waits this long first, so that a burst becomes one job. */
+  readonly delayMs?: number;
 }
 
 /** A command has a key of its own, so that one that is refused cannot take the place of a waiting review. */
@@ -34,5 +40,10 @@ export function jobKey({ source: { repositoryId }, task }: Job): string {
       return `${repositoryId}/comment/${task.commentId}`;
     case "rerun-commit":
       return `${repositoryId}/commit/${task.head}`;
+    case "base-moved":
+      return `${repositoryId}/branch/${task.branch}`;
+    case "merge-group":
+    case "push":
+      return `${repositoryId}/${task.kind}/${task.landing.head}`;
   }
 }

@@ -15,13 +15,22 @@ export class MemoryQueue implements Queue {
 
   add(job: Job): Promise<void> {
     const key = jobKey(job);
+    const isFirst = !this.#waiting.has(key);
     this.#waiting.set(key, job);
-    this.#schedule(key);
+    if (!job.delayMs) this.#schedule(key);
+    else if (isFirst) this.#delay(key, job.delayMs);
     return Promise.resolve();
   }
 
   drain(): Promise<void> {
+    for (const key of this.#waiting.keys()) this.#schedule(key);
     return this.#slots.onIdle();
+  }
+
+  #delay(key: string, milliseconds: number): void {
+    setTimeout(() => {
+      this.#schedule(key);
+    }, milliseconds).unref();
   }
 
   #schedule(key: string): void {

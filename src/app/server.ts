@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { Probot, ProbotOctokit } from "probot";
-import type { Reviewer } from "../gate/reviewer.js";
+import type { Engine } from "../gate/reviewer.js";
 import { githubFetch } from "../github/client.js";
 import { InputError } from "../model/errors.js";
 import { textAt } from "../model/values.js";
@@ -24,7 +24,7 @@ const CONCURRENT_JOBS = 4;
 /** We listen ourselves. Probot's `run` has an unauthenticated setup mode, and lets `.env` beat the environment. */
 export async function startServer(
   config: Config,
-  review: Reviewer,
+  engine: Engine,
   Octokit: typeof ProbotOctokit = ProbotOctokit,
 ): Promise<RunningServer> {
   const { appId, privateKey, baseUrl, logLevel, webhookSecret: secret } = config;
@@ -41,8 +41,8 @@ export async function startServer(
   });
   await probot.ready();
 
-  const queue = new MemoryQueue(await createWorker(probot, config, review), CONCURRENT_JOBS);
-  queueEvents(probot, queue);
+  const queue = new MemoryQueue(await createWorker(probot, config, engine), CONCURRENT_JOBS);
+  queueEvents(probot, queue, config.debounceMs);
 
   const webhooks = await probot.getNodeMiddleware();
   const server = createServer((incoming, response) => {

@@ -8,6 +8,7 @@ import type { DiffOptions } from "./diff.js";
 import type { InitOptions } from "./init.js";
 import { EXIT_TROUBLE, FORMATS, LIST_FORMATS, type ListOptions, type OutputOptions } from "./output.js";
 import type { ReplayOptions } from "./replay.js";
+import type { PrOptions } from "./pr.js";
 
 const format = new Option("--format <format>", "how to print the review").choices(FORMATS).default("text");
 const listFormat = new Option("--format <format>", "how to print the list")
@@ -91,6 +92,16 @@ program
   .option("--write", "save them as .github/kagent-review.yml, unless that exists")
   .action(async (options: InitOptions) => {
     (await import("./init.js")).initCommand(options);
+  });
+
+program
+  .command("pr")
+  .description("review a pull request on GitHub with GITHUB_TOKEN, and count its approvals")
+  .argument("<pull-request>", "OWNER/REPO#NUMBER")
+  .option("--post", "publish the comment and the check, as the App does")
+  .addOption(format)
+  .action(async (name: string, options: PrOptions) => {
+    await (await import("./pr.js")).prCommand(name, options);
   });
 
 program

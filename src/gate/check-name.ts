@@ -1,6 +1,9 @@
 import type { PullRequest } from "../github/pulls.js";
 
 /** A run belongs to a commit. With one name for all, a pass against a lax branch would count for a strict one. */
-export function checkName({ target, repository }: PullRequest): string {
+export function checkName({ target, repository }: Pick<PullRequest, "target" | "repository">): string {
   return target === repository.defaultBranch ? "kagent-review" : `kagent-review: ${target}`;
 }
+
+/** No branch can have this in its name, so it never stands for a required check. */
+export const PUSH_CHECK_NAME = "kagent-review (push)";

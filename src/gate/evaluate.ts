@@ -1,39 +1,82 @@
 import type { PullRequest } from "../github/pulls.js";
 import { memoize } from "../model/collections.js";
+import type { Review } from "../model/review.js";
 import { gitTree } from "../tree/git-tree.js";
-import { git } from "../tree/git.js";
 import { merge } from "../tree/merge.js";
 import type { Remote } from "../tree/mirror.js";
 import type { Gate } from "./gate.js";
-import { conflicted, reviewed, type Outcome } from "./outcomes.js";
-import { placesIn } from "./places.js";
+import { placesIn, type Places } from "./places.js";
+import type { ReviewRequest } from "./reviewer.js";
+
+type Repository = PullRequest["repository"];
+
+/** A head, and the commit that it is merged into. `name` says what to keep them under in the mirror. */
+export interface Commits {
+  readonly repository: Repository;
+  readonly name: string;
+  readonly base: string;
+  readonly head: string;
+}
+
+export interface Conflict {
+  readonly conflicts: readonly string[];
+}
+
+export interface Evaluation {
+  readonly review: Review;
+  readonly places: Places;
+}
+
+export async function remoteOf(gate: Gate, { cloneUrl }: Repository): Promise<Remote> {
+  return { url: cloneUrl, token: await gate.gitToken() };
+}
 
 /** Asked of git, which costs no API call. */
-export async function targetTip(gate: Gate, pull: PullRequest): Promise<string> {
-  return gate.mirror.tip(await remoteOf(gate, pull), pull.target);
+export async function targetTip(
+  gate: Gate,
+  { repository, target }: Pick<PullRequest, "repository" | "target">,
+): Promise<string> {
+  return gate.mirror.tip(await remoteOf(gate, repository), target);
 }
 
-/** Reviews the head merged into the commit `base`. It writes nothing to GitHub. */
-export async function evaluate(gate: Gate, pull: PullRequest, base: string): Promise<Outcome> {
-  const { head, number } = pull;
-  const { repository } = gate.mirror;
-  await gate.mirror.fetch(await remoteOf(gate, pull), { [`${number}/base`]: base, [`${number}/head`]: head });
-
-  const result = merge(repository, base, head);
-  if (!result.merged) return conflicted(pull, base, result.conflicts);
-
-  const mergedTreeId = result.treeId;
-  const baseTreeId = git(repository, ["rev-parse", `${base}^{tree}`])
-    .toString()
-    .trim();
-  const mirrorDirectory = repository.directory;
-  const review = await gate.review({ mirrorDirectory, baseTreeId, mergedTreeId, time: gate.now() });
-
-  const open = memoize((id: string) => gitTree(repository, id));
-  const places = placesIn({ repositoryUrl: pull.repository.url, base, head, mergedTreeId, open });
-  return reviewed(review, pull, base, places);
+export function commitsOf({ repository, number, head }: PullRequest, base: string): Commits {
+  return { repository, name: String(number), base, head };
 }
 
-async function remoteOf(gate: Gate, pull: PullRequest): Promise<Remote> {
-  return { url: pull.repository.cloneUrl, token: await gate.gitToken() };
+/** With `merged` false, the head is taken as it is. */
+export async function prepare(
+  gate: Gate,
+  { repository, name, base, head }: Commits,
+  merged = true,
+): Promise<ReviewRequest | Conflict> {
+  await gate.mirror.fetch(await remoteOf(gate, repository), {
+    [`${name}/base`]: base,
+    [`${name}/head`]: head,
+  });
+  const result = merged
+    ? merge(gate.mirror.repository, base, head)
+    : ({ merged: true, treeId: head } as const);
+  if (!result.merged) return result;
+  return {
+    mirrorDirectory: gate.mirror.repository.directory,
+    baseTreeId: base,
+    mergedTreeId: result.treeId,
+    time: gate.now(),
+  };
+}
+
+/** Reviews the head merged into the base. It writes nothing to GitHub. */
+export async function evaluate(gate: Gate, commits: Commits, merged = true): Promise<Evaluation | Conflict> {
+  const request = await prepare(gate, commits, merged);
+  if ("conflicts" in request) return request;
+  const { repository, base, head } = commits;
+  const open = memoize((id: string) => gitTree(gate.mirror.repository, id));
+  const places = placesIn({
+    repositoryUrl: repository.url,
+    base,
+    head,
+    mergedTreeId: request.mergedTreeId,
+    open,
+  });
+  return { review: await gate.review(request), places };
 }

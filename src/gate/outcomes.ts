@@ -1,16 +1,21 @@
 import type { CheckResult, Conclusion } from "../github/checks.js";
 import { statusOf } from "../github/client.js";
-import { MAX_REPORT_BYTES } from "../github/comments.js";
+import { findReport, MAX_REPORT_BYTES } from "../github/comments.js";
 import type { PullRequest } from "../github/pulls.js";
 import { InputError } from "../model/errors.js";
+import { fingerprint } from "../model/hash.js";
 import { code, codeList, type Prose } from "../model/prose.js";
-import type { Review, Verdict } from "../model/review.js";
+import type { Review } from "../model/review.js";
 import { textAt } from "../model/values.js";
 import { hasNews, headline } from "../report/headline.js";
 import { renderMarkdown } from "../report/markdown.js";
 import { renderNotice } from "../report/notice.js";
 import { FetchError } from "../tree/mirror.js";
 import { annotationsOf } from "./annotations.js";
+import { MAX_RECORD_BYTES } from "./approvals/record.js";
+import type { Situation } from "./approvals/situation.js";
+import type { Standing } from "./approvals/standing.js";
+import { howToProceed, notesOf, titleOf } from "./approvals/wording.js";
 import type { Places } from "./places.js";
 
 /** What to publish. The comment says the same as the check's summary. */
@@ -19,32 +24,63 @@ export interface Outcome extends CheckResult {
   readonly deservesComment: boolean;
 }
 
-const CONCLUSIONS: Readonly<Record<Verdict, Conclusion>> = {
-  pass: "success",
-  "needs-approval": "action_required",
-  fail: "failure",
-};
 const LONGEST_REASON = 1000;
 const HOW_TO_RERUN: Prose = "To try again, choose Re-run on this check, or comment `/kagent-review rerun`.";
 
-export function reviewed(review: Review, pull: PullRequest, base: string, places: Places): Outcome {
-  const footer = [`Reviewed ${short(pull.head)} merged into ${code(pull.target)} at ${short(base)}.`];
-  const options = { maxBytes: MAX_REPORT_BYTES, link: places.link, baseName: pull.target, footer };
+export function reviewed(situation: Situation, standing: Standing, base: string, places: Places): Outcome {
+  const { review, pull, comments, digest } = situation;
+  const title = titleOf(situation, standing);
+  const gone =
+    findReport(comments) && !hasNews(review)
+      ? ["What this comment showed before is no longer part of the pull request."]
+      : [];
+  const notes = [...gone, ...notesOf(situation, standing)];
+  const advice = howToProceed(situation, standing);
+  const footer = [
+    ...advice,
+    `Reviewed ${short(pull.head)} merged into ${code(pull.target)} at ${short(base)}.`,
+  ];
+  const heading = title === headline(review) ? undefined : `${standing.passes ? "✅" : "⏳"} ${title}`;
+  const options = {
+    maxBytes: MAX_REPORT_BYTES - MAX_RECORD_BYTES,
+    link: places.link,
+    baseName: pull.target,
+    title: heading,
+    notes,
+    footer,
+  };
+  const conclusion = conclusionOf(review, standing.passes);
+  // Free of the base's commit and of lines, which move without anything changing.
+  const state = fingerprint([
+    conclusion,
+    title,
+    notesOf(situation, standing),
+    advice,
+    review.changes.map(({ fingerprints }) => fingerprints),
+    review.findings.filter(({ state: each }) => each !== "existing").map((finding) => finding.fingerprint),
+  ]);
   return {
-    conclusion: review.policy.enforce ? CONCLUSIONS[review.verdict] : "success",
-    title: headline(review),
+    conclusion,
+    title,
     summary: renderMarkdown(review, options),
     annotations: annotationsOf(review, places),
     deservesComment: hasNews(review),
+    externalId: `${pull.number}:${digest}:${state}`,
   };
+}
+
+export function conclusionOf({ policy, verdict }: Review, passes: boolean): Conclusion {
+  if (passes || !policy.enforce) return "success";
+  return verdict === "fail" ? "failure" : "action_required";
 }
 
 export function conflicted(pull: PullRequest, base: string, paths: readonly string[]): Outcome {
   const where = paths.length > 0 ? ` in ${codeList(paths, 20)}` : "";
-  return notice("failure", "Not reviewed: merge conflict", [
+  const outcome = notice("failure", "Not reviewed: merge conflict", [
     `${short(pull.head)} conflicts with ${code(pull.target)} at ${short(base)}${where}.`,
     "What agents could do after the merge is not known until the conflict is resolved. Resolve it and push.",
   ]);
+  return { ...outcome, externalId: `${pull.number}:conflict:${fingerprint(paths)}` };
 }
 
 export function failed(error: unknown): Outcome {
@@ -78,6 +114,6 @@ function notice(conclusion: Conclusion, title: string, paragraphs: readonly Pros
   };
 }
 
-function short(commit: string): Prose {
+export function short(commit: string): Prose {
   return code(commit.slice(0, 7));
 }

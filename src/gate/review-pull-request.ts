@@ -1,37 +1,68 @@
-import { finishCheck, startCheck } from "../github/checks.js";
-import { ensureReport, findReport, listComments } from "../github/comments.js";
+import { finishCheck, listChecks, startCheck, type CheckRun } from "../github/checks.js";
+import { findReport, listComments } from "../github/comments.js";
 import { getPullRequest, type PullRequest } from "../github/pulls.js";
+import { assess, type Assessment } from "./assess.js";
 import { checkName } from "./check-name.js";
-import { evaluate, targetTip } from "./evaluate.js";
+import { targetTip } from "./evaluate.js";
 import type { Gate } from "./gate.js";
 import { failed, superseded, type Outcome } from "./outcomes.js";
+import { publishComment, publishCourtesies } from "./publish.js";
 
 /** After `superseded` the caller must review again: no event need follow, for a base that moves has none. */
-export type Ending = "published" | "failed" | "superseded" | "closed";
+export type Ending = "published" | "unchanged" | "failed" | "superseded" | "closed";
 
-/**
- * Reviews a pull request as it is now, and publishes the result. Run one at a time for each pull request.
- * `lastSeen` only says where to put a failed check when the pull request cannot be read.
- */
-export async function reviewPullRequest(gate: Gate, number: number, lastSeen?: PullRequest): Promise<Ending> {
+export interface ReviewOptions {
+  /** Says where to put a failed check when the pull request cannot be read. */
+  readonly lastSeen?: PullRequest;
+  /** Write nothing unless the result differs from the check that stands. */
+  readonly quiet?: boolean;
+  /** Gets the result just before it is published. */
+  readonly onAssessed?: (assessment: Assessment) => void;
+}
+
+/** Reviews a pull request as it is now, and publishes the result. Run one at a time for each pull request. */
+export async function reviewPullRequest(
+  gate: Gate,
+  number: number,
+  { lastSeen, quiet, onAssessed }: ReviewOptions = {},
+): Promise<Ending> {
   let pull: PullRequest;
   try {
     pull = await getPullRequest(gate.api, number);
   } catch (error) {
-    if (!lastSeen) throw error;
+    if (!lastSeen || quiet) throw error;
     gate.logError(error);
     await finishCheck(gate.api, await start(gate, lastSeen), failed(error));
     return "failed";
   }
   if (!pull.open) return "closed";
 
-  const checkId = await start(gate, pull);
+  const runs = quiet ? await listChecks(gate.api, checkName(pull), pull.head) : [];
+  // A failure here is met again below, where it is published.
+  const early = quiet ? await assess(gate, pull).catch(() => undefined) : undefined;
+  if (early && stands(early, runs[0])) return "unchanged";
+
+  // A run that a crash left open is taken over.
+  const checkId = runs[0]?.conclusion === null ? runs[0].id : await start(gate, pull);
   try {
-    return await reviewAndPublish(gate, pull, checkId);
+    const assessment = early ?? (await assess(gate, pull));
+    onAssessed?.(assessment);
+    return await publish(gate, pull, checkId, assessment);
   } catch (error) {
     gate.logError(error);
     return publishFailure(gate, pull, checkId, failed(error));
   }
+}
+
+/** Pull requests that share a check take turns at it, so there the same conclusion is enough. */
+function stands({ outcome, comments }: Assessment, run: CheckRun | undefined): boolean {
+  const [number, digest] = outcome.externalId?.split(":") ?? [];
+  const isTwins = run?.externalId.split(":")[0] !== number && run?.externalId.split(":")[1] === digest;
+  const report = findReport(comments);
+  const same = isTwins
+    ? report?.body.includes(outcome.title) !== false
+    : run?.externalId === outcome.externalId;
+  return same && run?.conclusion === outcome.conclusion && (!outcome.deservesComment || report !== undefined);
 }
 
 function start({ api }: Gate, pull: PullRequest): Promise<number> {
@@ -43,16 +74,21 @@ function start({ api }: Gate, pull: PullRequest): Promise<number> {
   });
 }
 
-async function reviewAndPublish(gate: Gate, pull: PullRequest, checkId: number): Promise<Ending> {
-  const base = await targetTip(gate, pull);
-  const outcome = await evaluate(gate, pull, base);
-  if (!(await isCurrent(gate, pull)) || (await targetTip(gate, pull)) !== base) {
+async function publish(
+  gate: Gate,
+  pull: PullRequest,
+  checkId: number,
+  assessment: Assessment,
+): Promise<Ending> {
+  const current = await stillCurrent(gate, pull);
+  if (!current || (await targetTip(gate, pull)) !== assessment.base) {
     await finishCheck(gate.api, checkId, superseded());
     return "superseded";
   }
-  // The check comes last, so that it cannot pass with its report missing.
-  await comment(gate, pull, outcome);
-  await finishCheck(gate.api, checkId, outcome);
+  // The check comes after the comment, so that it cannot pass with its report missing.
+  await publishComment(gate, current, assessment);
+  await finishCheck(gate.api, checkId, assessment.outcome);
+  await publishCourtesies(gate, current, assessment);
   return "published";
 }
 
@@ -64,21 +100,16 @@ async function publishFailure(
 ): Promise<Ending> {
   await finishCheck(gate.api, checkId, outcome);
   try {
-    if (!(await isCurrent(gate, pull))) return "superseded";
+    if (!(await stillCurrent(gate, pull))) return "superseded";
     // An earlier report must not stand as if it were about this head.
-    await comment(gate, pull, outcome);
+    await publishComment(gate, pull, { outcome, comments: await listComments(gate.api, pull.number) });
   } catch (error) {
     gate.logError(error);
   }
   return "failed";
 }
 
-async function isCurrent({ api }: Gate, pull: PullRequest): Promise<boolean> {
-  const { open, head, target } = await getPullRequest(api, pull.number);
-  return open && head === pull.head && target === pull.target;
-}
-
-async function comment({ api }: Gate, { number }: PullRequest, outcome: Outcome): Promise<void> {
-  const existing = findReport(await listComments(api, number));
-  if (existing || outcome.deservesComment) await ensureReport(api, number, existing, outcome.summary);
+async function stillCurrent({ api }: Gate, pull: PullRequest): Promise<PullRequest | undefined> {
+  const now = await getPullRequest(api, pull.number);
+  return now.open && now.head === pull.head && now.target === pull.target ? now : undefined;
 }

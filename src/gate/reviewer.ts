@@ -10,3 +10,11 @@ export interface ReviewRequest {
 }
 
 export type Reviewer = (request: ReviewRequest) => Promise<Review>;
+
+/** Markdown on the agent or rule of that name. */
+export type Explainer = (request: ReviewRequest & { readonly topic: string }) => Promise<string>;
+
+export interface Engine {
+  readonly review: Reviewer;
+  readonly explain: Explainer;
+}

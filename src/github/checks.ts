@@ -21,12 +21,15 @@ export interface CheckResult {
   readonly summary: string;
   /** At most `MAX_ANNOTATIONS`. */
   readonly annotations: readonly Annotation[];
+  /** Kept on the run, so that a later look can tell whether anything has changed. It starts with the pull request's number. */
+  readonly externalId?: string;
 }
 
 export interface NewCheck {
   readonly name: string;
   readonly head: string;
-  readonly pullNumber: number;
+  /** Undefined for a merge group or a push. */
+  readonly pullNumber?: number;
   readonly detailsUrl: string;
 }
 
@@ -37,7 +40,7 @@ const MAX_MESSAGE_BYTES = 64_000;
 
 /** Always a new run, because a completed one cannot be reopened. Gives its id. */
 export function startCheck({ client, owner, repo, appId }: RepositoryApi, check: NewCheck): Promise<number> {
-  const externalId = `${check.pullNumber}:${randomUUID()}`;
+  const externalId = `${check.pullNumber ?? "commit"}:${randomUUID()}`;
   const run = {
     name: check.name,
     head_sha: check.head,
@@ -59,6 +62,38 @@ export function startCheck({ client, owner, repo, appId }: RepositoryApi, check:
       return runs.find(({ external_id }) => external_id === externalId)?.id;
     },
   );
+}
+
+export interface CheckRun {
+  readonly id: number;
+  readonly externalId: string;
+  readonly conclusion: string | null;
+  readonly completedAt?: number;
+}
+
+/** Our runs of one name on a commit, newest first. */
+export async function listChecks(
+  { client, owner, repo, appId }: RepositoryApi,
+  name: string,
+  head: string,
+): Promise<CheckRun[]> {
+  const { data } = await client.rest.checks.listForRef({
+    owner,
+    repo,
+    ref: head,
+    check_name: name,
+    app_id: appId,
+    filter: "all",
+    per_page: 100,
+  });
+  return data.check_runs
+    .map(({ id, external_id, conclusion, completed_at }) => ({
+      id,
+      externalId: external_id ?? "",
+      conclusion,
+      completedAt: completed_at ? Date.parse(completed_at) : undefined,
+    }))
+    .sort((a, b) => b.id - a.id);
 }
 
 /** The pull request that one of our runs was made for. GitHub's own list is empty for forks. */
@@ -86,10 +121,21 @@ export async function finishCheck(
     })),
   };
   const { conclusion } = result;
+  const actions = [{ label: "Re-run", description: "Review this commit again", identifier: "rerun" }];
   // An update appends its annotations, so it is no safer to repeat than a create.
   await writeOnce(
     async (request) =>
-      (await client.rest.checks.update({ ...run, status: "completed", conclusion, output, request })).data,
+      (
+        await client.rest.checks.update({
+          ...run,
+          status: "completed",
+          conclusion,
+          output,
+          external_id: result.externalId,
+          actions,
+          request,
+        })
+      ).data,
     async () => {
       const { data } = await client.rest.checks.get(run);
       return data.conclusion === conclusion ? data : undefined;

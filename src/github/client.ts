@@ -1,9 +1,12 @@
 import type { Octokit } from "@octokit/rest";
-import { valueAt } from "../model/values.js";
+import { textAt, valueAt } from "../model/values.js";
 
 /** What Probot's client and @octokit/rest have in common. */
 export interface Client {
-  readonly rest: Pick<Octokit["rest"], "apps" | "checks" | "issues" | "pulls" | "repos">;
+  readonly rest: Pick<
+    Octokit["rest"],
+    "apps" | "checks" | "issues" | "pulls" | "reactions" | "repos" | "teams"
+  >;
   readonly paginate: Octokit["paginate"];
 }
 
@@ -12,7 +15,30 @@ export interface RepositoryApi {
   readonly client: Client;
   readonly owner: string;
   readonly repo: string;
-  readonly appId: number;
+  /** Undefined for a person's token. */
+  readonly appId?: number;
+  /** Whom our writes appear to come from. */
+  readonly login: string;
+}
+
+export interface Person {
+  /** A login can be renamed and taken by someone else, so people are compared by this. */
+  readonly id: number;
+  readonly login: string;
+  readonly bot: boolean;
+}
+
+export function toPerson(user: unknown): Person | undefined {
+  const id = Number(valueAt(user, "id"));
+  return id ? { id, login: textAt(user, "login"), bot: textAt(user, "type") !== "User" } : undefined;
+}
+
+/** Anyone can copy our text, so only the author tells. A person who acts through the App has its id on their comments too. */
+export function isOurs({ appId, login }: RepositoryApi, comment: object): boolean {
+  if (appId === undefined) return textAt(comment, "user", "login") === login;
+  return (
+    valueAt(comment, "performed_via_github_app", "id") === appId && textAt(comment, "user", "type") === "Bot"
+  );
 }
 
 /** GitHub counts bytes, although its documentation says characters. It holds for checks and comments. */

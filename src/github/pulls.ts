@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { textAt } from "../model/values.js";
-import { statusOf, type RepositoryApi } from "./client.js";
+import { listAt, textAt, valueAt } from "../model/values.js";
+import { statusOf, toPerson, type Person, type RepositoryApi } from "./client.js";
 
 export interface PullRequest {
   readonly number: number;
@@ -9,6 +9,10 @@ export interface PullRequest {
   readonly head: string;
   /** The branch whose rules apply. We look up its tip ourselves: GitHub's `base.sha` can be stale. */
   readonly target: string;
+  readonly author?: Person;
+  readonly labels: readonly string[];
+  /** GitHub's clock when it was read, to compare with the times of reviews. */
+  readonly readAt?: number;
   /** The base repository, which has the head of a fork too. */
   readonly repository: { readonly defaultBranch: string; readonly url: string; readonly cloneUrl: string };
 }
@@ -34,6 +38,8 @@ export function toPullRequest(data: PullRequestData): PullRequest {
     open: data.state === "open",
     url: data.html_url,
     head: data.head.sha,
+    author: toPerson(valueAt(data, "user")),
+    labels: listAt(data, "labels").map((label) => textAt(label, "name")),
     // Each pull request of a stack is held to the rules of the stack's final target.
     target: textAt(data, "stack", "base", "ref") || ref,
     repository: { defaultBranch: repo.default_branch, url: repo.html_url, cloneUrl: repo.clone_url },
@@ -46,7 +52,8 @@ export async function getPullRequest(
 ): Promise<PullRequest> {
   for (let attempt = 0; ; attempt++) {
     try {
-      return toPullRequest((await client.rest.pulls.get({ owner, repo, pull_number: number })).data);
+      const { data, headers } = await client.rest.pulls.get({ owner, repo, pull_number: number });
+      return { ...toPullRequest(data), readAt: headers.date ? Date.parse(headers.date) : undefined };
     } catch (error) {
       // A new pull request can be unknown to the API just after its webhook.
       const wait = NOT_FOUND_WAITS_MS[attempt];
@@ -59,4 +66,23 @@ export async function getPullRequest(
 export async function listOpenPullRequests({ client, owner, repo }: RepositoryApi): Promise<PullRequest[]> {
   const pulls = await client.paginate(client.rest.pulls.list, { owner, repo, state: "open", per_page: 100 });
   return pulls.map(toPullRequest);
+}
+
+const MOST_LISTED_COMMITS = 250;
+
+/** The ids of the commits' authors and committers. Undefined when GitHub cuts the list short. */
+export async function listContributors(
+  { client, owner, repo }: RepositoryApi,
+  number: number,
+): Promise<number[] | undefined> {
+  const commits = await client.paginate(client.rest.pulls.listCommits, {
+    owner,
+    repo,
+    pull_number: number,
+    per_page: 100,
+  });
+  if (commits.length >= MOST_LISTED_COMMITS) return undefined;
+  return commits.flatMap(({ author, committer }) =>
+    [author, committer].flatMap((user) => toPerson(user)?.id ?? []),
+  );
 }

@@ -9,9 +9,13 @@ export function hasNews(review: Review): boolean {
   return review.changes.length > 0 || review.findings.some(({ state }) => state !== "existing");
 }
 
+export function riskWords({ risk }: Review): string {
+  return `${risk.charAt(0).toUpperCase()}${risk.slice(1)} risk`;
+}
+
 /** The verdict in a few words of plain text. */
 export function headline(review: Review): string {
-  const risk = `${review.risk.charAt(0).toUpperCase()}${review.risk.slice(1)} risk`;
+  const risk = riskWords(review);
   if (review.verdict === "fail") {
     const errors = newFindings(review).filter(({ severity }) => severity === "error");
     const problem = `${count(errors.length, "new error")} to fix`;

@@ -18,6 +18,10 @@ export interface MarkdownOptions {
   readonly link?: (location: Location) => string | undefined;
   /** The branch that the pull request goes into. */
   readonly baseName?: string;
+  /** In place of the verdict's own, once approvals have been counted. */
+  readonly title?: string;
+  /** Straight after the lead. They stay when the rest shrinks. */
+  readonly notes?: readonly Prose[];
   /** One paragraph each. They stay when the rest shrinks. */
   readonly footer?: readonly Prose[];
   /** The review is of one tree, so nothing in it is new or old. */
@@ -29,8 +33,10 @@ const DIFF_SHARE = 1 / 8;
 const ADVISORY = "The check passes anyway, because the settings say `enforce: false`.";
 
 export function renderMarkdown(review: Review, options: MarkdownOptions): string {
-  const title = heading(`${iconOf(review)} ${options.lint ? lintHeadline(review) : headline(review)}`);
-  const lead = options.lint ? [] : leadParagraph(review);
+  const title = heading(
+    options.title ?? `${iconOf(review)} ${options.lint ? lintHeadline(review) : headline(review)}`,
+  );
+  const lead = [...(options.lint ? [] : leadParagraph(review)), ...(options.notes ?? []).map(paragraph)];
   const footer = (options.footer ?? []).map(paragraph);
   const parts = partsByImportance(review);
   const layout: Layout = {

@@ -52,18 +52,35 @@ export class Mirror {
     this.repository = mirrorRepository(directory);
   }
 
+  /** The remote's branches that match a pattern, with their commits. */
+  async branches(remote: Remote, pattern: string): Promise<Map<string, string>> {
+    const listing = await this.#ask(remote, [
+      "ls-remote",
+      "--heads",
+      "--",
+      remote.url,
+      `refs/heads/${pattern}`,
+    ]);
+    return new Map(
+      [...listing.matchAll(/^(\w+)\trefs\/heads\/(.+)$/gm)].map(([, commit = "", branch = ""]) => [
+        branch,
+        commit,
+      ]),
+    );
+  }
+
   /** The commit that a branch of the remote is at now. */
   async tip(remote: Remote, branch: string): Promise<string> {
-    const ref = `refs/heads/${branch}`;
-    const listing = await this.#ask(remote, ["ls-remote", "--heads", "--", remote.url, ref]);
-    // The pattern also matches any ref that merely ends that way.
-    const [commit] =
-      listing
-        .split("\n")
-        .find((line) => line.endsWith(`\t${ref}`))
-        ?.split("\t") ?? [];
+    const commit = (await this.branches(remote, branch)).get(branch);
     if (!commit) throw new FetchError(`there is no branch ${branch}`);
     return commit;
+  }
+
+  async isAncestor(commit: string, of: string): Promise<boolean> {
+    return this.#git(["merge-base", "--is-ancestor", commit, of]).then(
+      () => true,
+      () => false,
+    );
   }
 
   /** Fetches commits, with their history. Each is kept under its name, which makes the next fetch small. */

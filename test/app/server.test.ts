@@ -9,7 +9,11 @@ const Unthrottled = ProbotOctokit.defaults((options) => ({ ...options, throttle:
 
 async function setUp(review = async () => riskyReview()) {
   const { github, repository } = await standIn();
-  const server = await startServer(readConfig({ ...github.env, LOG_LEVEL: "fatal" }), review, Unthrottled);
+  const server = await startServer(
+    readConfig({ ...github.env, LOG_LEVEL: "fatal" }),
+    { review },
+    Unthrottled,
+  );
   onTestFinished(() => server.stop());
   github.webhookUrl = server.webhookUrl;
   const settled = async (action) => {
@@ -126,5 +130,5 @@ test("other paths are not found, and a port in use is named", async () => {
   const { github, server } = await setUp();
   expect((await fetch(new URL("/probot", server.webhookUrl))).status).toBe(404);
   const config = readConfig({ ...github.env, PORT: new URL(server.webhookUrl).port });
-  await expect(startServer(config, async () => NO_NEWS)).rejects.toThrow("EADDRINUSE");
+  await expect(startServer(config, {})).rejects.toThrow("EADDRINUSE");
 });

@@ -18,7 +18,7 @@ async function setUp(files = { "agent.yaml": LINES.replace("e", "E") } as Record
   /** `result` is a review, or a reviewer. */
   const run = (result, lastSeen?) => {
     const review = typeof result === "function" ? result : async () => result;
-    return reviewPullRequest({ ...gate, review }, pull.number, lastSeen);
+    return reviewPullRequest({ ...gate, review }, pull.number, { lastSeen });
   };
   return { github, repository, pull, mirror, run };
 }
@@ -33,11 +33,11 @@ test("a pull request with nothing about agents gets a green check and no comment
   expect(pull.comments).toEqual([]);
 });
 
-test("a review takes six API calls, each of a pinned API version", async () => {
+test("every call is of a pinned API version", async () => {
   const { github, pull, run } = await setUp();
   await run(riskyReview());
   expect(pull.appComments[0].body).toContain(pull.check.output.summary.trim());
-  expect(github.calls.map(({ apiVersion }) => apiVersion)).toEqual(Array(6).fill("2022-11-28"));
+  expect(new Set(github.calls.map(({ apiVersion }) => apiVersion))).toEqual(new Set(["2022-11-28"]));
 });
 
 test("a report whose changes have gone no longer shows them", async () => {

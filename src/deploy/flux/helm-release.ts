@@ -135,7 +135,15 @@ export function helmRelease(scope: Scope, release: Manifest): Source {
       folder: path,
       defaults: files.length > 0 ? files : undefined,
     });
-    return { ...built, ...common, pin: [fluxSourcePin(scope, release, sourceRef), hidden] };
+    return {
+      ...built,
+      ...common,
+      pin: [
+        fluxSourcePin(scope, release, sourceRef),
+        hidden,
+        textsAt(chart.spec, "valuesFiles").filter((file) => !layout.isFile(resolvePath("", file) ?? "")),
+      ],
+    };
   }
   const repository = textAt(
     scope.find(

@@ -41,9 +41,11 @@ function render(
   { name, namespace, values, defaults }: Install,
   random: boolean,
 ): Rendered | Failure {
+  // It could be taken for a flag.
+  if (name.startsWith("-"))
+    return { cause: `${code(name)} cannot be a release's name`, fix: "Rename the release." };
   const written = new Map([...copy.written, ["values.json", JSON.stringify(mergeSources(values))]]);
   if (defaults) written.set(`${CHART_FOLDER}/values.yaml`, JSON.stringify(mergeSources(defaults)));
-  // Neither name may be taken for a flag.
   const args = [
     "template",
     NAME.test(name) ? name : "release",

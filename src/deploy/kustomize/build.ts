@@ -3,7 +3,7 @@ import { fileLine, type Problem } from "../../model/problem.js";
 import { recordAt, textAt, textsAt, valueAt } from "../../model/values.js";
 import { contentOf, gap, joinBuilt, NOTHING_BUILT, type Built } from "../built.js";
 import type { ChartRelease } from "../deployment.js";
-import { resolvePath } from "../paths.js";
+import { isUnder, resolvePath } from "../paths.js";
 import { failureProblem } from "../program.js";
 import type { Builder } from "../relevance.js";
 import { valuesFile } from "../values.js";
@@ -68,9 +68,35 @@ function chartReleases(builder: Builder, { top }: Followed): ChartRelease[] {
     });
 }
 
-/** What one level leaves out. It is told only where it stands beside objects of ours. */
-function omissionProblems(builder: Builder, followed: Followed): Problem[] {
-  const { top, files } = followed;
+/** The components that are applied to objects of ours, and the bases of a kustomization that lists ours itself. */
+function adjoining(builder: Builder, followed: Followed): Followed[] {
+  const { top, children } = followed;
+  const listsOurs = top.resources.some((path) => builder.holdsOurs(path));
+  const nested = children
+    .filter((child) => typeof child !== "string")
+    .filter((child) => !builder.yieldsOurs(child));
+  const isBase = (child: Followed): boolean =>
+    listsOurs &&
+    (child.objects.length === 0 ||
+      !isUnder(top.folder, child.top.folder) ||
+      /(^|\/)bases?$/.test(child.top.folder));
+  const near = nested.filter((child) =>
+    top.components.includes(child.top.folder) ? builder.yieldsOurs(followed) : isBase(child),
+  );
+  return near.flatMap((child) => [...levels(child)]);
+}
+
+function levelProblems(builder: Builder, followed: Followed): Problem[] {
+  return [
+    ...omissionProblems(builder, followed),
+    ...adjoining(builder, followed).flatMap((child) => omissionProblems(builder, child, followed)),
+  ];
+}
+
+/** What one level leaves out. It is told only where it stands beside objects of ours, or `beside` does. */
+function omissionProblems(builder: Builder, followed: Followed, beside?: Followed): Problem[] {
+  const { top } = followed;
+  const { files } = beside ?? followed;
   const otherCharts = top.helmCharts.filter(
     ({ entry }) => textAt(entry, "name") !== builder.interest.chartName,
   );
@@ -91,7 +117,8 @@ function omissionProblems(builder: Builder, followed: Followed): Problem[] {
         .map(({ path }) => path)
         .filter((path) => builder.holdsOurs(path))
     : [];
-  if (inFolder.length === 0 && !builder.yieldsOurs(followed) && !builder.mentionsOurs(top)) return [];
+  if (!beside && inFolder.length === 0 && !builder.yieldsOurs(followed) && !builder.mentionsOurs(top))
+    return [];
   const patches = builder.mentionsOurs(top)
     ? [{ ...top.fields, resources: undefined }, contentOf(builder, top.inputs)]
     : null;
@@ -114,7 +141,7 @@ function transformed(builder: Builder, followed: Followed, editors: readonly str
       level === followed ? release : { ...release, postRender: postRenderer(builder, [level.top, top]) },
     ),
   );
-  const problems = all.flatMap((level) => omissionProblems(builder, level));
+  const problems = all.flatMap((level) => levelProblems(builder, level));
   if (!builder.canAffectOurs(followed)) return { objects, releases, problems };
   const result = runKustomize(builder, followed, editors);
   if (!("cause" in result)) return { objects: result, releases, problems };
@@ -159,7 +186,7 @@ export function buildKustomization(
   );
   const built = joinBuilt([
     ...parts,
-    { releases: chartReleases(builder, followed), problems: omissionProblems(builder, followed) },
+    { releases: chartReleases(builder, followed), problems: levelProblems(builder, followed) },
   ]);
   const { namespace } = top.fields;
   const moved: readonly Manifest[] = moveTo(namespace, built.objects);

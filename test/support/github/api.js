@@ -1,5 +1,5 @@
 import { text } from "node:stream/consumers";
-import { requireAccess, requireApp } from "./auth.js";
+import { requireAccess, requireApp, requireToken } from "./auth.js";
 import { demand, Refusal } from "./refusal.js";
 import { appRoutes } from "./routes/apps.js";
 import { checkRoutes } from "./routes/checks.js";
@@ -37,7 +37,13 @@ export async function serveApi(github, request, response) {
   };
   const { status, json, headers } = answer(handler, call, request.headers);
   github.calls.push({ route: handler.route, status, apiVersion: request.headers["x-github-api-version"] });
-  response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(json));
+  response
+    .writeHead(status, {
+      "content-type": "application/json",
+      date: new Date(github.tick()).toUTCString(),
+      ...headers,
+    })
+    .end(JSON.stringify(json));
 }
 
 function answer(handler, call, headers) {
@@ -62,8 +68,10 @@ function run({ route, needs, handle, status = 200, listedAs }, call, { authoriza
   const repository =
     needs === "app"
       ? requireApp(github, token)
-      : requireAccess(github, token, `${params.owner}/${params.repo}`, needs);
-  const json = handle({ ...call, repository });
+      : needs === "token"
+        ? requireToken(github, token)
+        : requireAccess(github, token, `${params.owner}/${params.repo}`, needs);
+  const json = handle({ ...call, repository, grant: github.tokens.get(token) });
   return Array.isArray(json) ? page(json, call.url, listedAs) : { status, json };
 }
 

@@ -25,10 +25,14 @@ export function requireApp({ app }, jwt) {
     throw new Refusal(401, "A JSON web token could not be decoded");
 }
 
+export function requireToken(github, token) {
+  if (!github.tokens.has(token)) throw new Refusal(401, "Bad credentials");
+}
+
 /** The repository, if the token may use it as `needs` says, such as "checks:write". */
 export function requireAccess(github, token, fullName, needs) {
+  requireToken(github, token);
   const grant = github.tokens.get(token);
-  if (!grant) throw new Refusal(401, "Bad credentials");
   const repository = found(github.repositories.get(fullName));
   found(
     repository.installationId === grant.installationId &&

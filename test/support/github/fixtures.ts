@@ -18,7 +18,13 @@ export async function standIn(files = { "README.md": "Agents\n" } as Record<stri
     request: { fetch: githubFetch },
     log,
   });
-  const api = { client, owner: repository.owner, repo: repository.name, appId: github.app.id };
+  const api = {
+    client,
+    owner: repository.owner,
+    repo: repository.name,
+    appId: github.app.id,
+    login: `${github.app.slug}[bot]`,
+  };
   return { github, repository, api };
 }
 
@@ -30,7 +36,7 @@ export const NO_NEWS: Review = {
   findings: [],
   agents: [],
   approvals: [],
-  policy: { enforce: true, selfApproval: false, override: true },
+  policy: { enforce: true, selfApproval: false, override: true, riskLabel: false },
 };
 
 export function riskyChange(fields: Partial<Change> = {}): Change {

@@ -45,6 +45,9 @@ class GitHub {
   violations = [];
   faults = [];
   checkRequest = loadRequestChecker();
+  /** By `org/team/login`: active or pending. */
+  memberships = new Map();
+  #time = Date.UTC(2026, 0, 1);
   #lastId = 1000;
   #users = new Map();
 
@@ -76,6 +79,12 @@ class GitHub {
       PORT: "0",
       CACHE_DIR: join(this.directory, "cache"),
     };
+  }
+
+  /** Its clock moves a second with each thing that happens, so that no test has to wait for one. */
+  tick() {
+    this.#time += 1000;
+    return new Date(this.#time).toISOString().replace(".000", "");
   }
 
   nextId() {

@@ -2,6 +2,12 @@
 export class Pull {
   state = "open";
   comments = [];
+  reviews = [];
+  reviewComments = [];
+  labels = [];
+  requested = [];
+  /** The logins behind its commits. */
+  committers = [];
 
   constructor(fields) {
     Object.assign(this, fields);
@@ -33,11 +39,68 @@ export class Pull {
     this.head = this.source.tip(this.branch);
   }
 
-  push(files) {
+  push(files, by = this.author) {
+    this.committers.push(by);
     const before = this.head;
     this.source.commit(this.branch, files);
     this.syncHead();
     return this.emit("synchronize", { before, after: this.head });
+  }
+
+  /** Puts the same files on the tip of the base. With `movingReviews`, reviews follow the head, as GitHub's sometimes do. */
+  rebase(files, { movingReviews = false } = {}) {
+    const before = this.head;
+    this.source.git("update-ref", "-d", `refs/heads/${this.branch}`);
+    this.source.commit(this.branch, files, { from: this.base });
+    this.syncHead();
+    if (movingReviews) for (const review of this.reviews) review.commit_id = this.head;
+    return this.emit("synchronize", { before, after: this.head });
+  }
+
+  review(login, state = "APPROVED", commit_id = this.head) {
+    const review = {
+      id: this.github.nextId(),
+      user: this.github.user(login),
+      state,
+      commit_id,
+      submitted_at: this.github.tick(),
+    };
+    this.reviews.push(review);
+    return this.#reviewEvent("submitted", review, login);
+  }
+
+  dismiss(review) {
+    return this.#reviewEvent("dismissed", Object.assign(review, { state: "DISMISSED" }), "admin");
+  }
+
+  #reviewEvent(action, review, sender) {
+    const payload = {
+      action,
+      review: { ...review, state: review.state.toLowerCase() },
+      pull_request: this.toJSON(),
+    };
+    return this.repository.emit("pull_request_review", payload, sender);
+  }
+
+  editComment(comment, body, sender = comment.user.login) {
+    const changes = { body: { from: comment.body } };
+    return this.#commentEvent(
+      "edited",
+      Object.assign(comment, { body, updated_at: this.github.tick() }),
+      sender,
+      { changes },
+    );
+  }
+
+  deleteComment(comment, sender = comment.user.login) {
+    this.comments.splice(this.comments.indexOf(comment), 1);
+    return this.#commentEvent("deleted", comment, sender);
+  }
+
+  #commentEvent(action, comment, sender, extra = {}) {
+    const { number, state, user, html_url } = this.toJSON();
+    const issue = { number, state, user, pull_request: { html_url } };
+    return this.repository.emit("issue_comment", { action, issue, comment, ...extra }, sender);
   }
 
   retarget(base) {
@@ -59,7 +122,11 @@ export class Pull {
   /** Stores a comment, and sends no event. */
   addComment(login, body, viaAppId) {
     const user = this.github.user(login);
+    const time = this.github.tick();
     const comment = {
+      created_at: time,
+      updated_at: time,
+      reactions: [],
       id: this.github.nextId(),
       body,
       user,
@@ -70,13 +137,7 @@ export class Pull {
   }
 
   comment(login, body, viaAppId) {
-    const { number, state, user, html_url } = this.toJSON();
-    const issue = { number, state, user, pull_request: { html_url } };
-    return this.repository.emit(
-      "issue_comment",
-      { action: "created", issue, comment: this.addComment(login, body, viaAppId) },
-      login,
-    );
+    return this.#commentEvent("created", this.addComment(login, body, viaAppId), login);
   }
 
   // The two re-run buttons. `pull_requests` is empty, as it is for a fork.
@@ -116,6 +177,7 @@ export class Pull {
       head: { sha: this.head, ref: this.branch, repo: this.source.toJSON() },
       base: { sha: this.baseSha, ref: this.base, repo },
       stack: this.stack,
+      labels: this.labels.map((name) => ({ name })),
     };
   }
 }

@@ -30,6 +30,40 @@ export class Repository {
     return writeCommit(this.directory, branch, this.tip(branch) ?? this.tip(from), files);
   }
 
+  /** Commits to a branch that exists, and sends the event. */
+  push(files, branch = "main") {
+    const [before, after] = [this.tip(branch), this.commit(branch, files)];
+    return this.emit("push", { ref: `refs/heads/${branch}`, before, after }, "admin");
+  }
+
+  /** Puts pull requests in the merge queue, each squashed on the one before, and gives the last commit. */
+  async queue(pulls) {
+    let head = this.tip("main");
+    for (const pull of pulls) {
+      const tree = this.git("merge-tree", "--write-tree", head, pull.head);
+      const parent = head;
+      head = this.git(
+        "-c",
+        "user.name=queue",
+        "-c",
+        "user.email=queue@example.com",
+        "commit-tree",
+        "-p",
+        parent,
+        "-m",
+        "Queued",
+        tree,
+      );
+      this.git("update-ref", `refs/heads/gh-readonly-queue/main/pr-${pull.number}-${parent}`, head);
+    }
+    await this.emit(
+      "merge_group",
+      { action: "checks_requested", merge_group: { head_sha: head, base_ref: "refs/heads/main" } },
+      "admin",
+    );
+    return head;
+  }
+
   /** A copy in which the App is not installed. */
   fork(owner) {
     const fork = this.github.createRepository(

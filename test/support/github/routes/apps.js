@@ -1,6 +1,16 @@
 import { mintToken } from "../auth.js";
 
 export const appRoutes = {
+  "GET /app": {
+    needs: "app",
+    handle: ({ github: { app } }) => ({
+      id: app.id,
+      slug: app.slug,
+      permissions: app.permissions,
+      events: app.events,
+    }),
+  },
+  "GET /apps/{app_slug}": { needs: "token", handle: ({ github }) => ({ id: github.app.id }) },
   "POST /app/installations/{installation_id}/access_tokens": {
     needs: "app",
     status: 201,

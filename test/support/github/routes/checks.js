@@ -22,7 +22,7 @@ export const checkRoutes = {
   },
   "PATCH /repos/{owner}/{repo}/check-runs/{check_run_id}": {
     needs: "checks:write",
-    handle: (call) => apply(runOf(call), call.body),
+    handle: (call) => Object.assign(apply(runOf(call), call.body), { completed_at: call.github.tick() }),
   },
   "GET /repos/{owner}/{repo}/check-runs/{check_run_id}": { needs: "checks:read", handle: runOf },
   "GET /repos/{owner}/{repo}/commits/{ref}/check-runs": {

@@ -16,6 +16,15 @@ export const commentRoutes = {
       return pullOf(call).addComment(`${app.slug}[bot]`, body, app.id);
     },
   },
+  "POST /repos/{owner}/{repo}/issues/comments/{comment_id}/reactions": {
+    needs: "pull_requests:write",
+    status: 201,
+    handle({ repository, params, body }) {
+      const comments = [...repository.pulls.values()].flatMap((pull) => pull.comments);
+      found(comments.find(({ id }) => id === Number(params.comment_id))).reactions.push(body.content);
+      return body;
+    },
+  },
   // As on GitHub, write permission is enough to edit anyone's comment.
   "PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}": {
     needs: "pull_requests:write",

@@ -1,0 +1,88 @@
+import { appendFileSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { assess, type Assessment } from "../gate/assess.js";
+import type { Gate } from "../gate/gate.js";
+import { publishComment, publishCourtesies } from "../gate/publish.js";
+import { IN_THIS_THREAD } from "../gate/review-mirror.js";
+import { reviewPullRequest } from "../gate/review-pull-request.js";
+import { statusOf } from "../github/client.js";
+import { getPullRequest } from "../github/pulls.js";
+import { connectWithToken } from "../github/token.js";
+import { InputError } from "../model/errors.js";
+import { textAt } from "../model/values.js";
+import { visible } from "../report/plain.js";
+import { FetchError, Mirror } from "../tree/mirror.js";
+import { printReview, type OutputOptions } from "./output.js";
+
+export interface PrOptions extends OutputOptions {
+  readonly post?: boolean;
+}
+
+const EXIT_STATUS = { success: 0, failure: 1, cancelled: 2, action_required: 3 };
+const ATTEMPTS = 3;
+
+/** Only an App's token, such as that of GitHub Actions, can write a check run. A person's posts the comments alone. */
+async function run(gate: Gate, number: number, post: boolean): Promise<Assessment> {
+  if (!post || gate.api.appId === undefined) {
+    const pull = await getPullRequest(gate.api, number);
+    const assessment = await assess(gate, pull);
+    if (post)
+      await publishComment(gate, pull, assessment).then(() => publishCourtesies(gate, pull, assessment));
+    return assessment;
+  }
+  for (let attempt = 0; attempt < ATTEMPTS; attempt += 1) {
+    const results: Assessment[] = [];
+    const ending = await reviewPullRequest(gate, number, {
+      onAssessed: (assessment) => results.push(assessment),
+    });
+    if (ending === "published" && results[0]) return results[0];
+    if (ending !== "superseded")
+      throw new InputError(
+        ending === "closed" ? "The pull request is closed." : "The review failed, and its check says why.",
+      );
+  }
+  throw new InputError("The pull request kept changing during the review.");
+}
+
+function explained(error: unknown): unknown {
+  if (error instanceof FetchError)
+    return new InputError(`The commits could not be fetched: ${error.message}`);
+  const status = statusOf(error);
+  return status === undefined
+    ? error
+    : new InputError(
+        `GitHub answered ${status}: ${textAt(error, "message")}. Check the name, and what GITHUB_TOKEN may do.`,
+      );
+}
+
+export async function prCommand(name: string, { post = false, format }: PrOptions): Promise<void> {
+  const [, owner = "", repo = "", number] = /^([\w.-]+)\/([\w.-]+)#(\d+)$/.exec(name) ?? [];
+  const { GITHUB_TOKEN: token, GITHUB_API_URL: baseUrl, GITHUB_STEP_SUMMARY: summaryFile } = process.env;
+  if (!number) throw new InputError("Name the pull request as OWNER/REPO#NUMBER.");
+  if (!token) throw new InputError("Set GITHUB_TOKEN to a token that can read the repository.");
+  const scratch = mkdtempSync(join(tmpdir(), "kagent-review-"));
+  try {
+    const gate: Gate = {
+      ...(await connectWithToken({ token, baseUrl, owner, repo })),
+      mirror: new Mirror(join(scratch, "mirror.git")),
+      gitToken: () => Promise.resolve(token),
+      ...IN_THIS_THREAD,
+      now: Date.now,
+      logError: (error) => {
+        console.error(`warning: ${visible(textAt(explained(error), "message"))}`);
+      },
+    };
+    const { outcome, judged } = await run(gate, Number(number), post);
+    if (summaryFile) appendFileSync(summaryFile, outcome.summary);
+    if (!judged) throw new InputError("The pull request has a merge conflict.");
+    if (format === "markdown") process.stdout.write(outcome.summary);
+    else await printReview(judged.situation.review, { format });
+    if (format === "text") console.log(`On GitHub: ${outcome.title}`);
+    process.exitCode = EXIT_STATUS[outcome.conclusion];
+  } catch (error) {
+    throw explained(error);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}

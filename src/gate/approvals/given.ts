@@ -1,0 +1,85 @@
+import { listChecks } from "../../github/checks.js";
+import type { Person } from "../../github/client.js";
+import type { Comment } from "../../github/comments.js";
+import { latestDecisions, type Decision } from "../../github/reviews.js";
+import { groupBy, unique } from "../../model/collections.js";
+import { checkName } from "../check-name.js";
+import { parseCommands } from "../commands.js";
+import { showingsAt, type ReportRecord } from "./record.js";
+import type { Situation } from "./situation.js";
+
+/** An approval, whoever gave it, and the changes that its giver could see. */
+export interface Given {
+  readonly person: Person;
+  readonly seen: ReadonlySet<string>;
+}
+
+/** With several digests we cannot tell which report was read, so only what all of them showed counts. */
+function seenIn({ record, digest, needed, pull }: Situation, digests: readonly string[]): Set<string> {
+  const [first = [], ...rest] = digests.map((each) =>
+    each === digest
+      ? needed
+      : (record.showings.find((showing) => showing.digest === each && showing.target === pull.target)
+          ?.fingerprints ?? []),
+  );
+  return new Set(first.filter((fingerprint) => rest.every((others) => others.includes(fingerprint))));
+}
+
+/** A review counts only for a head that we had reported on before it was submitted. */
+async function digestsReviewed(
+  { gate, record, pull, digest }: Situation,
+  { commit, submittedAt }: Decision,
+): Promise<string[]> {
+  const earlier = record.showings.filter(({ at }) => at <= submittedAt);
+  const exact = earlier.findLast(({ head }) => head === commit);
+  if (earlier.length > 0) return exact ? [exact.digest] : unique(earlier.map((showing) => showing.digest));
+  if (commit !== pull.head) return [];
+  // With no record, our own check runs say when this head was first reported on.
+  const runs = await listChecks(gate.api, checkName(pull), commit);
+  const reported = runs.some(
+    ({ completedAt = Infinity, externalId }) =>
+      completedAt <= submittedAt && externalId.includes(`:${digest}:`),
+  );
+  return reported ? [digest] : [];
+}
+
+/** A digest approves what it stood for, if it is today's or was the one on show when the comment was written. */
+export function digestApproved(
+  { record, digest }: Pick<Situation, "record" | "digest">,
+  { createdAt, edited }: Comment,
+  named: string | undefined,
+): string | undefined {
+  const valid = named === digest || showingsAt(record, createdAt).some((showing) => showing.digest === named);
+  return valid && !edited ? named : undefined;
+}
+
+export async function approvalsGiven(
+  situation: Situation,
+): Promise<{ given: Given[]; reviews: ReportRecord["reviews"] }> {
+  const { gate, pull, record, comments } = situation;
+  const decisions = await latestDecisions(gate.api, pull.number);
+  const reviews: Record<string, string[]> = {};
+  const all: Given[] = [];
+  for (const decision of decisions.filter(({ approves, author }) => approves && !author.bot)) {
+    const digests = record.reviews[decision.id] ?? (await digestsReviewed(situation, decision));
+    reviews[decision.id] = digests;
+    if (digests.length > 0) all.push({ person: decision.author, seen: seenIn(situation, digests) });
+  }
+  for (const comment of comments) {
+    const { author, ours, createdAt } = comment;
+    const withdrawn = decisions.some(
+      (decision) =>
+        decision.author.id === author?.id && !decision.approves && decision.submittedAt >= createdAt,
+    );
+    if (!author || author.bot || withdrawn || (ours && comment.body.startsWith("<!--"))) continue;
+    const digests = parseCommands(comment.body).flatMap(({ name, words }) =>
+      name === "approve" ? (digestApproved(situation, comment, words[0]) ?? []) : [],
+    );
+    all.push(...digests.map((digest) => ({ person: author, seen: seenIn(situation, [digest]) })));
+  }
+  const given = [...groupBy(all, ({ person }) => person.id).values()].map((own) => ({
+    person: own[0].person,
+    seen: new Set(own.flatMap(({ seen }) => [...seen])),
+  }));
+  return { given, reviews };
+}

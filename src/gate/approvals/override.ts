@@ -1,0 +1,49 @@
+import type { Comment } from "../../github/comments.js";
+import { code, type Prose } from "../../model/prose.js";
+import { parseCommands } from "../commands.js";
+import { showingsAt } from "./record.js";
+import type { Situation } from "./situation.js";
+
+export interface Override {
+  readonly login: string;
+  readonly reason: string;
+}
+
+/** Why a command overrides nothing. Undefined when it does. */
+export async function overrideRefusal(
+  { pull, review, record, people }: Situation,
+  comment: Comment,
+  [commit = "", ...reason]: readonly string[],
+): Promise<Prose | undefined> {
+  const shown = showingsAt(record, comment.createdAt);
+  // An author can craft a commit that shares a short id, so one counts only if that head was on show at the time.
+  const named =
+    commit === pull.head ||
+    (commit.length >= 7 && pull.head.startsWith(commit) && shown.some(({ head }) => head === pull.head));
+  const retargeted = shown.length > 0 && shown.every(({ target }) => target !== pull.target);
+  if (!review.policy.override) return "The settings on the base forbid overrides.";
+  if (!named || retargeted) return `An override names the head commit, which is ${code(pull.head)}.`;
+  if (reason.length === 0) return "An override needs a reason after the commit.";
+  if (comment.edited) return "An edited comment never overrides.";
+  const { author } = comment;
+  return author && !author.bot && (await people.isAdministrator(author.login))
+    ? undefined
+    : "Only an administrator of the repository can override.";
+}
+
+/** Look-ups cost API calls, and anyone can comment. */
+const MOST_LOOK_UPS = 20;
+
+export async function findOverride(situation: Situation): Promise<Override | undefined> {
+  const asked = situation.comments.flatMap((comment) =>
+    parseCommands(comment.body)
+      .filter(({ name, words }) => name === "override" && situation.pull.head.startsWith(words[0] ?? "-"))
+      .map(({ words }) => ({ comment, words })),
+  );
+  const askers = [...new Set(asked.map(({ comment }) => comment.author?.id))].slice(-MOST_LOOK_UPS);
+  for (const { comment, words } of asked.filter((each) => askers.includes(each.comment.author?.id))) {
+    if (!(await overrideRefusal(situation, comment, words)))
+      return { login: comment.author?.login ?? "", reason: words.slice(1).join(" ") };
+  }
+  return undefined;
+}

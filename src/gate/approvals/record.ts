@@ -1,0 +1,79 @@
+import { createHmac, timingSafeEqual } from "node:crypto";
+import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { z } from "zod";
+
+const Showing = z.object({
+  head: z.string(),
+  target: z.string(),
+  /** When it was published, by GitHub's clock. */
+  at: z.number(),
+  digest: z.string(),
+  /** Of the changes that needed approval. Empty when there was no room for them. */
+  fingerprints: z.array(z.string()),
+});
+export type Showing = z.infer<typeof Showing>;
+
+/** What each of our reports showed, oldest first. It is hidden in our comment, as there is no database. */
+const ReportRecord = z.object({
+  version: z.literal(1),
+  showings: z.array(Showing),
+  /** By review id: the digests that it was taken to approve when we first saw it. */
+  reviews: z.record(z.string(), z.array(z.string())),
+});
+export type ReportRecord = z.infer<typeof ReportRecord>;
+
+export const NO_RECORD: ReportRecord = { version: 1, showings: [], reviews: {} };
+export const MAX_RECORD_BYTES = 20_000;
+const MOST_SHOWINGS = 100;
+const HIDDEN = /\n<!-- kagent-review record ([\w-]+)\.([\w-]{43}) -->\s*$/;
+
+/** `binding` names the pull request, so that a record is worth nothing on another. */
+export interface Signer {
+  readonly key: string;
+  readonly binding: string;
+}
+
+function signature({ key, binding }: Signer, payload: string): string {
+  return createHmac("sha256", key).update(`record\0${binding}\0${payload}`).digest("base64url");
+}
+
+/** Privileged users can edit our comment, so nothing in it counts without our signature. */
+export function readRecord(body: string, signer: Signer | undefined): ReportRecord {
+  const [, payload, signed] = HIDDEN.exec(body) ?? [];
+  if (
+    !signer ||
+    !payload ||
+    !signed ||
+    !timingSafeEqual(Buffer.from(signed), Buffer.from(signature(signer, payload)))
+  )
+    return NO_RECORD;
+  return (
+    ReportRecord.safeParse(JSON.parse(inflateRawSync(Buffer.from(payload, "base64url")).toString())).data ??
+    NO_RECORD
+  );
+}
+
+/** The oldest showings go first when it must shrink. That can only make an approval lapse. */
+export function hiddenRecord(record: ReportRecord, signer: Signer | undefined): string {
+  const [oldest, ...rest] = record.showings;
+  if (!signer || !oldest) return "";
+  const payload = deflateRawSync(JSON.stringify(record)).toString("base64url");
+  const text = `\n\n<!-- kagent-review record ${payload}.${signature(signer, payload)} -->`;
+  if (text.length <= MAX_RECORD_BYTES && record.showings.length <= MOST_SHOWINGS) return text;
+  if (rest.length > 0) return hiddenRecord({ ...record, showings: rest }, signer);
+  return oldest.fingerprints.length > 0
+    ? hiddenRecord({ ...record, showings: [{ ...oldest, fingerprints: [] }] }, signer)
+    : hiddenRecord({ ...record, reviews: {} }, signer);
+}
+
+export function withShowing(record: ReportRecord, showing: Showing): ReportRecord {
+  const last = record.showings.at(-1);
+  const same =
+    last?.head === showing.head && last.digest === showing.digest && last.target === showing.target;
+  return same ? record : { ...record, showings: [...record.showings, showing] };
+}
+
+/** Those that were the latest at some moment of that second, which is as finely as GitHub tells time. */
+export function showingsAt({ showings }: ReportRecord, time: number): Showing[] {
+  return showings.filter(({ at }, index) => at <= time && (showings[index + 1]?.at ?? Infinity) >= time);
+}

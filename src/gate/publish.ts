@@ -1,0 +1,57 @@
+import { ensureReport, findReport } from "../github/comments.js";
+import type { PullRequest } from "../github/pulls.js";
+import { requestReviews } from "../github/reviews.js";
+import { unique } from "../model/collections.js";
+import { hiddenRecord, withShowing } from "./approvals/record.js";
+import { recordIn, signerOf } from "./approvals/situation.js";
+import type { Assessment } from "./assess.js";
+import type { Gate } from "./gate.js";
+import { publishInline, publishLabel } from "./inline/publish.js";
+
+/** Brings our one comment up to date. The record outlives a conflict or a failure, so that approvals do too. */
+export async function publishComment(
+  gate: Gate,
+  pull: PullRequest,
+  { comments, outcome, judged }: Omit<Assessment, "base">,
+): Promise<void> {
+  const existing = findReport(comments);
+  if (!existing && !outcome.deservesComment) return;
+  let record = recordIn(gate, pull, comments);
+  if (judged && (judged.situation.needed.length > 0 || judged.situation.review.verdict === "fail")) {
+    const { digest, needed } = judged.situation;
+    const showing = {
+      head: pull.head,
+      target: pull.target,
+      at: pull.readAt ?? gate.now(),
+      digest,
+      fingerprints: [...needed],
+    };
+    record = withShowing({ ...record, reviews: judged.standing.reviews }, showing);
+  }
+  await ensureReport(
+    gate.api,
+    pull.number,
+    existing,
+    outcome.summary.trim() + hiddenRecord(record, signerOf(gate, pull)),
+  );
+}
+
+/** Inline comments, the label and review requests. The verdict stands without them, so a failure is only logged. */
+export async function publishCourtesies(
+  gate: Gate,
+  pull: PullRequest,
+  { judged, comments }: Assessment,
+): Promise<void> {
+  if (!judged) return;
+  const { situation, standing, places } = judged;
+  const { review, record, digest } = situation;
+  // Asked once for each state, so that someone who declines is left in peace.
+  const isNews = record.showings.at(-1)?.digest !== digest && !findReport(comments)?.body.includes(digest);
+  const named = isNews ? unique(standing.missing.flatMap(({ from }) => from)) : [];
+  const others = named.filter((name) => name.toLowerCase() !== `@${pull.author?.login.toLowerCase() ?? ""}`);
+  await publishInline(gate.api, pull, review, places, findReport(comments) !== undefined).catch(
+    gate.logError,
+  );
+  await publishLabel(gate.api, pull, review).catch(gate.logError);
+  await requestReviews(gate.api, pull.number, others).catch(gate.logError);
+}

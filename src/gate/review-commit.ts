@@ -1,0 +1,139 @@
+import { finishCheck, startCheck, type CheckResult } from "../github/checks.js";
+import { MAX_BODY_BYTES } from "../github/client.js";
+import { getPullRequest, type PullRequest } from "../github/pulls.js";
+import { InputError } from "../model/errors.js";
+import { code, count, type Prose } from "../model/prose.js";
+import type { Review } from "../model/review.js";
+import { hasNews, headline, riskWords } from "../report/headline.js";
+import { renderMarkdown } from "../report/markdown.js";
+import { annotationsOf } from "./annotations.js";
+import { assess } from "./assess.js";
+import { checkName, PUSH_CHECK_NAME } from "./check-name.js";
+import { evaluate, remoteOf, targetTip, type Commits, type Evaluation } from "./evaluate.js";
+import type { Gate } from "./gate.js";
+import { failed, short } from "./outcomes.js";
+
+/** A commit that no pull request has as its head. */
+export type Landing = Pick<PullRequest, "repository" | "target" | "head">;
+
+async function check(
+  gate: Gate,
+  name: string,
+  { head, repository }: Landing,
+  decide: () => Promise<CheckResult>,
+): Promise<void> {
+  const id = await startCheck(gate.api, { name, head, detailsUrl: `${repository.url}/commit/${head}` });
+  const result = await decide().catch((error: unknown) => {
+    gate.logError(error);
+    return failed(error);
+  });
+  await finishCheck(gate.api, id, result);
+}
+
+async function evaluated(gate: Gate, commits: Commits, merged: boolean): Promise<Evaluation> {
+  const evaluation = await evaluate(gate, commits, merged);
+  if ("conflicts" in evaluation) throw new InputError("The merge group conflicts with its target branch.");
+  return evaluation;
+}
+
+function result(
+  { review, places }: Evaluation,
+  passes: boolean,
+  title: string,
+  notes: readonly Prose[],
+): CheckResult {
+  const summary = renderMarkdown(review, { maxBytes: MAX_BODY_BYTES, link: places.link, title, notes });
+  return {
+    conclusion: passes ? "success" : "failure",
+    title,
+    summary,
+    annotations: annotationsOf(review, places),
+  };
+}
+
+/** Tells what a push has already done. It decides nothing, so it passes. */
+export function reviewPush(gate: Gate, landing: Landing, before: string): Promise<void> {
+  return check(gate, PUSH_CHECK_NAME, landing, async () => {
+    const evaluation = await evaluated(gate, { ...landing, name: "push", base: before }, false);
+    const { review } = evaluation;
+    const title =
+      review.verdict === "needs-approval" || (review.verdict === "pass" && review.changes.length > 0)
+        ? riskWords(review)
+        : headline(review);
+    return result(
+      evaluation,
+      true,
+      title,
+      hasNews(review)
+        ? [
+            `For information: this is already on ${code(landing.target)}, and is compared with ${short(before)}.`,
+          ]
+        : [],
+    );
+  });
+}
+
+/** The event names no pull requests. Each has a queue branch with its number, and those ahead of this one are in it. */
+async function membersOf(gate: Gate, { repository, target, head }: Landing): Promise<number[]> {
+  const branches = await gate.mirror.branches(
+    await remoteOf(gate, repository),
+    `gh-readonly-queue/${target}/*`,
+  );
+  const members: number[] = [];
+  for (const [branch, commit] of branches) {
+    const number = /\/pr-(\d+)-\w+$/.exec(branch)?.[1];
+    if (number && (await gate.mirror.isAncestor(commit, head))) members.push(Number(number));
+  }
+  return members;
+}
+
+function newErrors({ findings }: Review): string[] {
+  return findings
+    .filter(({ state, severity }) => state === "new" && severity === "error")
+    .map(({ fingerprint }) => fingerprint);
+}
+
+/** The changes, and for an override the errors, that its pull requests were let through with. */
+async function agreedIn(gate: Gate, landing: Landing): Promise<Set<string>> {
+  const agreed = new Set<string>();
+  for (const number of await membersOf(gate, landing)) {
+    const pull = await getPullRequest(gate.api, number);
+    const { judged } = pull.open && pull.target === landing.target ? await assess(gate, pull) : {};
+    if (judged?.standing.passes)
+      for (const each of [...judged.situation.needed, ...newErrors(judged.situation.review)])
+        agreed.add(each);
+  }
+  return agreed;
+}
+
+/** A queue can be set to test only a group's last commit, so it is compared with the branch's tip and not with its parent. */
+export function reviewMergeGroup(gate: Gate, landing: Landing): Promise<void> {
+  return check(gate, checkName(landing), landing, async () => {
+    const evaluation = await evaluated(
+      gate,
+      { ...landing, name: "queue", base: await targetTip(gate, landing) },
+      true,
+    );
+    const { review } = evaluation;
+    if (review.verdict === "pass" || !review.policy.enforce)
+      return result(evaluation, true, headline(review), []);
+    const agreed = await agreedIn(gate, landing);
+    const open = review.changes.filter(
+      ({ needsApproval, fingerprints }) => needsApproval && fingerprints.some((each) => !agreed.has(each)),
+    );
+    if (newErrors(review).some((each) => !agreed.has(each)))
+      return result(evaluation, false, headline(review), []);
+    if (open.length === 0)
+      return result(evaluation, true, `${riskWords(review)}: approved on its pull requests`, []);
+    const notes = [
+      "Together these pull requests do what none was approved for. Bring the last one up to date once the others have merged.",
+      ...open.slice(0, 5).map(({ summary }) => `→ ${summary}`),
+    ];
+    return result(
+      evaluation,
+      false,
+      `${riskWords(review)}: ${count(open.length, "change")} not approved`,
+      notes,
+    );
+  });
+}
