@@ -9,6 +9,7 @@ import type { InitOptions } from "./init.js";
 import { EXIT_TROUBLE, FORMATS, LIST_FORMATS, type ListOptions, type OutputOptions } from "./output.js";
 import type { ReplayOptions } from "./replay.js";
 import type { PrOptions } from "./pr.js";
+import type { SetupOptions } from "./setup.js";
 
 const format = new Option("--format <format>", "how to print the review").choices(FORMATS).default("text");
 const listFormat = new Option("--format <format>", "how to print the list")
@@ -109,6 +110,25 @@ program
   .description("run the GitHub App, configured by environment variables")
   .action(async () => {
     await (await import("./serve.js")).serveCommand();
+  });
+
+program
+  .command("setup")
+  .description("register the GitHub App through your browser, and save its credentials")
+  .requiredOption("--url <public-url>", "where GitHub will reach the server")
+  .option("--org <name>", "the organisation that owns the App (default: your own account)")
+  .option("--name <name>", "the App's name, which must be unique on GitHub (default: kagent-review)")
+  .option("--out <file>", "a new file for the credentials", ".env")
+  .action(async (options: SetupOptions) => {
+    await (await import("./setup.js")).setupCommand(options);
+  });
+
+program
+  .command("doctor")
+  .description("check the App's installation, and say how to mend what is wrong")
+  .argument("[repository]", "OWNER/REPO, to see whether it requires the check from this App")
+  .action(async (name: string | undefined) => {
+    await (await import("./doctor.js")).doctorCommand(name);
   });
 
 function commitCount(text: string): number {
