@@ -9,7 +9,9 @@ imagePullSecrets: []
 existingSecret: kagent-review
 
 # More variables, such as LOG_LEVEL: debug.
-env: {}
+env:
+  # Each thread may take 2 GiB, so raise the memory limit with it.
+  THREADS: 2
 
 # With 0, one process does everything. With more, web pods queue the reviews in Redis for this many workers.
 workers: 0
@@ -19,7 +21,7 @@ webReplicas: 2
 # For each pod that runs reviews.
 resources:
   requests: { cpu: 500m, memory: 1Gi }
-  limits: { cpu: "2", memory: 4Gi }
+  limits: { cpu: "2", memory: 6Gi }
 webResources:
   requests: { cpu: 100m, memory: 256Mi }
   limits: { cpu: "1", memory: 512Mi }
