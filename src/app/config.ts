@@ -1,6 +1,6 @@
 import { createPrivateKey } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { homedir } from "node:os";
+import { availableParallelism, homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { InputError } from "../model/errors.js";
@@ -8,6 +8,8 @@ import { textAt } from "../model/values.js";
 
 const wholeNumber = (error: string): z.ZodType<number> =>
   z.string({ error }).regex(/^\d+$/, { error }).transform(Number);
+const atLeast = (least: number): z.ZodType<number> =>
+  wholeNumber("must be a number").refine((value) => value >= least, { error: `must be at least ${least}` });
 const oneOf = <const Values extends readonly string[]>(values: Values): z.ZodType<Values[number]> =>
   z.enum(values, { error: `must be one of ${values.join(", ")}` });
 
@@ -27,12 +29,39 @@ const Variables = z.object({
     .refine((port) => port <= 65_535, { error: "must be at most 65535" })
     .default(3000),
   LOG_LEVEL: oneOf(["trace", "debug", "info", "warn", "error", "fatal"]).default("info"),
-  DEBOUNCE_SECONDS: wholeNumber("must be a number").default(10),
+  DEBOUNCE_SECONDS: atLeast(0).default(10),
+  REDIS_URL: z
+    .string()
+    .regex(/^rediss?:\/\//, { error: "must start with redis:// or rediss://" })
+    .optional(),
+  CONCURRENCY: atLeast(1).default(16),
+  THREADS: atLeast(1).default(Math.min(Math.max(availableParallelism() - 1, 2), 4)),
+  REVIEW_SECONDS: atLeast(1).default(120),
+  REVIEW_MEMORY_MB: atLeast(32).default(2048),
+  MAX_REPOSITORY_MB: atLeast(1).default(2048),
+  MAX_CACHE_MB: atLeast(0).default(8192),
+  SWEEP_SECONDS: atLeast(0).default(300),
+  SWEEP_CALLS: atLeast(20).default(300),
+  TAKEOVER_SECONDS: atLeast(1).default(30),
   CACHE_DIR: z.string().default(() => join(homedir(), ".cache", "kagent-review")),
 });
 type Variables = z.infer<typeof Variables>;
 
+export type Role = "web" | "worker" | "all";
+
 export interface Config {
+  readonly role: Role;
+  readonly redisUrl?: string;
+  readonly concurrency: number;
+  readonly threads: number;
+  readonly reviewMs: number;
+  readonly reviewMemoryMb: number;
+  readonly maxRepositoryMb: number;
+  readonly maxCacheMb: number;
+  /** 0 turns the sweep off. */
+  readonly sweepMs: number;
+  readonly sweepCalls: number;
+  readonly lockMs: number;
   readonly appId: number;
   readonly privateKey: string;
   readonly webhookSecret: string;
@@ -46,7 +75,7 @@ export interface Config {
 }
 
 /** A blank variable counts as unset. No message repeats a value. */
-export function readConfig(env: NodeJS.ProcessEnv): Config {
+export function readConfig(env: NodeJS.ProcessEnv, role: Role = "all"): Config {
   const parsed = Variables.safeParse(
     Object.fromEntries(Object.entries(env).filter(([, value]) => value?.trim())),
   );
@@ -56,7 +85,19 @@ export function readConfig(env: NodeJS.ProcessEnv): Config {
     );
   }
   const variables = parsed.data;
+  if (role !== "all" && !variables.REDIS_URL) throw new InputError(`The role ${role} needs REDIS_URL.`);
   return {
+    role,
+    redisUrl: variables.REDIS_URL,
+    concurrency: variables.CONCURRENCY,
+    threads: variables.THREADS,
+    reviewMs: variables.REVIEW_SECONDS * 1000,
+    reviewMemoryMb: variables.REVIEW_MEMORY_MB,
+    maxRepositoryMb: variables.MAX_REPOSITORY_MB,
+    maxCacheMb: variables.MAX_CACHE_MB,
+    sweepMs: variables.SWEEP_SECONDS * 1000,
+    sweepCalls: variables.SWEEP_CALLS,
+    lockMs: variables.TAKEOVER_SECONDS * 1000,
     appId: variables.APP_ID,
     privateKey: readPrivateKey(variables),
     webhookSecret: variables.WEBHOOK_SECRET,

@@ -29,6 +29,8 @@ export interface Job {
   readonly task: Task;
   /** It waits this long first, so that a burst becomes one job. */
   readonly delayMs?: number;
+  /** How often it has failed. */
+  readonly attempt?: number;
 }
 
 /** A command has a key of its own, so that one that is refused cannot take the place of a waiting review. */
@@ -46,4 +48,13 @@ export function jobKey({ source: { repositoryId }, task }: Job): string {
     case "push":
       return `${repositoryId}/${task.kind}/${task.landing.head}`;
   }
+}
+
+export function isQuiet({ task }: Job): boolean {
+  return "quiet" in task && task.quiet === true;
+}
+
+/** The same job, writing only what is missing or wrong. */
+export function quietly(job: Job): Job {
+  return job.task.kind === "review" ? { ...job, task: { ...job.task, quiet: true } } : job;
 }

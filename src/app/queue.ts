@@ -1,10 +1,12 @@
 import type { Job } from "./jobs.js";
 
-/** Jobs of one `jobKey` run one at a time, and of those that wait only the newest runs. */
+/** Jobs of one `jobKey` run one at a time, and those that wait become one. An installation with many waits behind one with few. */
 export interface Queue {
   /** Resolves once the job is queued. */
   add(job: Job): Promise<void>;
-  /** Resolves once this process has no job running or waiting. */
+  /** How many jobs wait. It rejects when the queue cannot be reached. */
+  waiting(): Promise<number>;
+  /** Resolves once this process has nothing left that another could not take over. */
   drain(): Promise<void>;
 }
 

@@ -1,11 +1,17 @@
 import { once } from "node:events";
-import { IN_THIS_THREAD } from "../gate/review-mirror.js";
-import { readConfig } from "./config.js";
+import { readConfig, type Role } from "./config.js";
+import { enginePool } from "./engine-pool.js";
 import { startServer } from "./server.js";
 
-/** Runs the App until SIGINT or SIGTERM, then finishes the queued reviews. */
-export async function serve(env: NodeJS.ProcessEnv): Promise<void> {
-  const server = await startServer(readConfig(env), IN_THIS_THREAD);
-  await Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
-  await server.stop();
+/** Runs the App until SIGINT or SIGTERM, then finishes the jobs that it has. */
+export async function serve(env: NodeJS.ProcessEnv, role: Role = "all"): Promise<void> {
+  const config = readConfig(env, role);
+  const engine = enginePool(config);
+  try {
+    const server = await startServer(config, engine);
+    await Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
+    await server.stop();
+  } finally {
+    await engine.close();
+  }
 }

@@ -1,61 +1,119 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { Probot, ProbotOctokit } from "probot";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Probot, type ProbotOctokit } from "probot";
 import type { Engine } from "../gate/reviewer.js";
 import { githubFetch } from "../github/client.js";
+import { patientFetch } from "../github/rate-limit.js";
 import { InputError } from "../model/errors.js";
 import { textAt } from "../model/values.js";
 import type { Config } from "./config.js";
 import { queueEvents } from "./events.js";
 import { MemoryQueue } from "./memory-queue.js";
-import type { Queue } from "./queue.js";
-import { createWorker } from "./worker.js";
+import { newMetrics, type Metrics } from "./metrics.js";
+import { AppOctokit } from "./octokit.js";
+import type { Queue, Worker } from "./queue.js";
+import { requestListener } from "./routes.js";
+import { sweeper } from "./sweep.js";
+import { createWorker, logFields } from "./worker.js";
 
 export interface RunningServer {
   readonly webhookUrl: string;
   readonly queue: Queue;
+  /** One pass of the sweep. */
+  sweep(): Promise<void>;
   /** Takes no more webhooks, and finishes the jobs that it has. */
   stop(): Promise<void>;
 }
 
-const CONCURRENT_JOBS = 4;
+const REQUEST_TIMEOUT_MS = 30_000;
 
-/** We listen ourselves. Probot's `run` has an unauthenticated setup mode, and lets `.env` beat the environment. */
-export async function startServer(
-  config: Config,
-  engine: Engine,
-  Octokit: typeof ProbotOctokit = ProbotOctokit,
-): Promise<RunningServer> {
-  const { appId, privateKey, baseUrl, logLevel, webhookSecret: secret } = config;
-  const request = { fetch: githubFetch };
-  const probot = new Probot({
+async function newProbot(
+  { appId, privateKey, baseUrl, logLevel, webhookSecret: secret }: Config,
+  Octokit: typeof ProbotOctokit,
+  metrics: Metrics,
+): Promise<Probot> {
+  const counted: typeof fetch = async (url, init) => {
+    const response = await githubFetch(url, init);
+    metrics.githubCalls.inc({ status: response.status });
+    return response;
+  };
+  return new Probot({
     appId,
     privateKey,
     secret,
     baseUrl,
     logLevel,
     logFormat: "json",
-    request,
+    request: { fetch: patientFetch(counted) },
     Octokit,
-  });
-  await probot.ready();
+  }).ready();
+}
 
-  const queue = new MemoryQueue(await createWorker(probot, config, engine), CONCURRENT_JOBS);
+async function newQueue(
+  { redisUrl: url, appId, concurrency, lockMs }: Config,
+  worker: Worker | undefined,
+  onError: (error: unknown) => void,
+): Promise<Queue> {
+  if (url)
+    return new (await import("./redis-queue.js")).RedisQueue(
+      { url, name: `kagent-review-${appId}`, concurrency, lockMs, onError },
+      worker,
+    );
+  if (!worker) throw new InputError("The roles web and worker need REDIS_URL.");
+  return new MemoryQueue(worker, concurrency);
+}
+
+/** Runs now, and again each time that `milliseconds` have passed since it ended. */
+async function repeat(work: () => Promise<void>, milliseconds: number, signal: AbortSignal): Promise<void> {
+  while (!signal.aborted) {
+    await work();
+    await sleep(milliseconds, undefined, { signal }).catch(() => undefined);
+  }
+}
+
+/** We listen ourselves. Probot's `run` has an unauthenticated setup mode, and lets `.env` beat the environment. */
+export async function startServer(
+  config: Config,
+  engine: Engine,
+  Octokit: typeof ProbotOctokit = AppOctokit,
+): Promise<RunningServer> {
+  const { role, appId, sweepMs, sweepCalls } = config;
+  const metrics = newMetrics();
+  const probot = await newProbot(config, Octokit, metrics);
+  const onError = (error: unknown): void => {
+    probot.log.error(logFields(error), "Background work failed");
+  };
+  const queue = await newQueue(
+    config,
+    role === "web" ? undefined : await createWorker(probot, config, engine, metrics),
+    onError,
+  );
   queueEvents(probot, queue, config.debounceMs);
 
-  const webhooks = await probot.getNodeMiddleware();
-  const server = createServer((incoming, response) => {
-    void webhooks(incoming, response, () => response.writeHead(404).end());
+  const stopping = new AbortController();
+  const webhooks =
+    role === "worker" ? undefined : { path: probot.webhookPath, handle: await probot.getNodeMiddleware() };
+  const server = createServer(
+    { requestTimeout: REQUEST_TIMEOUT_MS },
+    requestListener({ metrics, queue, webhooks, isStopping: () => stopping.signal.aborted }),
+  );
+  const url = await listen(server, config).catch(async (error: unknown) => {
+    await queue.drain();
+    throw error;
   });
-  const webhookUrl = (await listen(server, config)) + probot.webhookPath;
-  probot.log.info({ webhookUrl }, "Listening");
+  const webhookUrl = url + probot.webhookPath;
+  probot.log.info({ role, url, webhookUrl: webhooks && webhookUrl }, "Listening");
 
+  const sweep = sweeper({ clientOf: (id) => probot.auth(id), appId, queue, budget: sweepCalls, onError });
+  const sweeping = webhooks && sweepMs > 0 ? repeat(sweep, sweepMs, stopping.signal) : undefined;
   const stop = async (): Promise<void> => {
-    await once(server.close(), "close");
+    stopping.abort();
+    await Promise.all([once(server.close(), "close"), sweeping]);
     await queue.drain();
   };
-  return { webhookUrl, queue, stop };
+  return { webhookUrl, queue, sweep, stop };
 }
 
 async function listen(server: Server, { host, port }: Config): Promise<string> {

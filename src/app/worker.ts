@@ -1,60 +1,113 @@
 import type { Probot } from "probot";
 import type { Gate } from "../gate/gate.js";
 import type { Engine } from "../gate/reviewer.js";
+import { statusOf } from "../github/client.js";
 import { gitTokens } from "../github/git-tokens.js";
-import { mirrorsIn } from "../tree/mirror.js";
+import { waitAfter } from "../github/rate-limit.js";
+import { InputError } from "../model/errors.js";
+import { redact } from "../model/secrets.js";
+import { MirrorStore } from "../tree/mirror-store.js";
+import { FetchError, type Mirror } from "../tree/mirror.js";
 import type { Config } from "./config.js";
-import type { Job } from "./jobs.js";
+import { quietly, type Job } from "./jobs.js";
+import type { Metrics } from "./metrics.js";
 import type { Worker } from "./queue.js";
-import { runTask } from "./tasks.js";
+import { runTask, type Done } from "./tasks.js";
 
-type Log = Probot["log"];
+const RETRY_WAITS_MS = [2000, 15_000, 60_000];
 
-export async function createWorker(probot: Probot, config: Config, engine: Engine): Promise<Worker> {
-  const mirrorOf = mirrorsIn(config.cacheDirectory);
+/** The stack alone: an Octokit error also carries its whole request. */
+export function logFields(error: unknown): { error: string } {
+  return { error: redact((error instanceof Error ? error.stack : undefined) ?? String(error)) };
+}
+
+/** A fault that may pass. A refusal of the input, or of our rights, will be the same next time. */
+function isPassing(error: unknown): boolean {
+  const status = statusOf(error);
+  return status === undefined ? !(error instanceof InputError) : status >= 500 || status === 429;
+}
+
+function retryOf(job: Job, error: unknown): Job[] {
+  const { attempt = 0 } = job;
+  const wait = RETRY_WAITS_MS[attempt];
+  return wait === undefined || !isPassing(error)
+    ? []
+    : [{ ...quietly(job), attempt: attempt + 1, delayMs: waitAfter(error) ?? wait }];
+}
+
+export async function createWorker(
+  probot: Probot,
+  config: Config,
+  engine: Engine,
+  metrics: Metrics,
+): Promise<Worker> {
   const app = await probot.auth();
   const tokenFor = gitTokens(app);
+  const mirrors = new MirrorStore(config.cacheDirectory, config);
   let slug: string | undefined;
-  const botLogin = async (): Promise<string> =>
-    `${(slug ??= (await app.rest.apps.getAuthenticated()).data?.slug) ?? ""}[bot]`;
 
-  const logOf = ({ source, task }: Job): Log => {
-    const pull = "number" in task ? task.number : undefined;
-    return probot.log.child({
+  const logOf = ({ source, task }: Job): Probot["log"] =>
+    probot.log.child({
       delivery: source.delivery,
       repository: `${source.owner}/${source.repo}`,
-      pull,
+      pull: "number" in task ? task.number : undefined,
     });
-  };
-  // The stack alone: an Octokit error also carries its whole request.
   const onError = (job: Job, error: unknown): void => {
-    logOf(job).error({ error: error instanceof Error ? error.stack : String(error) }, "Job failed");
+    logOf(job).error(logFields(error), "Job failed");
   };
 
-  const run = async (job: Job): Promise<Job[]> => {
-    const { installationId, repositoryId, owner, repo } = job.source;
-    const gate: Gate = {
-      // An event's own client would share one rate limiter among all installations.
-      api: {
-        client: await probot.auth(installationId),
-        owner,
-        repo,
-        appId: config.appId,
-        login: await botLogin(),
-      },
-      mirror: mirrorOf(repositoryId),
-      gitToken: () => tokenFor(installationId, repositoryId),
-      ...engine,
+  async function gateOf(
+    { source: { installationId, repositoryId, owner, repo } }: Job,
+    mirror: Mirror,
+    logError: Gate["logError"],
+  ): Promise<Gate> {
+    slug ??= (await app.rest.apps.getAuthenticated()).data?.slug;
+    // An event's own client would share one rate limiter among all installations.
+    const api = {
+      client: await probot.auth(installationId),
+      owner,
+      repo,
+      appId: config.appId,
+      login: `${slug ?? ""}[bot]`,
+    };
+    const gitToken = (): Promise<string> => tokenFor(installationId, repositoryId);
+    return {
+      review: engine.review,
+      explain: engine.explain,
+      api,
       repositoryId,
+      mirror,
+      gitToken,
       signingKey: config.privateKey,
       now: Date.now,
-      logError: (error) => {
-        onError(job, error);
-      },
+      logError,
     };
-    const { ending, followers } = await runTask(gate, job.task);
-    logOf(job).info({ task: job.task.kind, ending }, "Job ended");
-    return followers.map((task) => ({ source: job.source, task }));
-  };
-  return { run, onError };
+  }
+
+  async function attempt(job: Job, mirror: Mirror): Promise<Job[]> {
+    const errors: unknown[] = [];
+    const logError = (error: unknown): void => {
+      errors.push(error);
+      onError(job, error);
+    };
+    const stop = metrics.jobs.startTimer({ task: job.task.kind });
+    const { ending, followers } = await gateOf(job, mirror, logError)
+      .then((gate) => runTask(gate, job.task))
+      .catch((error: unknown): Done => {
+        logError(error);
+        return { ending: "failed", followers: [] };
+      });
+    logOf(job).info({ task: job.task.kind, ending, seconds: stop({ ending }) }, "Job ended");
+    // What neither GitHub's API nor the input explains may be a damaged mirror.
+    if (
+      errors.some(
+        (error) => error instanceof FetchError || (isPassing(error) && statusOf(error) === undefined),
+      )
+    )
+      await mirror.repair();
+    const retry = errors.slice(-1).flatMap((error) => retryOf(job, error));
+    return followers.length > 0 ? followers.map((task) => ({ source: job.source, task })) : retry;
+  }
+
+  return { run: (job) => mirrors.use(job.source.repositoryId, (mirror) => attempt(job, mirror)), onError };
 }

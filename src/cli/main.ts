@@ -9,6 +9,7 @@ import type { InitOptions } from "./init.js";
 import { EXIT_TROUBLE, FORMATS, LIST_FORMATS, type ListOptions, type OutputOptions } from "./output.js";
 import type { ReplayOptions } from "./replay.js";
 import type { PrOptions } from "./pr.js";
+import type { ServeOptions } from "./serve.js";
 import type { SetupOptions } from "./setup.js";
 
 const format = new Option("--format <format>", "how to print the review").choices(FORMATS).default("text");
@@ -108,8 +109,13 @@ program
 program
   .command("serve")
   .description("run the GitHub App, configured by environment variables")
-  .action(async () => {
-    await (await import("./serve.js")).serveCommand();
+  .addOption(
+    new Option("--role <role>", "take webhooks, run jobs, or both; apart they need REDIS_URL")
+      .choices(["web", "worker", "all"])
+      .default("all"),
+  )
+  .action(async (options: ServeOptions) => {
+    await (await import("./serve.js")).serveCommand(options);
   });
 
 program

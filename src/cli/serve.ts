@@ -1,5 +1,10 @@
+import type { Role } from "../app/config.js";
 import { serve } from "../app/serve.js";
 
-export async function serveCommand(): Promise<void> {
-  await serve(process.env);
+export interface ServeOptions {
+  readonly role: Role;
+}
+
+export async function serveCommand({ role }: ServeOptions): Promise<void> {
+  await serve(process.env, role);
 }

@@ -2,7 +2,6 @@ import type { PullRequest } from "../github/pulls.js";
 import { memoize } from "../model/collections.js";
 import type { Review } from "../model/review.js";
 import { gitTree } from "../tree/git-tree.js";
-import { merge } from "../tree/merge.js";
 import type { Remote } from "../tree/mirror.js";
 import type { Gate } from "./gate.js";
 import { placesIn, type Places } from "./places.js";
@@ -27,8 +26,8 @@ export interface Evaluation {
   readonly places: Places;
 }
 
-export async function remoteOf(gate: Gate, { cloneUrl }: Repository): Promise<Remote> {
-  return { url: cloneUrl, token: await gate.gitToken() };
+export async function remoteOf(gate: Gate, { cloneUrl, megabytes }: Repository): Promise<Remote> {
+  return { url: cloneUrl, megabytes, token: await gate.gitToken() };
 }
 
 /** Asked of git, which costs no API call. */
@@ -53,9 +52,7 @@ export async function prepare(
     [`${name}/base`]: base,
     [`${name}/head`]: head,
   });
-  const result = merged
-    ? merge(gate.mirror.repository, base, head)
-    : ({ merged: true, treeId: head } as const);
+  const result = merged ? await gate.mirror.merge(base, head) : ({ merged: true, treeId: head } as const);
   if (!result.merged) return result;
   return {
     mirrorDirectory: gate.mirror.repository.directory,

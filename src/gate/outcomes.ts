@@ -1,4 +1,4 @@
-import type { CheckResult, Conclusion } from "../github/checks.js";
+import type { CheckResult, CheckRun, Conclusion } from "../github/checks.js";
 import { statusOf } from "../github/client.js";
 import { findReport, MAX_REPORT_BYTES } from "../github/comments.js";
 import type { PullRequest } from "../github/pulls.js";
@@ -83,8 +83,15 @@ export function conflicted(pull: PullRequest, base: string, paths: readonly stri
   return { ...outcome, externalId: `${pull.number}:conflict:${fingerprint(paths)}` };
 }
 
-export function failed(error: unknown): Outcome {
-  return notice("failure", "The review could not be completed", [reasonFor(error), HOW_TO_RERUN]);
+export function failed(error: unknown, pullNumber?: number): Outcome {
+  const reason = reasonFor(error);
+  const externalId = `${pullNumber ?? "commit"}:failed:${fingerprint(reason)}`;
+  return { ...notice("failure", "The review could not be completed", [reason, HOW_TO_RERUN]), externalId };
+}
+
+/** Whether a run ended in a verdict on the pull request, and not in a fault of ours or a crash. */
+export function isVerdict(run: CheckRun | undefined): boolean {
+  return /^\d+:(?!failed:)\w+:/.test(run?.externalId ?? "");
 }
 
 export function superseded(): Outcome {

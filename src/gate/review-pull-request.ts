@@ -1,6 +1,8 @@
 import { finishCheck, listChecks, startCheck, type CheckRun } from "../github/checks.js";
 import { findReport, listComments } from "../github/comments.js";
 import { getPullRequest, type PullRequest } from "../github/pulls.js";
+import { lazy } from "../model/collections.js";
+import { InputError } from "../model/errors.js";
 import { assess, type Assessment } from "./assess.js";
 import { checkName } from "./check-name.js";
 import { targetTip } from "./evaluate.js";
@@ -32,25 +34,30 @@ export async function reviewPullRequest(
   } catch (error) {
     if (!lastSeen || quiet) throw error;
     gate.logError(error);
-    await finishCheck(gate.api, await start(gate, lastSeen), failed(error));
+    await finishCheck(gate.api, await start(gate, lastSeen), failed(error, number));
     return "failed";
   }
   if (!pull.open) return "closed";
 
   const runs = quiet ? await listChecks(gate.api, checkName(pull), pull.head) : [];
-  // A failure here is met again below, where it is published.
-  const early = quiet ? await assess(gate, pull).catch(() => undefined) : undefined;
-  if (early && stands(early, runs[0])) return "unchanged";
+  const assessment = lazy(() => assess(gate, pull));
+  if (quiet) {
+    const unchanged = await assessment().then(
+      (result) => stands(result, runs[0]),
+      (error: unknown) =>
+        error instanceof InputError && runs[0]?.externalId === failed(error, number).externalId,
+    );
+    if (unchanged) return "unchanged";
+  }
 
   // A run that a crash left open is taken over.
   const checkId = runs[0]?.conclusion === null ? runs[0].id : await start(gate, pull);
   try {
-    const assessment = early ?? (await assess(gate, pull));
-    onAssessed?.(assessment);
-    return await publish(gate, pull, checkId, assessment);
+    onAssessed?.(await assessment());
+    return await publish(gate, pull, checkId, await assessment());
   } catch (error) {
     gate.logError(error);
-    return publishFailure(gate, pull, checkId, failed(error));
+    return publishFailure(gate, pull, checkId, failed(error, number));
   }
 }
 

@@ -10,11 +10,18 @@ export interface PullRequest {
   /** The branch whose rules apply. We look up its tip ourselves: GitHub's `base.sha` can be stale. */
   readonly target: string;
   readonly author?: Person;
+  /** Differs once anyone has acted on it, or pushed to its repository. */
+  readonly touched: string;
   readonly labels: readonly string[];
   /** GitHub's clock when it was read, to compare with the times of reviews. */
   readonly readAt?: number;
   /** The base repository, which has the head of a fork too. */
-  readonly repository: { readonly defaultBranch: string; readonly url: string; readonly cloneUrl: string };
+  readonly repository: {
+    readonly defaultBranch: string;
+    readonly url: string;
+    readonly cloneUrl: string;
+    readonly megabytes?: number;
+  };
 }
 
 /** The fields that the API and webhooks agree on. */
@@ -39,10 +46,16 @@ export function toPullRequest(data: PullRequestData): PullRequest {
     url: data.html_url,
     head: data.head.sha,
     author: toPerson(valueAt(data, "user")),
+    touched: `${textAt(data, "updated_at")} ${textAt(repo, "pushed_at")}`,
     labels: listAt(data, "labels").map((label) => textAt(label, "name")),
     // Each pull request of a stack is held to the rules of the stack's final target.
     target: textAt(data, "stack", "base", "ref") || ref,
-    repository: { defaultBranch: repo.default_branch, url: repo.html_url, cloneUrl: repo.clone_url },
+    repository: {
+      defaultBranch: repo.default_branch,
+      url: repo.html_url,
+      cloneUrl: repo.clone_url,
+      megabytes: Number(textAt(repo, "size")) / 1024,
+    },
   };
 }
 

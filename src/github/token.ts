@@ -1,5 +1,6 @@
 import { Octokit } from "@octokit/rest";
 import { githubFetch, statusOf, type RepositoryApi } from "./client.js";
+import { patientFetch } from "./rate-limit.js";
 
 export interface TokenAccess {
   readonly token: string;
@@ -32,7 +33,7 @@ export async function connectWithToken({
   const client = new Octokit({
     auth: token,
     ...(baseUrl && { baseUrl }),
-    request: { fetch: githubFetch },
+    request: { fetch: patientFetch(githubFetch) },
     log,
   });
   const { data } = await client.rest.repos.get({ owner, repo });

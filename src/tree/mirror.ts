@@ -1,17 +1,20 @@
 import { execFile } from "node:child_process";
-import { mkdir } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { mkdir, readdir, rm } from "node:fs/promises";
 import { devNull } from "node:os";
-import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import PQueue from "p-queue";
-import { memoize } from "../model/collections.js";
+import { LimitError } from "../model/errors.js";
 import { textAt } from "../model/values.js";
 import type { Repository } from "./git.js";
+import { mergeArguments, readMerge, type Merge } from "./merge.js";
 
 export interface Remote {
   readonly url: string;
   readonly token: string;
+  /** What its host says that it weighs, so that one which is too large need not be fetched. */
+  readonly megabytes?: number;
 }
 
 /** The remote did not give what was asked. The message is git's own, and holds no token. */
@@ -37,19 +40,65 @@ export function mirrorRepository(directory: string): Repository {
   return { directory, env };
 }
 
-/** One mirror for each repository id, so that no name from outside becomes a path. */
-export function mirrorsIn(cacheDirectory: string): (repositoryId: number) => Mirror {
-  return memoize((id: number) => new Mirror(resolve(cacheDirectory, "mirrors", `${id}.git`)));
-}
-
 /** A bare copy of the commits that we review. It may be deleted between reviews. */
 export class Mirror {
   readonly repository: Repository;
   readonly #writes = new PQueue({ concurrency: 1 });
   #creating: Promise<unknown> | undefined;
 
-  constructor(directory: string) {
+  #megabytes: number | undefined;
+  readonly #maxMegabytes: number;
+
+  constructor(directory: string, maxMegabytes = Infinity) {
     this.repository = mirrorRepository(directory);
+    this.#maxMegabytes = maxMegabytes;
+  }
+
+  async megabytes(): Promise<number> {
+    this.#megabytes ??= await this.#git(["count-objects", "-v"]).then(
+      (counts) =>
+        [...counts.matchAll(/^size.*: (\d+)$/gm)].reduce(
+          (total, [, kilobytes]) => total + Number(kilobytes) / 1024,
+          0,
+        ),
+      () => 0,
+    );
+    return this.#megabytes;
+  }
+
+  /** The next fetch starts it afresh. */
+  async discard(): Promise<void> {
+    await this.#writes.add(() => this.#remove());
+  }
+
+  /** Discards it if it is damaged, or if a killed git has left a lock in it. */
+  async repair(): Promise<void> {
+    await this.#writes.add(async () => {
+      const sound = await this.#git(["fsck", "--no-dangling", "--no-progress"])
+        .then(() => readdir(this.repository.directory, { recursive: true }))
+        .then((names) => !names.some((name) => name.endsWith(".lock")))
+        .catch(() => false);
+      if (!sound) await this.#remove();
+    });
+  }
+
+  /** Off the calling thread, since a merge of large trees takes a while. */
+  async merge(base: string, head: string): Promise<Merge> {
+    return this.#git(mergeArguments(base, head)).then(
+      (stdout) => readMerge(0, stdout, ""),
+      (error: unknown) =>
+        readMerge(Number(textAt(error, "code")), textAt(error, "stdout"), textAt(error, "stderr")),
+    );
+  }
+
+  async #remove(): Promise<void> {
+    this.#megabytes = 0;
+    await rm(this.repository.directory, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  #refuseAbove(megabytes: number): void {
+    if (megabytes > this.#maxMegabytes)
+      throw new LimitError(`The repository is past the repository size limit of ${this.#maxMegabytes} MB.`);
   }
 
   /** The remote's branches that match a pattern, with their commits. */
@@ -93,12 +142,21 @@ export class Mirror {
       "--no-write-fetch-head",
       "--no-recurse-submodules",
     ];
-    await this.#writes.add(() => this.#ask(remote, ["fetch", ...options, "--", remote.url, ...refspecs]));
+    this.#refuseAbove(remote.megabytes ?? 0);
+    await this.#writes.add(async () => {
+      await this.#ask(remote, ["fetch", ...options, "--", remote.url, ...refspecs]);
+      this.#megabytes = undefined;
+      const size = await this.megabytes();
+      // One pull request's huge commit must not stay behind and fail the others.
+      if (size > this.#maxMegabytes) await this.#remove();
+      this.#refuseAbove(size);
+    });
   }
 
   /** Tries again for a few seconds, because a commit can arrive after the webhook that names it. */
   async #ask(remote: Remote, args: readonly string[]): Promise<string> {
-    await this.#create();
+    if (!existsSync(`${this.repository.directory}/HEAD`)) await this.#create();
+    await this.#creating;
     for (let attempt = 0; ; attempt++) {
       try {
         return await this.#git(args, credentials(remote));
@@ -120,7 +178,12 @@ export class Mirror {
 
   async #git(args: readonly string[], extraEnv: NodeJS.ProcessEnv = {}): Promise<string> {
     const { directory, env } = this.repository;
-    const options = { cwd: directory, env: { ...env, ...extraEnv }, timeout: TIMEOUT_MS };
+    const options = {
+      cwd: directory,
+      env: { ...env, ...extraEnv },
+      timeout: TIMEOUT_MS,
+      maxBuffer: 64 * 1024 * 1024,
+    };
     return (await promisify(execFile)("git", args, options)).stdout;
   }
 }

@@ -45,3 +45,16 @@ test("a job that throws is reported, and does not hold up the next", async () =>
   });
   expect(log).toEqual(["start a", "end a", "a broke", "start b", "end b", "b broke"]);
 });
+
+test("an installation with many jobs does not keep another's waiting", async () => {
+  const other = { ...job("other", 99), source: { ...job("other").source, installationId: 2 } };
+  const log = await runAll([...Array.from({ length: 40 }, (_, index) => job(`busy${index}`, index)), other]);
+  expect(log.filter((line) => line.startsWith("start")).indexOf("start other")).toBe(4);
+});
+
+test("a burst of delayed jobs becomes one", async () => {
+  expect(await runAll(["a", "b", "c"].map((name) => ({ ...job(name), delayMs: 60_000 })))).toEqual([
+    "start c",
+    "end c",
+  ]);
+});

@@ -5,7 +5,7 @@ import { reviewPullRequest } from "../../src/gate/review-pull-request.js";
 import { toPullRequest } from "../../src/github/pulls.js";
 import { LimitError } from "../../src/model/errors.js";
 import { gitTree } from "../../src/tree/git-tree.js";
-import { mirrorRepository, mirrorsIn } from "../../src/tree/mirror.js";
+import { mirrorRepository, Mirror } from "../../src/tree/mirror.js";
 import { NO_NEWS, riskyChange, riskyReview, standIn } from "../support/github/fixtures.js";
 
 const LINES = "a\nb\nc\nd\ne\nf\n";
@@ -13,7 +13,7 @@ const LINES = "a\nb\nc\nd\ne\nf\n";
 async function setUp(files = { "agent.yaml": LINES.replace("e", "E") } as Record<string, string>) {
   const { github, repository, api } = await standIn({ "agent.yaml": LINES });
   const pull = await repository.openPull(files);
-  const mirror = mirrorsIn(github.env.CACHE_DIR)(repository.id);
+  const mirror = new Mirror(`${github.env.CACHE_DIR}/mirrors/${repository.id}.git`);
   const gate = { api, mirror, gitToken: async () => github.token(), now: Date.now, logError: () => {} };
   /** `result` is a review, or a reviewer. */
   const run = (result, lastSeen?) => {

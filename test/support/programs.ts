@@ -7,7 +7,8 @@ import { memoize } from "../../src/model/collections.js";
 
 const isInstalled = memoize((program) => {
   const { HELM3_BIN } = process.env;
-  if (program !== "helm3") return spawnSync(program, ["version"]).status === 0;
+  if (program !== "helm3")
+    return spawnSync(program, [program === "redis-server" ? "--version" : "version"]).status === 0;
   return Boolean(HELM3_BIN) && spawnSync(join(HELM3_BIN, "helm"), ["version"]).status === 0;
 });
 

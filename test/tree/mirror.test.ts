@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "nod
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { gitTree } from "../../src/tree/git-tree.js";
-import { FetchError, mirrorsIn } from "../../src/tree/mirror.js";
+import { FetchError, Mirror } from "../../src/tree/mirror.js";
 import { readText } from "../../src/tree/tree.js";
 import { standIn } from "../support/github/fixtures.js";
 
@@ -12,7 +12,7 @@ afterEach(() => vi.unstubAllEnvs());
 async function setUp() {
   const { github, repository } = await standIn({ "a.txt": "first" });
   const remote = { url: repository.toJSON().clone_url, token: github.token() };
-  const mirror = mirrorsIn(github.env.CACHE_DIR)(repository.id);
+  const mirror = new Mirror(`${github.env.CACHE_DIR}/mirrors/${repository.id}.git`);
   const read = (commit) => readText(gitTree(mirror.repository, commit), "a.txt");
   return { github, repository, remote, mirror, read };
 }
@@ -51,7 +51,7 @@ test("attack-on-the-bot: the token is in no argument, file or error, and git get
   writeFileSync(join(bin, "git"), recorder, { mode: 0o755 });
   vi.stubEnv("PATH", `${bin}:${process.env.PATH}`);
   vi.stubEnv("WEBHOOK_SECRET", "the-webhook-secret");
-  const watched = mirrorsIn(github.env.CACHE_DIR)(repository.id);
+  const watched = new Mirror(`${github.env.CACHE_DIR}/mirrors/${repository.id}.git`);
 
   await watched.fetch(remote, { head: repository.tip("main") });
   const error = await watched.fetch(remote, { head: "1".repeat(40) }).catch((caught) => caught);

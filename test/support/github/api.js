@@ -6,12 +6,24 @@ import { checkRoutes } from "./routes/checks.js";
 import { commentRoutes } from "./routes/comments.js";
 import { inlineRoutes } from "./routes/inline.js";
 import { labelRoutes } from "./routes/labels.js";
+import { installationRoutes } from "./routes/installations.js";
 import { peopleRoutes } from "./routes/people.js";
 import { pullRoutes } from "./routes/pulls.js";
+import { setupRoutes } from "./routes/setup.js";
 
 export const API_PREFIX = "/api/v3";
 
-const ROUTES = [appRoutes, checkRoutes, commentRoutes, inlineRoutes, labelRoutes, peopleRoutes, pullRoutes]
+const ROUTES = [
+  appRoutes,
+  checkRoutes,
+  commentRoutes,
+  inlineRoutes,
+  labelRoutes,
+  peopleRoutes,
+  installationRoutes,
+  pullRoutes,
+  setupRoutes,
+]
   .flatMap((routes) => Object.entries(routes))
   .map(([route, handler]) => ({
     route,
@@ -65,14 +77,16 @@ function run({ route, needs, handle, status = 200, listedAs }, call, { authoriza
   demand(problems.length === 0, problems.join("; "));
 
   const token = authorization.replace(/^(token|bearer) /i, "");
-  const repository =
-    needs === "app"
-      ? requireApp(github, token)
-      : needs === "token"
-        ? requireToken(github, token)
-        : requireAccess(github, token, `${params.owner}/${params.repo}`, needs);
+  const repository = authorise(github, token, needs, params);
   const json = handle({ ...call, repository, grant: github.tokens.get(token) });
   return Array.isArray(json) ? page(json, call.url, listedAs) : { status, json };
+}
+
+function authorise(github, token, needs, { owner, repo }) {
+  if (needs === "nothing") return undefined;
+  if (needs === "app") return requireApp(github, token);
+  if (needs === "token") return requireToken(github, token);
+  return requireAccess(github, token, `${owner}/${repo}`, needs);
 }
 
 function page(items, url, listedAs) {

@@ -28,7 +28,7 @@ export const UNGATED = helper(["set_b"]);
 export const digestOf = (pull) => /approve (\w{20})/.exec(pull.appComments[0].body)[1];
 
 /** The real server and engine, over a repository whose agent has one gated tool. `done` waits for what an action sets off. */
-export async function runningApp(settings = "", files = {}) {
+export async function runningApp(settings = "", files = {}, env = {}) {
   const { github, repository } = await standIn({
     ...GATED,
     "platform.yaml": yaml(PLATFORM),
@@ -44,7 +44,7 @@ export async function runningApp(settings = "", files = {}) {
   }))
     repository.roles.set(login, role);
   const server = await startServer(
-    readConfig({ ...github.env, LOG_LEVEL: "fatal" }),
+    readConfig({ ...github.env, LOG_LEVEL: "fatal", ...env }),
     IN_THIS_THREAD,
     Unthrottled,
   );

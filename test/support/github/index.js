@@ -77,6 +77,7 @@ class GitHub {
       GHE_PROTOCOL: "http",
       HOST: "127.0.0.1",
       PORT: "0",
+      SWEEP_SECONDS: "0",
       CACHE_DIR: join(this.directory, "cache"),
     };
   }

@@ -177,6 +177,7 @@ export class Pull {
       head: { sha: this.head, ref: this.branch, repo: this.source.toJSON() },
       base: { sha: this.baseSha, ref: this.base, repo },
       stack: this.stack,
+      updated_at: JSON.stringify([this.reviews, this.comments.map(({ id, updated_at }) => [id, updated_at])]),
       labels: this.labels.map((name) => ({ name })),
     };
   }

@@ -6,6 +6,8 @@ import { Pull } from "./pull.js";
 export class Repository {
   pulls = new Map();
   checkRuns = [];
+  pushes = 0;
+  kilobytes = 1;
   /** By login: admin, maintain, write, triage or read. */
   roles = new Map();
 
@@ -27,6 +29,7 @@ export class Repository {
 
   /** Commits to a branch, which starts at `from` if it is new. Sends no event. */
   commit(branch, files, { from = "main" } = {}) {
+    this.pushes++;
     return writeCommit(this.directory, branch, this.tip(branch) ?? this.tip(from), files);
   }
 
@@ -111,6 +114,8 @@ export class Repository {
       full_name: fullName,
       owner,
       default_branch: "main",
+      pushed_at: this.pushes,
+      size: this.kilobytes,
       html_url: url,
       clone_url: `${url}.git`,
     };

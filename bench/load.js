@@ -1,0 +1,138 @@
+// Sends the real server a bad day, on loopback, and checks that every pull request ends right.
+// Usage: npm run bench:load [-- one|redis]. docs/operating.md has the method.
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { startAppProcess } from "../test/support/github/app-process.js";
+import { startGitHub } from "../test/support/github/index.js";
+import { startRedis } from "../test/support/redis.js";
+import { agentFile, repositoryFiles } from "./manifests.js";
+
+const [REPOSITORIES, PULLS_EACH, DELIVERIES, FAULT_SHARE, PATIENCE_MS] = [40, 5, 1000, 0.05, 480_000];
+const EDITS = [
+  { tools: ["list_notes"], conclusion: "success" },
+  { tools: ["delete_contact"], conclusion: "action_required" },
+  { tools: [true], conclusion: "failure" },
+];
+
+let seed = 1;
+const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+const residentMb = ({ child }) =>
+  Math.round(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))[1] / 1024);
+
+/** Each pull request is opened with one verdict and pushed to another, so that a stale check is a wrong one. */
+async function openPulls(github) {
+  const pulls = [];
+  for (let index = 0; index < REPOSITORIES; index++) {
+    const repository = github.createRepository(repositoryFiles(3), { installationId: index + 1 });
+    for (let number = 0; number < PULLS_EACH; number++) {
+      const [first, last] = [0, 1].map((step) => EDITS[(pulls.length + step) % EDITS.length]);
+      const pull = await repository.openPull(agentFile(0, first.tools));
+      await pull.push(agentFile(0, last.tools));
+      pulls.push({ pull, conclusion: last.conclusion });
+    }
+  }
+  return pulls;
+}
+
+/** A lost event is lost with all its copies. */
+function deliveriesOf(events) {
+  const kept = events.filter(() => random() >= FAULT_SHARE);
+  const all = Array.from({ length: DELIVERIES }, (_, index) => ({
+    event: kept[index % kept.length],
+    order: random(),
+  }));
+  return all.sort((a, b) => a.order - b.order).map(({ event }) => event);
+}
+
+async function startProcesses(github, redis) {
+  const env = {
+    SWEEP_SECONDS: "20",
+    SWEEP_CALLS: "3000",
+    TAKEOVER_SECONDS: "15",
+    LOG_LEVEL: "info",
+    ...(redis && { REDIS_URL: redis.url }),
+  };
+  const start = (role, name) =>
+    startAppProcess(github, { ...env, CACHE_DIR: join(github.directory, name) }, ["--role", role]);
+  if (!redis) return { all: [await start("all", "cache")], restart: () => start("all", "cache") };
+  return {
+    all: [await start("worker", "one"), await start("worker", "two"), await start("web", "web")],
+    restart: () => start("worker", "one"),
+  };
+}
+
+/** Timed from a process of its own, since this one is busy being GitHub. */
+async function latencyDuringLargeReview(github) {
+  const repository = github.createRepository(repositoryFiles(5000), { installationId: 999 });
+  const sender = fork(new URL("send-webhooks.js", import.meta.url));
+  const started = Date.now();
+  const pull = await repository.openPull(agentFile(7, ["delete_contact"]));
+  sender.send({ url: github.webhookUrl, secret: github.webhookSecret, event: github.events[0] });
+  while (!pull.check?.conclusion && Date.now() - started < PATIENCE_MS) await sleep(100);
+  const seconds = (Date.now() - started) / 1000;
+  sender.send("stop");
+  const [times] = await once(sender, "message");
+  times.sort((a, b) => a - b);
+  return {
+    conclusion: pull.check?.conclusion,
+    seconds,
+    webhooks: times.length,
+    p99Ms: Math.round(times[Math.ceil(times.length * 0.99) - 1]),
+  };
+}
+
+async function run(mode) {
+  const [github, redis] = [await startGitHub(), mode === "redis" ? await startRedis() : undefined];
+  const { all: processes, restart } = await startProcesses(github, redis);
+  try {
+    const webhookUrl = github.webhookUrl;
+    github.webhookUrl = undefined;
+    const pulls = await openPulls(github);
+    github.webhookUrl = webhookUrl;
+    for (const afterEffect of [false, true])
+      github.fail((route) => route !== "git" && random() < FAULT_SHARE / 2, { times: Infinity, afterEffect });
+
+    const started = Date.now();
+    for (const [index, event] of deliveriesOf(github.events).entries()) {
+      if (index === DELIVERIES / 2) {
+        processes[0].child.kill("SIGKILL");
+        processes[0] = await restart();
+      }
+      await github.deliver(event).catch(() => {});
+    }
+    const isRight = ({ pull, conclusion }) =>
+      pull.check?.conclusion === conclusion &&
+      pull.appComments.length === 1 &&
+      pull.appComments[0].body.includes(pull.head.slice(0, 7));
+    const memory = new Map();
+    for (let right = 0; right < pulls.length && Date.now() - started < PATIENCE_MS; await sleep(500)) {
+      right = pulls.filter(isRight).length;
+      memory.set(Math.ceil((right / pulls.length) * 4), residentMb(processes[0]));
+    }
+    const seconds = Math.round((Date.now() - started) / 1000);
+    const failedCalls = `${github.calls.filter(({ status }) => status === 502).length} of ${github.calls.length}`;
+    const right = pulls.filter(isRight).length;
+    github.faults.length = 0;
+    const largeReview = await latencyDuringLargeReview(github);
+    console.log({
+      mode,
+      right: `${right} of ${pulls.length}`,
+      seconds,
+      failedCalls,
+      megabytesByQuarter: [1, 2, 3, 4].map((quarter) => memory.get(quarter)),
+      largeReview,
+    });
+    if (right < pulls.length || largeReview.p99Ms > 100) process.exitCode = 1;
+  } finally {
+    for (const { child } of processes) child.kill("SIGKILL");
+    redis?.stop();
+    // The killed process leaves requests half sent.
+    github.violations = [];
+    await github.close().catch(() => {});
+  }
+}
+
+for (const mode of process.argv[2] ? [process.argv[2]] : ["one", "redis"]) await run(mode);

@@ -1,0 +1,27 @@
+import { newCache } from "../deploy/cache.js";
+import { explainMirror, reviewMirror } from "../gate/review-mirror.js";
+import type { ReviewRequest } from "../gate/reviewer.js";
+import { InputError } from "../model/errors.js";
+import type { Review } from "../model/review.js";
+
+/** An error's class does not cross threads, so one that is fit to show comes back as a value. */
+export type Reply<Value> = { readonly value: Value } | { readonly refusal: string };
+
+const cache = newCache();
+
+function reply<Value>(work: () => Value): Reply<Value> {
+  try {
+    return { value: work() };
+  } catch (error) {
+    if (error instanceof InputError) return { refusal: error.message };
+    throw error;
+  }
+}
+
+export function review(request: ReviewRequest): Reply<Review> {
+  return reply(() => reviewMirror(request, cache));
+}
+
+export function explain(request: Parameters<typeof explainMirror>[0]): Reply<string> {
+  return reply(() => explainMirror(request));
+}

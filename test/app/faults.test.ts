@@ -1,0 +1,91 @@
+import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { runningApp, UNGATED } from "../support/github/app.js";
+
+const mirrorOf = (github, { id }) => join(github.env.CACHE_DIR, "mirrors", `${id}.git`);
+
+test("lost-webhook: the sweep repairs a missing check, a stuck one and one that is out of date", async () => {
+  const { github, repository, server, open, done } = await runningApp();
+  const [stuck, stale] = [await open(), await open()];
+  await done(server.sweep());
+  github.webhookUrl = undefined;
+  const missing = await repository.openPull(UNGATED);
+  Object.assign(stuck.check, { status: "in_progress", conclusion: null, external_id: "1:crashed" });
+  await stale.review("reviewer");
+  await done(server.sweep());
+  expect([stuck, stale, missing].map(({ check }) => check.conclusion)).toEqual([
+    "action_required",
+    "success",
+    "action_required",
+  ]);
+  expect(stuck.checkRuns).toHaveLength(1);
+});
+
+test("a sweep keeps to its budget and goes on where it stopped, and then costs nothing for each pull request", async () => {
+  const { github, repository, server, done } = await runningApp("", {}, { SWEEP_CALLS: "30" });
+  github.webhookUrl = undefined;
+  const pulls = [];
+  for (let count = 0; count < 4; count++) pulls.push(await repository.openPull({ "a.md": String(count) }));
+  const pass = () => done(server.sweep()).then(() => github.calls.splice(0).length);
+  expect(await pass()).toBeLessThanOrEqual(30);
+  expect(pulls.filter(({ check }) => check)).toHaveLength(2);
+  for (let count = 0; count < 4; count++) await pass();
+  expect(pulls.map(({ checkRuns }) => checkRuns.length)).toEqual([1, 1, 1, 1]);
+  expect(await pass()).toBe(3);
+});
+
+test("a review that GitHub fails is tried again, and makes one comment", async () => {
+  const { github, open } = await runningApp();
+  github.fail("GET /repos/{owner}/{repo}/issues", { status: 502 });
+  const pull = await open();
+  expect([pull.checkRuns.map(({ conclusion }) => conclusion), pull.appComments.length]).toEqual([
+    ["failure", "action_required"],
+    1,
+  ]);
+});
+
+test("a damaged mirror is rebuilt", async () => {
+  const { github, repository, open, after } = await runningApp();
+  const pull = await open();
+  const objects = join(mirrorOf(github, repository), "objects");
+  for (const name of readdirSync(objects, { recursive: true }).filter((path) =>
+    /^\w\w\/\w+$|\.pack$/.test(path),
+  )) {
+    rmSync(join(objects, name));
+    writeFileSync(join(objects, name), "damaged");
+  }
+  expect(await after(pull, pull.rerunCheck())).toBe("action_required");
+});
+
+test("mirrors beyond the cache's size are removed", async () => {
+  const { github, repository, open } = await runningApp("", {}, { MAX_CACHE_MB: "0" });
+  expect((await open()).check.conclusion).toBe("action_required");
+  expect(existsSync(mirrorOf(github, repository))).toBe(false);
+});
+
+test("a repository past the size limit fails by that name, once, and is not fetched", async () => {
+  const { github, repository, server, open, done } = await runningApp();
+  repository.kilobytes = 3_000_000;
+  const pull = await open();
+  await done(server.sweep());
+  expect(pull.checkRuns).toMatchObject([
+    { conclusion: "failure", output: { summary: expect.stringContaining("repository size limit") } },
+  ]);
+  expect(existsSync(join(mirrorOf(github, repository), "refs/kept"))).toBe(false);
+});
+
+test("health, readiness and metrics are served, and a body past 25 MB is refused", async () => {
+  const { server, open } = await runningApp();
+  await open();
+  const get = (path) => fetch(new URL(path, server.webhookUrl));
+  expect([(await get("/healthz")).status, (await get("/readyz")).status]).toEqual([200, 200]);
+  expect(await (await get("/metrics")).text()).toContain(
+    'kagent_review_job_seconds_count{task="review",ending="published"} 1',
+  );
+  // The server may close the connection before the client has finished sending.
+  await fetch(server.webhookUrl, { method: "POST", body: Buffer.alloc(26 * 1024 * 1024) }).catch(() => {});
+  expect(await (await get("/metrics")).text()).toContain(
+    'kagent_review_webhook_seconds_count{status="413"} 1',
+  );
+});

@@ -1,0 +1,81 @@
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { startAppProcess } from "../support/github/app-process.js";
+import { GATED, UNGATED } from "../support/github/app.js";
+import { standIn } from "../support/github/fixtures.js";
+import { PLATFORM, yaml } from "../support/manifests.js";
+import { needs } from "../support/programs.js";
+import { startRedis } from "../support/redis.js";
+
+const until = (check) => vi.waitFor(check, { timeout: 45_000, interval: 10 });
+const FILES = { ...GATED, "platform.yaml": yaml(PLATFORM) };
+
+async function start(github, env, role = "all") {
+  const app = await startAppProcess(github, env, ["--role", role]);
+  onTestFinished(() => app.child.kill("SIGKILL") && app.exited);
+  return app;
+}
+
+test.skipIf(needs("redis-server"))(
+  "a killed worker's job is taken over, and a burst makes one comment",
+  { timeout: 120_000 },
+  async () => {
+    const { github, repository } = await standIn(FILES);
+    const redis = await startRedis();
+    onTestFinished(redis.stop);
+    const env = (name) => ({
+      REDIS_URL: redis.url,
+      TAKEOVER_SECONDS: "2",
+      CACHE_DIR: join(github.directory, name),
+    });
+    const [web, doomed] = await Promise.all([
+      start(github, env("web"), "web"),
+      start(github, env("one"), "worker"),
+    ]);
+    const pull = await repository.openPull(UNGATED);
+    await until(() => expect(pull.check.status).toBe("in_progress"));
+    doomed.child.kill("SIGKILL");
+    await doomed.exited;
+    github.violations.length = 0;
+
+    const heir = await start(github, env("two"), "worker");
+    await until(() => expect(pull.checkRuns).toMatchObject([{ conclusion: "action_required" }]));
+    for (let copy = 0; copy < 10; copy++) await github.deliver(github.events[0]);
+    await until(() => expect(pull.checkRuns[1].conclusion).toBe("action_required"));
+    heir.child.kill("SIGTERM");
+    expect([await heir.exited, pull.appComments.length, pull.checkRuns.length <= 3]).toEqual([0, 1, true]);
+
+    expect((await fetch(`${web.url}/readyz`)).status).toBe(200);
+    redis.stop();
+    await until(async () => expect((await fetch(`${web.url}/readyz`)).status).toBe(503));
+  },
+);
+
+test.each([
+  [
+    "review time",
+    { REVIEW_SECONDS: "3" },
+    [..."abcdefghijkl"].reduce((inner, name) => `[0,1,2,3,4,5,6,7,8,9].all(${name}, ${inner})`, "true"),
+  ],
+  [
+    "review memory",
+    { REVIEW_MEMORY_MB: "64" },
+    `size(${[..."abcdefgh"].reduce((inner, name) => `[0,1,2,3,4,5,6,7,8,9].map(${name}, ${inner})`, "agent.name + agent.name")}) > 0`,
+  ],
+])("a review past the %s limit fails by that name, and the server lives", async (limit, env, when) => {
+  const { github, repository } = await standIn({
+    ...FILES,
+    ".github/kagent-review/rules/heavy.yaml": yaml({ title: "Heavy", each: "agent", when, severity: "note" }),
+  });
+  const app = await start(github, env);
+  const pull = await repository.openPull(UNGATED);
+  await until(() => expect(pull.check.conclusion).toBe("failure"));
+  expect(pull.check.output.summary).toContain(`${limit} limit`);
+  expect((await fetch(`${app.url}/healthz`)).status).toBe(200);
+});
+
+test("a role of its own needs Redis", async () => {
+  const { github } = await standIn();
+  const app = await startAppProcess(github, {}, ["--role", "worker"]);
+  expect([await app.exited, app.output]).toEqual([2, expect.stringContaining("REDIS_URL")]);
+});

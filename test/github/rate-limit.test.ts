@@ -1,0 +1,46 @@
+import { expect, test, vi } from "vitest";
+import { patientFetch } from "../../src/github/rate-limit.js";
+
+const { slept } = vi.hoisted(() => ({ slept: [] }));
+vi.mock("node:timers/promises", () => ({
+  setTimeout: async (milliseconds) => slept.push(Math.round(milliseconds / 1000)),
+}));
+
+function answering(...responses) {
+  slept.length = 0;
+  const send = vi.fn(async () => responses.shift() ?? new Response("ok"));
+  const patient = patientFetch(send);
+  return { send, call: (token = "a") => patient("http://127.0.0.1/", { headers: { authorization: token } }) };
+}
+const refusal = (status, headers, body = "") => new Response(body, { status, headers });
+
+test.each([
+  [refusal(429, { "retry-after": "7" }), 7],
+  [refusal(403, { "retry-after": "30" }), 30],
+  [
+    refusal(403, {
+      "x-ratelimit-remaining": "0",
+      "x-ratelimit-reset": "20",
+      date: new Date(0).toUTCString(),
+    }),
+    21,
+  ],
+  [refusal(403, {}, "You have exceeded a secondary rate limit"), 60],
+])("a rate limit is waited out as GitHub asks (%#)", async (response, seconds) => {
+  expect([(await answering(response).call()).status, slept]).toEqual([200, [seconds]]);
+});
+
+test("a long wait holds that token alone, with no request sent", async () => {
+  const { send, call } = answering(refusal(403, { "retry-after": "1800" }));
+  expect((await call()).headers.get("retry-after")).toBe("1800");
+  expect([(await call()).status, (await call("b")).status, send.mock.calls.length, slept]).toEqual([
+    429,
+    200,
+    2,
+    [],
+  ]);
+});
+
+test("a missing permission is no rate limit", async () => {
+  expect((await answering(refusal(403, {}, "Resource not accessible")).call()).status).toBe(403);
+});

@@ -1,0 +1,21 @@
+const installed = (github) =>
+  [...github.repositories.values()].filter(({ installationId }) => installationId !== null);
+
+export const installationRoutes = {
+  "GET /app/installations": {
+    needs: "app",
+    handle: ({ github }) =>
+      [...new Set(installed(github).map(({ installationId }) => installationId))].map((id) => ({
+        id,
+        permissions: github.app.permissions,
+        events: github.app.events,
+        account: { login: "acme" },
+      })),
+  },
+  "GET /installation/repositories": {
+    needs: "token",
+    listedAs: "repositories",
+    handle: ({ github, grant }) =>
+      installed(github).filter(({ installationId }) => installationId === grant.installationId),
+  },
+};
