@@ -49,8 +49,10 @@ async function approvalRefusal(
   if (named !== digest || !digestApproved(situation, comment, named)) {
     return `That approves nothing: ${named ? "it is not the digest of the changes as they are now" : "it names no digest"}. Read the report, then comment ${code(`${COMMAND_PREFIX} approve ${digest}`)}.`;
   }
-  const why = comment.author && (await disqualification(situation, circleOf(situation), comment.author));
-  return why && `The approval of ${code(comment.author?.login ?? "")} does not count: ${why}.`;
+  const { author } = comment;
+  if (!author) return undefined;
+  const why = await disqualification(situation, circleOf(situation), author);
+  return why && `The approval of ${code(author.login)} does not count: ${why}.`;
 }
 
 async function explain(gate: Gate, pull: PullRequest, topic: string | undefined): Promise<Answer> {

@@ -182,7 +182,7 @@ test("shared-head", async () => {
   expect(await after(first, first.review("second"))).toBe(BLOCKED);
   expect(await after(first, first.review("reviewer"))).toBe(BLOCKED);
   expect(await after(first, second.review("reviewer"))).toBe(GREEN);
-  expect(await after(first, second.dismiss(second.reviews[0]))).toBe(BLOCKED);
+  expect(await after(first, second.dismiss(second.reviews.at(-1)))).toBe(BLOCKED);
   expect(await after(first, second.close())).toBe(GREEN);
 });
 

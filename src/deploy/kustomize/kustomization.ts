@@ -38,7 +38,7 @@ export function below(at: Place, ...keys: KeyPath): Place {
 }
 
 export function transforms({ fields }: Kustomization): boolean {
-  return Object.entries(fields).some(
+  return Object.entries<object | string | undefined>(fields).some(
     ([key, value]) => !FOLLOWED_KEYS.includes(key) && value !== undefined && Object.keys(value).length > 0,
   );
 }
@@ -158,10 +158,12 @@ export function sanitize(layout: Layout, folder: string, body: Fields, at: Place
 
 /** Flux and Argo CD edit the top kustomization: they replace its single values, and add to its lists. */
 export function edited(own: Kustomization, edit: Kustomization): Kustomization {
-  const joined = Object.entries(edit.fields).flatMap(([key, value]): [string, unknown][] => {
+  const joined = Object.entries<unknown>(edit.fields).flatMap(([key, value]): [string, unknown][] => {
     const earlier = own.fields[key as keyof KustomizationFields];
     if (value === undefined || value === "") return [];
-    return [[key, Array.isArray(value) && Array.isArray(earlier) ? [...earlier, ...value] : value]];
+    return [
+      [key, Array.isArray(value) && Array.isArray(earlier) ? [...earlier, ...(value as unknown[])] : value],
+    ];
   });
   return {
     ...own,
