@@ -36,13 +36,16 @@ describe("diff", () => {
   });
 
   function largeChange() {
-    const tools = Array.from({ length: 1500 }, (_, index) => `            - get_${index}\n`).join("");
-    const head = aFolder({ ...PLATFORM, "agent.yaml": UNGATED + tools }).root;
-    return ["diff", aFolder({ ...PLATFORM, "agent.yaml": AGENT }).root, head];
+    // kagent takes at most 50 names in a list, so the size comes from many agents.
+    const tools = Array.from({ length: 45 }, (_, index) => `            - get_${index}\n`).join("");
+    const copies = (agent) =>
+      Array.from({ length: 30 }, (_, index) => agent.replace("name: hr-helper", `name: helper-${index}`));
+    const folder = (agent) => aFolder({ ...PLATFORM, "agents.yaml": copies(agent).join("---\n") }).root;
+    return ["diff", folder(AGENT), folder(UNGATED + tools)];
   }
 
   test("a large report reaches a pipe whole", () => {
-    expect(json(".", largeChange()).changes).toHaveLength(1501);
+    expect(json(".", largeChange()).changes).toHaveLength(30 * 46);
   });
 
   test("a reader that leaves early causes no complaint, and the verdict stands", async () => {

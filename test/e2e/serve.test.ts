@@ -43,7 +43,12 @@ test("a pull request goes from signed webhook to comment and check, through thre
   await concluded(pull, "action_required");
   expect(pull.appComments[0].body).toMatch(/High risk[^]*librarian[^]*delete_page/);
   expect(pull.check.annotations).toMatchObject([
-    { path: "agent.yaml", message: expect.stringContaining("delete_page") },
+    {
+      path: "agent.yaml",
+      title: "approval-removed (high risk)",
+      message: expect.stringContaining("delete_page"),
+    },
+    { path: "agent.yaml", title: "dangerous-tool-ungated" },
   ]);
   expect(github.calls.length).toBeLessThanOrEqual(12);
 

@@ -20,8 +20,8 @@ test.each([
   [
     refusal(403, {
       "x-ratelimit-remaining": "0",
-      "x-ratelimit-reset": "20",
-      date: new Date(0).toUTCString(),
+      "x-ratelimit-reset": "1700000020",
+      date: new Date(1_700_000_000_000).toUTCString(),
     }),
     21,
   ],
