@@ -50,6 +50,7 @@ export function enginePool({
   return {
     review: (request) => run("review", request),
     explain: (request) => run("explain", request),
+    mapLines: (request) => run("mapLines", request),
     close: () => pool.destroy(),
   };
 }

@@ -1,6 +1,6 @@
 import { newCache } from "../deploy/cache.js";
-import { explainMirror, reviewMirror } from "../gate/review-mirror.js";
-import type { ReviewRequest } from "../gate/reviewer.js";
+import { explainMirror, mapMirrorLines, reviewMirror } from "../gate/review-mirror.js";
+import type { LineMaps, LineRequest, ReviewRequest } from "../gate/reviewer.js";
 import { InputError } from "../model/errors.js";
 import type { Review } from "../model/review.js";
 
@@ -24,4 +24,8 @@ export function review(request: ReviewRequest): Reply<Review> {
 
 export function explain(request: Parameters<typeof explainMirror>[0]): Reply<string> {
   return reply(() => explainMirror(request));
+}
+
+export function mapLines(request: LineRequest): Reply<LineMaps> {
+  return reply(() => mapMirrorLines(request));
 }

@@ -3,6 +3,7 @@ import type { Context, Probot } from "probot";
 import { COMMAND_PREFIX } from "../gate/commands.js";
 import type { Landing } from "../gate/review-commit.js";
 import { pullNumberOf } from "../github/checks.js";
+import { QUEUE_BRANCHES } from "../github/merge-queue.js";
 import { toPullRequest } from "../github/pulls.js";
 import { textAt, valueAt } from "../model/values.js";
 import type { Task } from "./jobs.js";
@@ -112,7 +113,7 @@ function onPush({ ref, before, after, repository }: Context<"push">["payload"]):
     !ref.startsWith("refs/heads/") ||
     NO_COMMIT.test(before) ||
     NO_COMMIT.test(after) ||
-    landing.target.startsWith("gh-readonly-queue/")
+    landing.target.startsWith(QUEUE_BRANCHES)
   )
     return [];
   const moved: Task = { kind: "base-moved", branch: landing.target };

@@ -20,7 +20,7 @@ export type Task =
   /** Reviews the open pull requests with that head. */
   | { readonly kind: "rerun-commit"; readonly head: string; readonly quiet?: boolean }
   | { readonly kind: "base-moved"; readonly branch: string }
-  | { readonly kind: "merge-group"; readonly landing: Landing }
+  | { readonly kind: "merge-group"; readonly landing: Landing; readonly quiet?: boolean }
   | { readonly kind: "push"; readonly landing: Landing; readonly before: string };
 
 /** Plain JSON with no credentials. */

@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Probot, type ProbotOctokit } from "probot";
 import type { Engine } from "../gate/reviewer.js";
+import { WEBHOOK_PATH } from "../github/app-manifest.js";
 import { githubFetch } from "../github/client.js";
 import { patientFetch } from "../github/rate-limit.js";
 import { InputError } from "../model/errors.js";
@@ -45,6 +46,7 @@ async function newProbot(
     secret,
     baseUrl,
     logLevel,
+    webhookPath: WEBHOOK_PATH,
     logFormat: "json",
     request: { fetch: patientFetch(counted) },
     Octokit,

@@ -4,6 +4,7 @@ import { isVerdict } from "../gate/outcomes.js";
 import { listChecks } from "../github/checks.js";
 import type { Client, RepositoryApi } from "../github/client.js";
 import { installationPages, repositoryPages } from "../github/installations.js";
+import { listMergeGroups } from "../github/merge-queue.js";
 import { listOpenPullRequests, type PullRequest } from "../github/pulls.js";
 import type { JobSource } from "./jobs.js";
 import type { Queue } from "./queue.js";
@@ -43,6 +44,23 @@ export function sweeper({ clientOf, appId, queue, budget, onError }: SweepOption
     yield CALLS_PER_REVIEW;
   }
 
+  async function* sweepMergeQueues(
+    api: RepositoryApi,
+    source: JobSource,
+    { repository }: PullRequest,
+  ): Steps {
+    const groups = await listMergeGroups(api);
+    yield 1;
+    for (const group of groups) {
+      const landing = { ...group, repository };
+      const [run] = await listChecks(api, checkName(landing), landing.head);
+      yield 1;
+      if (run?.conclusion) continue;
+      await queue.add({ source, task: { kind: "merge-group", landing, quiet: true } });
+      yield CALLS_PER_REVIEW;
+    }
+  }
+
   /** One repository or installation that fails must not keep the sweep from the rest. */
   async function* guarded(steps: Steps): Steps {
     try {
@@ -57,6 +75,8 @@ export function sweeper({ clientOf, appId, queue, budget, onError }: SweepOption
     const pulls = await listOpenPullRequests(api);
     yield 1 + Math.floor(pulls.length / 100);
     for (const pull of pulls) yield* guarded(sweepPull(api, source, pull));
+    // A pull request is open while it is queued.
+    if (pulls[0]) yield* sweepMergeQueues(api, source, pulls[0]);
   }
 
   async function* sweepInstallation(installationId: number): Steps {

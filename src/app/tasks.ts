@@ -1,4 +1,5 @@
 import { answerCommand } from "../gate/answer.js";
+import type { Assessment } from "../gate/assess.js";
 import type { Gate } from "../gate/gate.js";
 import { reviewMergeGroup, reviewPush } from "../gate/review-commit.js";
 import { reviewPullRequest } from "../gate/review-pull-request.js";
@@ -22,16 +23,18 @@ async function reviewsOf(
   };
 }
 
+/** Pull requests with one head share a check, so when one passes the others must have their say. */
+function twinReviews({ judged }: Assessment): Task[] {
+  const twins = judged?.standing.passes ? judged.standing.twins : [];
+  return twins.map((number) => ({ kind: "review", number, quiet: true }));
+}
+
 export async function runTask(gate: Gate, task: Task): Promise<Done> {
   switch (task.kind) {
     case "review": {
-      const twins: number[] = [];
-      const ending = await reviewPullRequest(gate, task.number, {
-        ...task,
-        onAssessed: ({ judged }) => twins.push(...(judged?.standing.passes ? judged.standing.twins : [])),
-      });
-      const theirs = twins.map((number): Task => ({ kind: "review", number, quiet: true }));
-      return { ending, followers: ending === "superseded" ? [task] : theirs };
+      const result = await reviewPullRequest(gate, task.number, task);
+      const followers = result.ending === "published" ? twinReviews(result.assessment) : [];
+      return { ending: result.ending, followers: result.ending === "superseded" ? [task] : followers };
     }
     case "command": {
       const review = await answerCommand(gate, task.number, task.commentId);
@@ -45,7 +48,7 @@ export async function runTask(gate: Gate, task: Task): Promise<Done> {
     case "base-moved":
       return reviewsOf(gate, ({ target }) => target === task.branch, true);
     case "merge-group":
-      await reviewMergeGroup(gate, task.landing);
+      await reviewMergeGroup(gate, task.landing, task.quiet);
       return { ending: "published", followers: [] };
     case "push":
       await reviewPush(gate, task.landing, task.before);

@@ -72,8 +72,7 @@ export async function createWorker(
     };
     const gitToken = (): Promise<string> => tokenFor(installationId, repositoryId);
     return {
-      review: engine.review,
-      explain: engine.explain,
+      ...engine,
       api,
       repositoryId,
       mirror,

@@ -32,14 +32,13 @@ async function run(gate: Gate, number: number, post: boolean): Promise<Assessmen
     return assessment;
   }
   for (let attempt = 0; attempt < ATTEMPTS; attempt += 1) {
-    const results: Assessment[] = [];
-    const ending = await reviewPullRequest(gate, number, {
-      onAssessed: (assessment) => results.push(assessment),
-    });
-    if (ending === "published" && results[0]) return results[0];
-    if (ending !== "superseded")
+    const result = await reviewPullRequest(gate, number);
+    if (result.ending === "published") return result.assessment;
+    if (result.ending !== "superseded")
       throw new InputError(
-        ending === "closed" ? "The pull request is closed." : "The review failed, and its check says why.",
+        result.ending === "closed"
+          ? "The pull request is closed."
+          : "The review failed, and its check says why.",
       );
   }
   throw new InputError("The pull request kept changing during the review.");

@@ -1,7 +1,6 @@
 import type { PullRequest } from "../github/pulls.js";
-import { memoize } from "../model/collections.js";
+import { unique } from "../model/collections.js";
 import type { Review } from "../model/review.js";
-import { gitTree } from "../tree/git-tree.js";
 import type { Remote } from "../tree/mirror.js";
 import type { Gate } from "./gate.js";
 import { placesIn, type Places } from "./places.js";
@@ -66,14 +65,8 @@ export async function prepare(
 export async function evaluate(gate: Gate, commits: Commits, merged = true): Promise<Evaluation | Conflict> {
   const request = await prepare(gate, commits, merged);
   if ("conflicts" in request) return request;
-  const { repository, base, head } = commits;
-  const open = memoize((id: string) => gitTree(gate.mirror.repository, id));
-  const places = placesIn({
-    repositoryUrl: repository.url,
-    base,
-    head,
-    mergedTreeId: request.mergedTreeId,
-    open,
-  });
-  return { review: await gate.review(request), places };
+  const review = await gate.review(request);
+  const paths = unique([...review.changes, ...review.findings].map(({ location }) => location.path));
+  const lines = await gate.mapLines({ ...request, headTreeId: commits.head, paths });
+  return { review, places: placesIn(commits.repository.url, commits, lines) };
 }

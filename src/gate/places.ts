@@ -1,7 +1,6 @@
-import { lazy } from "../model/collections.js";
 import type { Location } from "../model/location.js";
-import { lineMap } from "../tree/line-map.js";
-import type { Tree } from "../tree/tree.js";
+import { followLine } from "../tree/line-map.js";
+import type { LineMaps } from "./reviewer.js";
 
 /** A review counts lines in the base and in the merged tree. GitHub knows the base and the head commit. */
 export interface Places {
@@ -10,31 +9,23 @@ export interface Places {
   readonly headLine: (location: Location) => number | undefined;
 }
 
-export interface ReviewedTrees {
-  readonly repositoryUrl: string;
-  readonly base: string;
-  readonly head: string;
-  readonly mergedTreeId: string;
-  readonly open: (id: string) => Tree;
-}
-
-export function placesIn({ repositoryUrl, base, head, mergedTreeId, open }: ReviewedTrees): Places {
-  const mergedToHead = lazy(() => lineMap(open(mergedTreeId), open(head)));
-  const mergedToBase = lazy(() => lineMap(open(mergedTreeId), open(base)));
-  const baseToHead = lazy(() => lineMap(open(base), open(head)));
+export function placesIn(
+  repositoryUrl: string,
+  { base, head }: { readonly base: string; readonly head: string },
+  { mergedToHead, mergedToBase, baseToHead }: LineMaps,
+): Places {
   const url = (commit: string, path: string, line: number): string =>
     `${repositoryUrl}/blob/${commit}/${path.split("/").map(encodeURIComponent).join("/")}#L${line}`;
-
   return {
     link({ path, line, side }) {
       if (side === "base") return url(base, path, line);
-      const inHead = mergedToHead()(path, line);
+      const inHead = followLine(mergedToHead, path, line);
       if (inHead?.exact) return url(head, path, inHead.line);
-      const inBase = mergedToBase()(path, line);
+      const inBase = followLine(mergedToBase, path, line);
       return inBase?.exact ? url(base, path, inBase.line) : undefined;
     },
     headLine({ path, line, side }) {
-      return (side === "base" ? baseToHead : mergedToHead)()(path, line)?.line;
+      return followLine(side === "base" ? baseToHead : mergedToHead, path, line)?.line;
     },
   };
 }

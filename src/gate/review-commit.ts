@@ -1,5 +1,6 @@
-import { finishCheck, startCheck, type CheckResult } from "../github/checks.js";
+import { finishCheck, listChecks, startCheck, type CheckResult } from "../github/checks.js";
 import { MAX_BODY_BYTES } from "../github/client.js";
+import { parseQueueBranch, QUEUE_BRANCHES } from "../github/merge-queue.js";
 import { getPullRequest, type PullRequest } from "../github/pulls.js";
 import { InputError } from "../model/errors.js";
 import { code, count, type Prose } from "../model/prose.js";
@@ -21,8 +22,10 @@ async function check(
   name: string,
   { head, repository }: Landing,
   decide: () => Promise<CheckResult>,
+  openRunId?: number,
 ): Promise<void> {
-  const id = await startCheck(gate.api, { name, head, detailsUrl: `${repository.url}/commit/${head}` });
+  const id =
+    openRunId ?? (await startCheck(gate.api, { name, head, detailsUrl: `${repository.url}/commit/${head}` }));
   const result = await decide().catch((error: unknown) => {
     gate.logError(error);
     return failed(error);
@@ -77,12 +80,12 @@ export function reviewPush(gate: Gate, landing: Landing, before: string): Promis
 async function membersOf(gate: Gate, { repository, target, head }: Landing): Promise<number[]> {
   const branches = await gate.mirror.branches(
     await remoteOf(gate, repository),
-    `gh-readonly-queue/${target}/*`,
+    `${QUEUE_BRANCHES}${target}/*`,
   );
   const members: number[] = [];
   for (const [branch, commit] of branches) {
-    const number = /\/pr-(\d+)-\w+$/.exec(branch)?.[1];
-    if (number && (await gate.mirror.isAncestor(commit, head))) members.push(Number(number));
+    const number = parseQueueBranch(branch)?.number;
+    if (number && (await gate.mirror.isAncestor(commit, head))) members.push(number);
   }
   return members;
 }
@@ -107,33 +110,38 @@ async function agreedIn(gate: Gate, landing: Landing): Promise<Set<string>> {
 }
 
 /** A queue can be set to test only a group's last commit, so it is compared with the branch's tip and not with its parent. */
-export function reviewMergeGroup(gate: Gate, landing: Landing): Promise<void> {
-  return check(gate, checkName(landing), landing, async () => {
-    const evaluation = await evaluated(
-      gate,
-      { ...landing, name: "queue", base: await targetTip(gate, landing) },
-      true,
-    );
-    const { review } = evaluation;
-    if (review.verdict === "pass" || !review.policy.enforce)
-      return result(evaluation, true, headline(review), []);
-    const agreed = await agreedIn(gate, landing);
-    const open = review.changes.filter(
-      ({ needsApproval, fingerprints }) => needsApproval && fingerprints.some((each) => !agreed.has(each)),
-    );
-    if (newErrors(review).some((each) => !agreed.has(each)))
-      return result(evaluation, false, headline(review), []);
-    if (open.length === 0)
-      return result(evaluation, true, `${riskWords(review)}: approved on its pull requests`, []);
-    const notes = [
-      "Together these pull requests do what none was approved for. Bring the last one up to date once the others have merged.",
-      ...open.slice(0, 5).map(({ summary }) => `→ ${summary}`),
-    ];
-    return result(
-      evaluation,
-      false,
-      `${riskWords(review)}: ${count(open.length, "change")} not approved`,
-      notes,
-    );
-  });
+async function judgeMergeGroup(gate: Gate, landing: Landing): Promise<CheckResult> {
+  const evaluation = await evaluated(
+    gate,
+    { ...landing, name: "queue", base: await targetTip(gate, landing) },
+    true,
+  );
+  const { review } = evaluation;
+  if (review.verdict === "pass" || !review.policy.enforce)
+    return result(evaluation, true, headline(review), []);
+  const agreed = await agreedIn(gate, landing);
+  const open = review.changes.filter(
+    ({ needsApproval, fingerprints }) => needsApproval && fingerprints.some((each) => !agreed.has(each)),
+  );
+  if (newErrors(review).some((each) => !agreed.has(each)))
+    return result(evaluation, false, headline(review), []);
+  if (open.length === 0)
+    return result(evaluation, true, `${riskWords(review)}: approved on its pull requests`, []);
+  const notes = [
+    "Together these pull requests do what none was approved for. Bring the last one up to date once the others have merged.",
+    ...open.slice(0, 5).map(({ summary }) => `→ ${summary}`),
+  ];
+  return result(
+    evaluation,
+    false,
+    `${riskWords(review)}: ${count(open.length, "change")} not approved`,
+    notes,
+  );
+}
+
+/** A `quiet` review leaves a finished check alone, and takes over one that a crash left open. */
+export async function reviewMergeGroup(gate: Gate, landing: Landing, quiet = false): Promise<void> {
+  const name = checkName(landing);
+  const [run] = quiet ? await listChecks(gate.api, name, landing.head) : [];
+  if (!run?.conclusion) await check(gate, name, landing, () => judgeMergeGroup(gate, landing), run?.id);
 }

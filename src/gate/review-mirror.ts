@@ -9,9 +9,10 @@ import { listAgents } from "../review/agents.js";
 import { review } from "../review/review.js";
 import { rulesInForce } from "../review/rules.js";
 import { gitTree } from "../tree/git-tree.js";
+import { lineMap } from "../tree/line-map.js";
 import { mirrorRepository } from "../tree/mirror.js";
 import type { Tree } from "../tree/tree.js";
-import type { Engine, ReviewRequest } from "./reviewer.js";
+import type { Engine, LineMaps, LineRequest, ReviewRequest } from "./reviewer.js";
 
 // The engine, run on the calling thread over trees of a mirror.
 
@@ -28,6 +29,17 @@ function treesOf({ mirrorDirectory, baseTreeId, mergedTreeId, time }: ReviewRequ
 
 export function reviewMirror(request: ReviewRequest, cache: Cache = newCache()): Review {
   return review({ ...treesOf(request), cache });
+}
+
+export function mapMirrorLines({ headTreeId, paths, ...request }: LineRequest): LineMaps {
+  if (paths.length === 0) return { mergedToHead: new Map(), mergedToBase: new Map(), baseToHead: new Map() };
+  const { base, head: merged } = treesOf(request);
+  const head = gitTree(mirrorRepository(request.mirrorDirectory), headTreeId);
+  return {
+    mergedToHead: lineMap(merged, head, paths),
+    mergedToBase: lineMap(merged, base, paths),
+    baseToHead: lineMap(base, head, paths),
+  };
 }
 
 /** A rule wins over an agent of the same name, which can still be had as `namespace/name`. */
@@ -53,4 +65,5 @@ export function explainMirror({ topic, ...request }: ReviewRequest & { readonly 
 export const IN_THIS_THREAD: Engine = {
   review: (request) => Promise.resolve(request).then(reviewMirror),
   explain: (request) => Promise.resolve(request).then(explainMirror),
+  mapLines: (request) => Promise.resolve(request).then(mapMirrorLines),
 };

@@ -11,23 +11,23 @@ import { failed, superseded, type Outcome } from "./outcomes.js";
 import { publishComment, publishCourtesies } from "./publish.js";
 
 /** After `superseded` the caller must review again: no event need follow, for a base that moves has none. */
-export type Ending = "published" | "unchanged" | "failed" | "superseded" | "closed";
+export type Result =
+  | { readonly ending: "published"; readonly assessment: Assessment }
+  | { readonly ending: "unchanged" | "failed" | "superseded" | "closed" };
 
 export interface ReviewOptions {
   /** Says where to put a failed check when the pull request cannot be read. */
   readonly lastSeen?: PullRequest;
   /** Write nothing unless the result differs from the check that stands. */
   readonly quiet?: boolean;
-  /** Gets the result just before it is published. */
-  readonly onAssessed?: (assessment: Assessment) => void;
 }
 
 /** Reviews a pull request as it is now, and publishes the result. Run one at a time for each pull request. */
 export async function reviewPullRequest(
   gate: Gate,
   number: number,
-  { lastSeen, quiet, onAssessed }: ReviewOptions = {},
-): Promise<Ending> {
+  { lastSeen, quiet }: ReviewOptions = {},
+): Promise<Result> {
   let pull: PullRequest;
   try {
     pull = await getPullRequest(gate.api, number);
@@ -35,9 +35,9 @@ export async function reviewPullRequest(
     if (!lastSeen || quiet) throw error;
     gate.logError(error);
     await finishCheck(gate.api, await start(gate, lastSeen), failed(error, number));
-    return "failed";
+    return { ending: "failed" };
   }
-  if (!pull.open) return "closed";
+  if (!pull.open) return { ending: "closed" };
 
   const runs = quiet ? await listChecks(gate.api, checkName(pull), pull.head) : [];
   const assessment = lazy(() => assess(gate, pull));
@@ -47,13 +47,12 @@ export async function reviewPullRequest(
       (error: unknown) =>
         error instanceof InputError && runs[0]?.externalId === failed(error, number).externalId,
     );
-    if (unchanged) return "unchanged";
+    if (unchanged) return { ending: "unchanged" };
   }
 
   // A run that a crash left open is taken over.
   const checkId = runs[0]?.conclusion === null ? runs[0].id : await start(gate, pull);
   try {
-    onAssessed?.(await assessment());
     return await publish(gate, pull, checkId, await assessment());
   } catch (error) {
     gate.logError(error);
@@ -86,17 +85,17 @@ async function publish(
   pull: PullRequest,
   checkId: number,
   assessment: Assessment,
-): Promise<Ending> {
+): Promise<Result> {
   const current = await stillCurrent(gate, pull);
   if (!current || (await targetTip(gate, pull)) !== assessment.base) {
     await finishCheck(gate.api, checkId, superseded());
-    return "superseded";
+    return { ending: "superseded" };
   }
   // The check comes after the comment, so that it cannot pass with its report missing.
   await publishComment(gate, current, assessment);
   await finishCheck(gate.api, checkId, assessment.outcome);
   await publishCourtesies(gate, current, assessment);
-  return "published";
+  return { ending: "published", assessment };
 }
 
 async function publishFailure(
@@ -104,16 +103,16 @@ async function publishFailure(
   pull: PullRequest,
   checkId: number,
   outcome: Outcome,
-): Promise<Ending> {
+): Promise<Result> {
   await finishCheck(gate.api, checkId, outcome);
   try {
-    if (!(await stillCurrent(gate, pull))) return "superseded";
+    if (!(await stillCurrent(gate, pull))) return { ending: "superseded" };
     // An earlier report must not stand as if it were about this head.
     await publishComment(gate, pull, { outcome, comments: await listComments(gate.api, pull.number) });
   } catch (error) {
     gate.logError(error);
   }
-  return "failed";
+  return { ending: "failed" };
 }
 
 async function stillCurrent({ api }: Gate, pull: PullRequest): Promise<PullRequest | undefined> {

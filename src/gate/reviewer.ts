@@ -1,4 +1,5 @@
 import type { Review } from "../model/review.js";
+import type { LineMap } from "../tree/line-map.js";
 
 /** Plain data, so that it can cross to another thread. */
 export interface ReviewRequest {
@@ -9,12 +10,21 @@ export interface ReviewRequest {
   readonly time: number;
 }
 
+export interface LineRequest extends ReviewRequest {
+  readonly headTreeId: string;
+  readonly paths: readonly string[];
+}
+
+export type LineMaps = Readonly<Record<"mergedToHead" | "mergedToBase" | "baseToHead", LineMap>>;
+
 export type Reviewer = (request: ReviewRequest) => Promise<Review>;
 
 /** Markdown on the agent or rule of that name. */
 export type Explainer = (request: ReviewRequest & { readonly topic: string }) => Promise<string>;
 
+/** All the work that grows with a repository, so that the App can keep it off its main thread. */
 export interface Engine {
   readonly review: Reviewer;
   readonly explain: Explainer;
+  readonly mapLines: (request: LineRequest) => Promise<LineMaps>;
 }

@@ -5,7 +5,7 @@ import { textAt, valueAt } from "../model/values.js";
 export interface Client {
   readonly rest: Pick<
     Octokit["rest"],
-    "apps" | "checks" | "issues" | "pulls" | "reactions" | "repos" | "teams"
+    "apps" | "checks" | "git" | "issues" | "pulls" | "reactions" | "repos" | "teams"
   >;
   readonly paginate: Octokit["paginate"];
 }

@@ -1,5 +1,4 @@
-import { diffLines, type ChangeObject } from "diff";
-import { memoize } from "../model/collections.js";
+import { diffLines } from "diff";
 import { readText, type Tree } from "./tree.js";
 
 export interface MappedLine {
@@ -8,32 +7,42 @@ export interface MappedLine {
   readonly exact: boolean;
 }
 
-/** Undefined when the other tree has no such file, or the two have too little in common. */
-export type LineMap = (path: string, line: number) => MappedLine | undefined;
+/** Lines in a row that are added, removed or kept. */
+interface Run {
+  readonly added: boolean;
+  readonly removed: boolean;
+  readonly count: number;
+}
+
+/** How files differ, by path. Null when one tree lacks the file or the two have too little in common. */
+export type LineMap = ReadonlyMap<string, readonly Run[] | null>;
 
 const MOST_EDITS = 2000;
 
-/** Finds the lines of one tree in the files of the same path in another. */
-export function lineMap(from: Tree, to: Tree): LineMap {
-  const editsOf = memoize((path: string) => {
-    const after = readText(to, path);
-    const before = after === undefined ? undefined : readText(from, path);
-    if (before === undefined || !after) return undefined;
-    return diffLines(before, after, { maxEditLength: MOST_EDITS, stripTrailingCr: true });
-  });
-  return (path, line) => {
-    const id = from.entries.get(path)?.id;
-    if (id !== undefined && id === to.entries.get(path)?.id) return { line, exact: true };
-    const edits = editsOf(path);
-    return edits && follow(edits, line);
-  };
+function runsBetween(from: Tree, to: Tree, path: string): Run[] | null {
+  const after = readText(to, path);
+  const before = after ? readText(from, path) : undefined;
+  if (before === undefined || !after) return null;
+  const edits = diffLines(before, after, { maxEditLength: MOST_EDITS, stripTrailingCr: true });
+  return edits?.map(({ added, removed, count }) => ({ added, removed, count })) ?? null;
 }
 
-function follow(edits: readonly ChangeObject<string>[], line: number): MappedLine | undefined {
-  const lastLine = edits.reduce((sum, { removed, count }) => (removed ? sum : sum + count), 0);
+/** Compares some files of two trees. Those that are the same are left out. */
+export function lineMap(from: Tree, to: Tree, paths: readonly string[]): LineMap {
+  const differs = (path: string): boolean =>
+    !from.entries.has(path) || from.entries.get(path)?.id !== to.entries.get(path)?.id;
+  return new Map(paths.filter(differs).map((path) => [path, runsBetween(from, to, path)]));
+}
+
+/** Finds a line of the first tree in the second. */
+export function followLine(map: LineMap, path: string, line: number): MappedLine | undefined {
+  const runs = map.get(path);
+  if (runs === undefined) return { line, exact: true };
+  if (runs === null) return undefined;
+  const lastLine = runs.reduce((sum, { removed, count }) => (removed ? sum : sum + count), 0);
   let from = 1;
   let to = 1;
-  for (const { added, removed, count } of edits) {
+  for (const { added, removed, count } of runs) {
     if (!added && line < from + count) {
       return removed
         ? { line: Math.min(to, lastLine), exact: false }

@@ -22,6 +22,21 @@ test("lost-webhook: the sweep repairs a missing check, a stuck one and one that 
   expect(stuck.checkRuns).toHaveLength(1);
 });
 
+test("the sweep gives a merge group its missing check, finishes a stuck one, and leaves a finished one", async () => {
+  const { github, repository, server, open, done } = await runningApp();
+  const pull = await open();
+  await done(pull.review("reviewer"));
+  github.webhookUrl = undefined;
+  const head = await repository.queue([pull]);
+  const runs = () => repository.checkRuns.filter((run) => run.head_sha === head);
+  await done(server.sweep());
+  expect(runs()).toMatchObject([{ name: "kagent-review", conclusion: "success" }]);
+  Object.assign(runs()[0], { status: "in_progress", conclusion: null });
+  await done(server.sweep());
+  await done(server.sweep());
+  expect(runs()).toMatchObject([{ conclusion: "success" }]);
+});
+
 test("a sweep keeps to its budget and goes on where it stopped, and then costs nothing for each pull request", async () => {
   const { github, repository, server, done } = await runningApp("", {}, { SWEEP_CALLS: "30" });
   github.webhookUrl = undefined;
@@ -32,7 +47,7 @@ test("a sweep keeps to its budget and goes on where it stopped, and then costs n
   expect(pulls.filter(({ check }) => check)).toHaveLength(2);
   for (let count = 0; count < 4; count++) await pass();
   expect(pulls.map(({ checkRuns }) => checkRuns.length)).toEqual([1, 1, 1, 1]);
-  expect(await pass()).toBe(3);
+  expect(await pass()).toBe(4);
 });
 
 test("a review that GitHub fails is tried again, and makes one comment", async () => {

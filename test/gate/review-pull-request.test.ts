@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { IN_THIS_THREAD } from "../../src/gate/review-mirror.js";
 import { reviewPullRequest } from "../../src/gate/review-pull-request.js";
 import { toPullRequest } from "../../src/github/pulls.js";
 import { LimitError } from "../../src/model/errors.js";
@@ -14,11 +15,18 @@ async function setUp(files = { "agent.yaml": LINES.replace("e", "E") } as Record
   const { github, repository, api } = await standIn({ "agent.yaml": LINES });
   const pull = await repository.openPull(files);
   const mirror = new Mirror(`${github.env.CACHE_DIR}/mirrors/${repository.id}.git`);
-  const gate = { api, mirror, gitToken: async () => github.token(), now: Date.now, logError: () => {} };
+  const gate = {
+    ...IN_THIS_THREAD,
+    api,
+    mirror,
+    gitToken: async () => github.token(),
+    now: Date.now,
+    logError: () => {},
+  };
   /** `result` is a review, or a reviewer. */
-  const run = (result, lastSeen?) => {
+  const run = async (result, lastSeen?) => {
     const review = typeof result === "function" ? result : async () => result;
-    return reviewPullRequest({ ...gate, review }, pull.number, { lastSeen });
+    return (await reviewPullRequest({ ...gate, review }, pull.number, { lastSeen })).ending;
   };
   return { github, repository, pull, mirror, run };
 }

@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
-import { lineMap } from "../../src/tree/line-map.js";
+import { followLine, lineMap } from "../../src/tree/line-map.js";
 import { memoryTree } from "../../src/tree/memory-tree.js";
+
+const follow = (before, after, line) =>
+  followLine(lineMap(memoryTree(before), memoryTree(after), ["f"]), "f", line);
 
 test.each([
   ["an unchanged file", "a\nb\nc\n", 2, { line: 2, exact: true }],
@@ -11,9 +14,9 @@ test.each([
   ["a removed end", "a\n", 3, { line: 1, exact: false }],
   ["an emptied file", "", 1, undefined],
 ])("a line is followed through %s", (_name, after, line, expected) => {
-  expect(lineMap(memoryTree({ f: "a\nb\nc\n" }), memoryTree({ f: after }))("f", line)).toEqual(expected);
+  expect(follow({ f: "a\nb\nc\n" }, { f: after }, line)).toEqual(expected);
 });
 
 test("a line of a deleted file is nowhere", () => {
-  expect(lineMap(memoryTree({ f: "a\n" }), memoryTree({}))("f", 1)).toBeUndefined();
+  expect(follow({ f: "a\n" }, {}, 1)).toBeUndefined();
 });

@@ -9,6 +9,7 @@ import { labelRoutes } from "./routes/labels.js";
 import { installationRoutes } from "./routes/installations.js";
 import { peopleRoutes } from "./routes/people.js";
 import { pullRoutes } from "./routes/pulls.js";
+import { refRoutes } from "./routes/refs.js";
 import { setupRoutes } from "./routes/setup.js";
 
 export const API_PREFIX = "/api/v3";
@@ -22,6 +23,7 @@ const ROUTES = [
   peopleRoutes,
   installationRoutes,
   pullRoutes,
+  refRoutes,
   setupRoutes,
 ]
   .flatMap((routes) => Object.entries(routes))

@@ -1,0 +1,12 @@
+export const refRoutes = {
+  "GET /repos/{owner}/{repo}/git/matching-refs/{ref}": {
+    needs: "contents:read",
+    handle: ({ repository, params }) =>
+      repository
+        .git("for-each-ref", "--format=%(refname) %(objectname)")
+        .split("\n")
+        .map((line) => line.split(" "))
+        .filter(([ref]) => ref.startsWith(`refs/${params.ref}`))
+        .map(([ref, sha]) => ({ ref, object: { type: "commit", sha } })),
+  },
+};
