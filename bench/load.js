@@ -11,6 +11,9 @@ import { startRedis } from "../test/support/redis.js";
 import { agentFile, repositoryFiles } from "./manifests.js";
 
 const [REPOSITORIES, PULLS_EACH, DELIVERIES, FAULT_SHARE, PATIENCE_MS] = [40, 5, 1000, 0.05, 480_000];
+/** Longer than the time between sweeps, so that a review which is still to come would show. */
+const CALM_MS = 22_000;
+const [MEMORY_ROUNDS, MOST_GROWTH, MOST_P99_MS] = [4, 1.2, 100];
 const EDITS = [
   { tools: ["list_notes"], conclusion: "success" },
   { tools: ["delete_contact"], conclusion: "action_required" },
@@ -84,6 +87,52 @@ async function latencyDuringLargeReview(github) {
   };
 }
 
+const isRight = ({ pull, conclusion }) =>
+  pull.check?.conclusion === conclusion &&
+  pull.appComments.length === 1 &&
+  pull.appComments[0].body.includes(pull.head.slice(0, 7));
+
+/** Waits until `holds` has been true for `calmMs` on end, and gives the time at which it became so. */
+async function settled(holds, calmMs = 0) {
+  const started = Date.now();
+  let since = started;
+  while (Date.now() - started < PATIENCE_MS) {
+    if (!holds()) since = Date.now();
+    else if (Date.now() - since >= calmMs) break;
+    await sleep(250);
+  }
+  return since;
+}
+
+async function badDay(github, pulls, crash) {
+  for (const afterEffect of [false, true])
+    github.fail((route) => route !== "git" && random() < FAULT_SHARE / 2, { times: Infinity, afterEffect });
+  const started = Date.now();
+  for (const [index, event] of deliveriesOf(github.events).entries()) {
+    if (index === DELIVERIES / 2) await crash();
+    await github.deliver(event).catch(() => {});
+  }
+  const ended = await settled(() => pulls.every(isRight), CALM_MS);
+  github.faults.length = 0;
+  return {
+    right: pulls.filter(isRight).length,
+    seconds: Math.round((ended - started) / 1000),
+    failedCalls: `${github.calls.filter(({ status }) => status === 502).length} of ${github.calls.length}`,
+  };
+}
+
+/** The memory of all processes, after each time that every pull request has been reviewed again. */
+async function memoryByRound(pulls, processes) {
+  const megabytes = [];
+  for (let round = 0; round < MEMORY_ROUNDS; round++) {
+    const earlier = new Set(pulls.map(({ pull }) => pull.check));
+    for (const { pull } of pulls) await pull.rerunCheck();
+    await settled(() => pulls.every((each) => !earlier.has(each.pull.check) && isRight(each)));
+    megabytes.push(processes.reduce((total, each) => total + residentMb(each), 0));
+  }
+  return megabytes;
+}
+
 async function run(mode) {
   const [github, redis] = [await startGitHub(), mode === "redis" ? await startRedis() : undefined];
   const { all: processes, restart } = await startProcesses(github, redis);
@@ -92,40 +141,19 @@ async function run(mode) {
     github.webhookUrl = undefined;
     const pulls = await openPulls(github);
     github.webhookUrl = webhookUrl;
-    for (const afterEffect of [false, true])
-      github.fail((route) => route !== "git" && random() < FAULT_SHARE / 2, { times: Infinity, afterEffect });
-
-    const started = Date.now();
-    for (const [index, event] of deliveriesOf(github.events).entries()) {
-      if (index === DELIVERIES / 2) {
-        processes[0].child.kill("SIGKILL");
-        processes[0] = await restart();
-      }
-      await github.deliver(event).catch(() => {});
-    }
-    const isRight = ({ pull, conclusion }) =>
-      pull.check?.conclusion === conclusion &&
-      pull.appComments.length === 1 &&
-      pull.appComments[0].body.includes(pull.head.slice(0, 7));
-    const memory = new Map();
-    for (let right = 0; right < pulls.length && Date.now() - started < PATIENCE_MS; await sleep(500)) {
-      right = pulls.filter(isRight).length;
-      memory.set(Math.ceil((right / pulls.length) * 4), residentMb(processes[0]));
-    }
-    const seconds = Math.round((Date.now() - started) / 1000);
-    const failedCalls = `${github.calls.filter(({ status }) => status === 502).length} of ${github.calls.length}`;
-    const right = pulls.filter(isRight).length;
-    github.faults.length = 0;
-    const largeReview = await latencyDuringLargeReview(github);
-    console.log({
-      mode,
-      right: `${right} of ${pulls.length}`,
-      seconds,
-      failedCalls,
-      megabytesByQuarter: [1, 2, 3, 4].map((quarter) => memory.get(quarter)),
-      largeReview,
+    const day = await badDay(github, pulls, async () => {
+      processes[0].child.kill("SIGKILL");
+      processes[0] = await restart();
     });
-    if (right < pulls.length || largeReview.p99Ms > 100) process.exitCode = 1;
+    const megabytes = await memoryByRound(pulls, processes);
+    const largeReview = await latencyDuringLargeReview(github);
+    const met = {
+      everyPullRight: day.right === pulls.length,
+      memoryFlat: megabytes.at(-1) <= megabytes[0] * MOST_GROWTH,
+      webhooksQuick: largeReview.conclusion === "action_required" && largeReview.p99Ms <= MOST_P99_MS,
+    };
+    console.log({ mode, ...day, megabytes, largeReview, met });
+    if (Object.values(met).includes(false)) process.exitCode = 1;
   } finally {
     for (const { child } of processes) child.kill("SIGKILL");
     redis?.stop();
