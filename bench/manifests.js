@@ -1,6 +1,7 @@
 import { stringify } from "yaml";
 
-const NAMESPACES = 50;
+const [NAMESPACES, LAYERS, LAYER_WIDTH] = [50, 10, 20];
+const merged = (files) => Object.fromEntries(files.flatMap(Object.entries));
 const object = (kind, namespace, name, spec) =>
   stringify({ apiVersion: "kagent.dev/v1alpha2", kind, metadata: { name, namespace }, spec });
 const prompt = (index) =>
@@ -8,30 +9,29 @@ const prompt = (index) =>
     { length: 16 },
     (_, line) => `Rule ${line} of agent ${index}: answer from tool results, and say when you do not know.\n`,
   ).join("");
-const entry = (name, toolNames) => ({
+const entry = (name, toolNames, namespace) => ({
   type: "McpServer",
-  mcpServer: { kind: "RemoteMCPServer", name, toolNames },
+  mcpServer: { kind: "RemoteMCPServer", name, namespace, toolNames },
 });
+const delegate = (name) => ({ type: "Agent", agent: { name } });
+const agent = (namespace, name, index, tools) =>
+  object("Agent", namespace, name, {
+    type: "Declarative",
+    declarative: { runtime: "go", modelConfig: "llm", systemMessage: prompt(index), tools },
+  });
 
 /** An agent of about 2 kB with two servers. A tenth of them delegate. */
-export function agentFile(index, moreTools = []) {
+export function agentFile(index, moreTools = [], moreEntries = []) {
   const namespace = `team-${index % NAMESPACES}`;
   const delegates =
-    Math.floor(index / NAMESPACES) % 10 === 1
-      ? [{ type: "Agent", agent: { name: `agent-${index - NAMESPACES}` } }]
-      : [];
+    Math.floor(index / NAMESPACES) % 10 === 1 ? [delegate(`agent-${index - NAMESPACES}`)] : [];
   const tools = [
     entry("crm", ["get_contact", "list_deals", ...moreTools]),
     entry("wiki", ["search_pages"]),
     ...delegates,
+    ...moreEntries,
   ];
-  const declarative = { runtime: "go", modelConfig: "llm", systemMessage: prompt(index), tools };
-  return {
-    [`agents/${namespace}/agent-${index}.yaml`]: object("Agent", namespace, `agent-${index}`, {
-      type: "Declarative",
-      declarative,
-    }),
-  };
+  return { [`agents/${namespace}/agent-${index}.yaml`]: agent(namespace, `agent-${index}`, index, tools) };
 }
 
 function platformFile(index) {
@@ -52,9 +52,61 @@ function platformFile(index) {
 
 /** The files of a repository with so many agents, by path. */
 export function repositoryFiles(agents) {
-  const files = [
+  return merged([
     ...Array.from({ length: agents }, (_, index) => agentFile(index)),
     ...Array.from({ length: Math.min(agents, NAMESPACES) }, (_, index) => platformFile(index)),
-  ];
-  return Object.fromEntries(files.flatMap(Object.entries));
+  ]);
+}
+
+/** 1,000 agents use this one server, from every namespace. */
+export function sharedServerFile(url) {
+  const spec = { description: "shared", url, allowedNamespaces: { from: "All" } };
+  return { "platform/shared.yaml": object("RemoteMCPServer", "shared", "search", spec) };
+}
+
+export function sharedServerUsers() {
+  const search = entry("search", ["search_web"], "shared");
+  return merged(Array.from({ length: 1000 }, (_, index) => agentFile(index, [], [search])));
+}
+
+/** One agent of 10 layers of 20. Each delegates to all of the next layer, and the last has the tools. */
+export function layerFile(layer, index, moreTools = []) {
+  const name = `layer-${layer}-${index}`;
+  const tools =
+    layer === LAYERS - 1
+      ? [entry("crm", ["get_contact", ...moreTools])]
+      : Array.from({ length: LAYER_WIDTH }, (_, next) => delegate(`layer-${layer + 1}-${next}`));
+  return { [`layers/${name}.yaml`]: agent("team-0", name, index, tools) };
+}
+
+export function layerFiles() {
+  const count = { length: LAYERS * LAYER_WIDTH };
+  return merged(
+    Array.from(count, (_, index) => layerFile(Math.floor(index / LAYER_WIDTH), index % LAYER_WIDTH)),
+  );
+}
+
+/** Manifests that have nothing to do with agents: a Deployment, a Service and a ConfigMap in turn. */
+export function otherFiles(count) {
+  return merged(
+    Array.from({ length: count }, (_, index) => {
+      const name = `app-${Math.floor(index / 3)}`;
+      const metadata = { name, namespace: name, labels: { app: name } };
+      const env = Array.from({ length: 8 }, (_, each) => ({
+        name: `SETTING_${each}`,
+        value: `value ${each}`,
+      }));
+      const resources = { requests: { cpu: "100m", memory: "128Mi" }, limits: { memory: "256Mi" } };
+      const container = { name, image: `registry.example.com/${name}:1.0.0`, env, resources };
+      const template = { metadata: { labels: { app: name } }, spec: { containers: [container] } };
+      const [apiVersion, kind, rest] = [
+        ["apps/v1", "Deployment", { spec: { selector: { matchLabels: { app: name } }, template } }],
+        ["v1", "Service", { spec: { selector: { app: name }, ports: [{ port: 80, targetPort: 8080 }] } }],
+        ["v1", "ConfigMap", { data: Object.fromEntries(env.map((each) => [each.name, each.value])) }],
+      ][index % 3];
+      return {
+        [`apps/${name}/${kind.toLowerCase()}.yaml`]: stringify({ apiVersion, kind, metadata, ...rest }),
+      };
+    }),
+  );
 }

@@ -1,8 +1,6 @@
 title: A prompt or description has invisible characters
 each: agent
-when: >-
-  [agent.prompt, agent.description].exists(text,
-  text.matches("[\u200B\u202A-\u202E\u2060-\u2069\uFEFF\U000E0000-\U000E01EF]"))
+when: agent.invisibleText
 severity: warning
 message: The prompt or description of `{{ agent.name }}` has characters that a model reads and a reviewer
   does not see.

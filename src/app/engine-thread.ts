@@ -1,4 +1,4 @@
-import { newCache } from "../deploy/cache.js";
+import { newCache } from "../review/cache.js";
 import { explainMirror, mapMirrorLines, reviewMirror } from "../gate/review-mirror.js";
 import type { LineMaps, LineRequest, ReviewRequest } from "../gate/reviewer.js";
 import { InputError } from "../model/errors.js";
@@ -23,9 +23,9 @@ export function review(request: ReviewRequest): Reply<Review> {
 }
 
 export function explain(request: Parameters<typeof explainMirror>[0]): Reply<string> {
-  return reply(() => explainMirror(request));
+  return reply(() => explainMirror(request, cache));
 }
 
 export function mapLines(request: LineRequest): Reply<LineMaps> {
-  return reply(() => mapMirrorLines(request));
+  return reply(() => mapMirrorLines(request, cache));
 }

@@ -4,7 +4,7 @@ import { followHost, resolveServer } from "../kagent/resolve/server.js";
 import { meets, selects, type Labels } from "../kagent/selectors.js";
 import { workloadOf, workloadsBehind, type Workload } from "../kagent/workload.js";
 import { placeOf } from "../manifests/manifest.js";
-import { groupBy, lazy } from "../model/collections.js";
+import { groupBy } from "../model/collections.js";
 import type { Place } from "../model/problem.js";
 import type { Subject } from "../model/subject.js";
 import { listAt, textAt, textMapAt, textsAt, valueAt } from "../model/values.js";
@@ -70,10 +70,10 @@ function reaches(cluster: Cluster, { to, ports }: EgressPath, pod: NonNullable<S
 }
 
 export function egressIndex(cluster: Cluster): EgressIndex {
-  const byNamespace = lazy(() =>
+  const byNamespace = cluster.workings.lazy("egress policies", () =>
     groupBy(cluster.ofKind("NetworkPolicy").filter(limitsEgress), ({ namespace }) => namespace),
   );
-  const serverPods = lazy(() =>
+  const serverPods = cluster.workings.lazy("server pods", () =>
     [...cluster.ofKind("MCPServer"), ...cluster.ofKind("RemoteMCPServer")].map((server): ServerPod => ({
       server: server.subject,
       pod: podOf(cluster, server),

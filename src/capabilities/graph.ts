@@ -3,7 +3,6 @@ import { AGENT_KINDS } from "../kagent/kinds.js";
 import { subAgentsOf } from "../kagent/resolve/delegation.js";
 import { referencesOf } from "../kagent/resolve/references.js";
 import { followHost } from "../kagent/resolve/server.js";
-import { lazy, memoize } from "../model/collections.js";
 import { partsOf, type Subject } from "../model/subject.js";
 
 /** Who uses what. Every search visits an object once, so dense delegation costs no more than its edges. */
@@ -14,6 +13,8 @@ export interface Graph {
   users(subject: Subject): readonly Subject[];
   /** The agents that depend on the subject, directly or not. */
   agentsAbove(subject: Subject): readonly Subject[];
+  /** The same for many subjects at once, which are left out. */
+  agentsAboveAny(subjects: readonly Subject[]): Subject[];
 }
 
 /** kagent refuses deeper chains. Their tools still count; only the path that is shown is cut. */
@@ -34,8 +35,8 @@ function indexUsers(cluster: Cluster): Map<Subject, Subject[]> {
     if (!known) users.set(target, [user]);
     else if (known.at(-1) !== user) known.push(user);
   };
-  for (const subject of cluster.objects.keys())
-    for (const target of targetsOf(cluster, subject)) add(target, subject);
+  const targets = cluster.workings.memoize("targets", (subject) => targetsOf(cluster, subject));
+  for (const subject of cluster.objects.keys()) for (const target of targets(subject)) add(target, subject);
   for (const target of [...users.keys()]) {
     const makers = cluster.data(target)?.makers ?? [providerOf(cluster, target)];
     for (const maker of makers) if (maker && maker.subject !== target) add(maker.subject, target);
@@ -44,11 +45,18 @@ function indexUsers(cluster: Cluster): Map<Subject, Subject[]> {
 }
 
 export function graphOf(cluster: Cluster): Graph {
-  const index = lazy(() => indexUsers(cluster));
+  const { workings } = cluster;
+  const index = workings.lazy("users", () => indexUsers(cluster));
   const users = (subject: Subject): readonly Subject[] => index().get(subject) ?? [];
+  function agentsAboveAny(subjects: readonly Subject[]): Subject[] {
+    const seen = new Set(subjects);
+    for (const used of seen) for (const user of users(used)) seen.add(user);
+    for (const subject of subjects) seen.delete(subject);
+    return [...seen].filter((user) => AGENT_KINDS.some((kind) => user.startsWith(`${kind}/`)));
+  }
   return {
     users,
-    below: memoize((agent) => {
+    below: workings.memoize("below", (agent) => {
       const paths = new Map<Subject, readonly Subject[]>([[agent, []]]);
       for (const [caller, path] of paths) {
         for (const target of subAgentsOf(cluster, caller)) {
@@ -58,11 +66,7 @@ export function graphOf(cluster: Cluster): Graph {
       paths.delete(agent);
       return paths;
     }),
-    agentsAbove: memoize((subject) => {
-      const seen = new Set([subject]);
-      for (const used of seen) for (const user of users(used)) seen.add(user);
-      seen.delete(subject);
-      return [...seen].filter((user) => AGENT_KINDS.some((kind) => user.startsWith(`${kind}/`))).sort();
-    }),
+    agentsAbove: workings.memoize("agents above", (subject) => agentsAboveAny([subject]).sort()),
+    agentsAboveAny,
   };
 }

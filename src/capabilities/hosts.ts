@@ -35,13 +35,17 @@ export function hostLocator(
     );
   }
 
-  return (url, namespace) => {
-    const { host } = followHost(cluster, url ?? "", namespace);
+  function destinationOf(url: string, namespace: string): Destination {
+    const { host } = followHost(cluster, url, namespace);
     if (!host) return UNSEEN;
     return {
       host,
       outside: !isInside(host, namespace),
-      plainHttp: ["http", ""].includes(parseAddress(url ?? "").scheme),
+      plainHttp: ["http", ""].includes(parseAddress(url).scheme),
     };
-  };
+  }
+  return (url, namespace) =>
+    cluster.workings.remember("destinations", `${namespace.length} ${namespace}${url ?? ""}`, () =>
+      destinationOf(url ?? "", namespace),
+    );
 }

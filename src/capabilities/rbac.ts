@@ -1,7 +1,7 @@
 import type { Cluster, ClusterObject } from "../kagent/cluster.js";
 import { selects } from "../kagent/selectors.js";
 import { placeOf } from "../manifests/manifest.js";
-import { groupBy, lazy, memoize, unique } from "../model/collections.js";
+import { groupBy, unique } from "../model/collections.js";
 import { LimitError } from "../model/errors.js";
 import type { Place } from "../model/problem.js";
 import { partsOf, subjectOf, type Subject } from "../model/subject.js";
@@ -81,8 +81,8 @@ function userName(subject: unknown, binding: ClusterObject): string {
 
 /** What the bindings in the repository give a ServiceAccount, by its name or by its groups. */
 export function rbacIndex(cluster: Cluster): RbacIndex {
-  const permissionsOf = memoize((role: Subject) => rolePermissions(cluster, role));
-  const byUser = lazy(() => {
+  const permissionsOf = cluster.workings.memoize("permissions", (role) => rolePermissions(cluster, role));
+  const byUser = cluster.workings.lazy("bindings", () => {
     const bindings = [...cluster.ofKind("ClusterRoleBinding"), ...cluster.ofKind("RoleBinding")];
     const entries = bindings.flatMap((binding) =>
       listAt(binding.body, "subjects").map((subject, index) => ({

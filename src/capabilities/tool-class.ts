@@ -31,7 +31,7 @@ export function toolClassifier(settings: Settings): Classifier {
       })),
     )
     .sort((a, b) => a.breadth - b.breadth);
-  const guess = memoize(guessNature);
+  const guess = memoize((tool: string): Classified => ({ ...guessNature(tool), classFrom: "name" }));
 
   function classify(server: Server, tool: string): Classified {
     if (tool === ALL_TOOLS) return worstOf(server);
@@ -40,8 +40,7 @@ export function toolClassifier(settings: Settings): Classifier {
       return { class: setting.toolClass, escalates: false, returnsSecrets: false, classFrom: "settings" };
     const known = builtInTools().get(tool);
     // A gateway may stand before the built-in server, so a known name is never taken for less than it is.
-    if (!known || (!server.builtIn && power(known) <= power(guess(tool))))
-      return { ...guess(tool), classFrom: "name" };
+    if (!known || (!server.builtIn && power(known) <= power(guess(tool)))) return guess(tool);
     return {
       class: known.class,
       escalates: known.escalates,

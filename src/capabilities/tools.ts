@@ -1,7 +1,9 @@
 import type { Connection, ResolvedAgent } from "../kagent/resolve/agent.js";
 import { CODE_BLOCKS, runtimeTools } from "../kagent/resolve/runtime-tools.js";
+import type { Server } from "../kagent/resolve/server.js";
 import { placeOf } from "../manifests/manifest.js";
 import { uniqueBy } from "../model/collections.js";
+import type { KeyPath } from "../model/location.js";
 import type { Place } from "../model/problem.js";
 import { code, type Prose } from "../model/prose.js";
 import { nameOf, type Subject } from "../model/subject.js";
@@ -37,9 +39,25 @@ export function ownTools(agent: ResolvedAgent, classify: Classifier): Tool[] {
       .flatMap(({ requireApproval }) => requireApproval)
       .map(({ name, keys }) => [name, placeOf(object, keys)]),
   );
-  const common = (name: string): Pick<Tool, "name" | "gated" | "gateAt" | "owner" | "via"> => {
+  const toolOf = (name: string, keys: KeyPath, nature: Classified, from: Server | string): Tool => {
     const gateAt = name === ALL_TOOLS || name === CODE_BLOCKS ? undefined : gates.get(name);
-    return { name, gated: gateAt !== undefined, gateAt, owner: object.subject, via: [] };
+    const server = typeof from === "string" ? undefined : from;
+    return {
+      name,
+      class: nature.class,
+      escalates: nature.escalates,
+      returnsSecrets: nature.returnsSecrets,
+      classFrom: nature.classFrom,
+      server: server?.subject ?? "",
+      feature: typeof from === "string" ? from : "",
+      builtInServer: server?.builtIn ?? false,
+      offers: server?.offers,
+      gated: gateAt !== undefined,
+      gateAt,
+      owner: object.subject,
+      via: [],
+      at: placeOf(object, keys),
+    };
   };
   const served = ({ entry, server }: Connection): Tool[] => {
     // kagent takes a written "*" for a name that matches nothing. Quoting it keeps it apart from all tools.
@@ -48,28 +66,17 @@ export function ownTools(agent: ResolvedAgent, classify: Classifier): Tool[] {
       keys,
     }));
     return (named.length > 0 ? named : [{ name: ALL_TOOLS, keys: entry.toolNamesKeys }]).map(
-      ({ name, keys }) => ({
-        ...common(name),
-        ...classify(server, name),
-        server: server.subject,
-        feature: "",
-        builtInServer: server.builtIn,
-        offers: server.offers,
-        at: placeOf(object, keys),
-      }),
+      ({ name, keys }) => toolOf(name, keys, classify(server, name), server),
     );
   };
-  const implicit = runtimeTools(agent).map(({ name, class: toolClass, feature, keys }): Tool => ({
-    ...common(name),
-    class: toolClass,
-    escalates: false,
-    returnsSecrets: false,
-    classFrom: "catalogue",
-    server: "",
-    feature,
-    builtInServer: false,
-    at: placeOf(object, keys),
-  }));
+  const implicit = runtimeTools(agent).map(({ name, class: toolClass, feature, keys }) =>
+    toolOf(
+      name,
+      keys,
+      { class: toolClass, escalates: false, returnsSecrets: false, classFrom: "catalogue" },
+      feature,
+    ),
+  );
   return uniqueBy([...connections.flatMap(served), ...implicit], toolKey);
 }
 

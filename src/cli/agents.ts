@@ -4,6 +4,7 @@ import { visible } from "../report/plain.js";
 import { listAgents } from "../review/agents.js";
 import { localTree } from "../tree/named-paths.js";
 import type { ListOptions } from "./output.js";
+import { withProgress } from "./progress.js";
 import { printDeployment } from "./verbose.js";
 
 export interface AgentsOptions extends ListOptions {
@@ -17,7 +18,7 @@ export function agentsCommand(
 ): void {
   const tree = localTree(repo);
   if (verbose) printDeployment(tree);
-  const agents = listAgents({ tree, name, tool, now: new Date() });
+  const agents = withProgress("Reading the agents", () => listAgents({ tree, name, tool, now: new Date() }));
   if (format === "json") process.stdout.write(jsonText({ schemaVersion: 1, agents }));
   else if (agents.length === 0)
     console.log(tool === undefined ? "There are no agents." : `No agent can call ${visible(tool)}.`);

@@ -4,6 +4,7 @@ import { folderTree } from "../tree/folder-tree.js";
 import { withMergedTrees } from "../tree/local-merge.js";
 import { defaultBranch, openRepository } from "../tree/local-repository.js";
 import { printReview, type OutputOptions } from "./output.js";
+import { withProgress } from "./progress.js";
 import { printDeployment } from "./verbose.js";
 import type { Review } from "../model/review.js";
 import type { Tree } from "../tree/tree.js";
@@ -12,6 +13,7 @@ export interface DiffOptions extends OutputOptions {
   readonly repo?: string;
   readonly base?: string;
   readonly head?: string;
+  readonly existing: boolean;
 }
 
 export function diffCommand(
@@ -25,19 +27,22 @@ export function diffCommand(
   if ((options.repo ?? options.base ?? options.head) !== undefined) {
     throw new InputError("Two folders cannot be combined with --repo, --base or --head.");
   }
-  return printReview(reviewTrees(folderTree(baseFolder), folderTree(headFolder), options.verbose), options);
+  return printReview(reviewTrees(folderTree(baseFolder), folderTree(headFolder), options), options);
 }
 
-function diffRepository({ repo = ".", base, head, format, verbose }: DiffOptions): Promise<void> {
+function diffRepository(options: DiffOptions): Promise<void> {
+  const { repo = ".", base, head, format } = options;
   const repository = openRepository(repo);
   const baseName = base ?? defaultBranch(repository);
   const result = withMergedTrees(repository, { base: baseName, head }, (trees) =>
-    reviewTrees(trees.base, trees.head, verbose),
+    reviewTrees(trees.base, trees.head, options),
   );
   return printReview(result, { format, baseName });
 }
 
-function reviewTrees(base: Tree, head: Tree, verbose = false): Review {
+function reviewTrees(base: Tree, head: Tree, { verbose, existing, format }: DiffOptions): Review {
   if (verbose) printDeployment(head, base);
-  return review({ base, head, now: new Date() });
+  // The text format shows only what is new or fixed.
+  const input = { base, head, now: new Date(), existing: existing && format !== "text" };
+  return withProgress("Reviewing", () => review(input));
 }

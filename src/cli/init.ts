@@ -6,6 +6,7 @@ import { proposalYaml } from "../report/proposal.js";
 import { propose } from "../review/propose.js";
 import { SETTINGS_PATH } from "../settings/settings.js";
 import { localTree, workTreeAround } from "../tree/named-paths.js";
+import { withProgress } from "./progress.js";
 
 export interface InitOptions {
   readonly repo?: string;
@@ -14,7 +15,9 @@ export interface InitOptions {
 
 export function initCommand({ repo, write }: InitOptions): void {
   const root = repo ?? workTreeAround(process.cwd()) ?? process.cwd();
-  const settings = proposalYaml(propose(localTree(root), new Date()));
+  const settings = proposalYaml(
+    withProgress("Reading the agents", () => propose(localTree(root), new Date())),
+  );
   if (!write) {
     process.stdout.write(settings);
     return;

@@ -7,6 +7,7 @@ import { folderTree, reading } from "../tree/folder-tree.js";
 import { memoryTree } from "../tree/memory-tree.js";
 import { selectPaths, workTreeAround, type Selection } from "../tree/named-paths.js";
 import { printReview, type OutputOptions } from "./output.js";
+import { withProgress } from "./progress.js";
 import { printDeployment } from "./verbose.js";
 
 const STANDARD_INPUT = "<stdin>";
@@ -21,7 +22,8 @@ export async function lintCommand(
   // Broken settings alter the result for every path, so they are reported whichever is named.
   const only = (path: string): boolean =>
     isNamed(path) || (SETTINGS.test(path) && !path.startsWith(SNAPSHOT_FOLDER));
-  await printReview(lint({ tree, files, only, now: new Date() }), { format, lint: true });
+  const result = withProgress("Linting", () => lint({ tree, files, only, now: new Date() }));
+  await printReview(result, { format, lint: true });
 }
 
 async function select(paths: readonly string[]): Promise<Selection> {

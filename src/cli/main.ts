@@ -39,6 +39,7 @@ program
   .option("--repo <dir>", "the git repository, bare or not (default: the current one)")
   .option("--base <ref>", "what the change goes into (default: the default branch)")
   .option("--head <ref>", "the change (default: the working tree, with untracked files)")
+  .option("--no-existing", "leave out findings that the base already has, as text does; it is quicker")
   .addOption(format)
   .addOption(verbose)
   .action(async (baseFolder: string | undefined, headFolder: string | undefined, options: DiffOptions) => {

@@ -5,6 +5,7 @@ import { exampleFailure, findRule, rulesInForce, type RuleInForce } from "../rev
 import { localTree } from "../tree/named-paths.js";
 import type { Tree } from "../tree/tree.js";
 import type { ListOptions } from "./output.js";
+import { withProgress } from "./progress.js";
 
 export function rulesCommand(id: string | undefined, { repo, format }: ListOptions): void {
   const tree = localTree(repo);
@@ -20,12 +21,14 @@ export function rulesCommand(id: string | undefined, { repo, format }: ListOptio
 }
 
 function testRules(rules: readonly RuleInForce[], tree: Tree, format: ListOptions["format"]): void {
-  const results = rules.flatMap((rule) =>
-    rule.examples.map((example, index) => ({
-      rule: rule.id,
-      example: example.title ?? `example ${index + 1}`,
-      failure: exampleFailure(rule, example, tree, new Date()) ?? null,
-    })),
+  const results = withProgress("Running the examples", () =>
+    rules.flatMap((rule) =>
+      rule.examples.map((example, index) => ({
+        rule: rule.id,
+        example: example.title ?? `example ${index + 1}`,
+        failure: exampleFailure(rule, example, tree, new Date()) ?? null,
+      })),
+    ),
   );
   const failed = results.filter(({ failure }) => failure !== null);
   process.exitCode = failed.length > 0 ? 1 : 0;

@@ -3,16 +3,19 @@ import { fingerprint } from "../model/hash.js";
 import type { Place, Problem } from "../model/problem.js";
 import type { Prose } from "../model/prose.js";
 import type { Settings } from "../settings/settings.js";
-import type { Cache } from "./cache.js";
+import type { BuildCache } from "./cache.js";
 import type { ChartRelease, Interest } from "./deployment.js";
 import type { Layout } from "./layout.js";
+import type { Rehearsal } from "./rehearsal.js";
 
 /** What building any source needs. */
 export interface Site {
   readonly layout: Layout;
   readonly interest: Interest;
   readonly settings: Settings;
-  readonly cache: Cache;
+  readonly cache: BuildCache;
+  /** With one, no program runs, and each build fails. */
+  readonly rehearsal?: Rehearsal;
 }
 
 /** What one folder, kustomization or chart yields. */
@@ -55,11 +58,10 @@ export function builtFromFiles({ layout }: Site, files: readonly string[]): Buil
 }
 
 export function withDefaultNamespace(built: Built, namespace: string): Built {
+  if (!namespace) return built;
   return {
     ...built,
-    objects: built.objects.map((object) =>
-      object.namespace || !namespace ? object : { ...object, namespace },
-    ),
+    objects: built.objects.map((object) => (object.namespace ? object : { ...object, namespace })),
   };
 }
 

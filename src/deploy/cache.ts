@@ -8,12 +8,12 @@ export interface Rendered extends ParsedFile {
   readonly sources: readonly string[];
 }
 
-/** Work that is remembered by the content of its input, so it can be shared by any reviews and dropped at any time. */
-export interface Cache {
+/** Parsed files and the output of programs, by the content of their input. */
+export interface BuildCache {
   readonly parsed: ParseCache;
   readonly rendered: LRUCache<string, Rendered>;
 }
 
-export function newCache(): Cache {
+export function newBuildCache(): BuildCache {
   return { parsed: newParseCache(), rendered: new LRUCache({ maxSize: LIMITS["template output"].most }) };
 }

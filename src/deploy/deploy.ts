@@ -1,3 +1,4 @@
+import type { Manifest } from "../manifests/manifest.js";
 import { textAt } from "../model/values.js";
 import { pathMatcher } from "../settings/patterns.js";
 import type { Tree } from "../tree/tree.js";
@@ -27,16 +28,14 @@ function unitsOf(tree: Tree, { files = [], ...options }: DeployOptions): { site:
 }
 
 function namespacesOf({ site: { layout, settings }, units }: Survey): Set<string> {
-  const objects = [
-    ...units.flatMap((unit) => unit.objects),
-    ...[...layout.parsed.keys()].flatMap((path) => layout.manifests(path)),
-  ];
-  const names = objects.flatMap(({ kind, name, namespace, body }) => [
-    kind === "Namespace" ? name : namespace,
-    textAt(body, "spec", "destination", "namespace"),
-    textAt(body, "spec", "targetNamespace"),
-  ]);
-  return new Set([settings.kagent.namespace, ...names]);
+  const names = new Set([settings.kagent.namespace]);
+  const add = ({ kind, name, namespace, body: { spec } }: Manifest): void => {
+    names.add(kind === "Namespace" ? name : namespace);
+    names.add(textAt(spec, "destination", "namespace")).add(textAt(spec, "targetNamespace"));
+  };
+  for (const { objects } of units) objects.forEach(add);
+  for (const path of layout.parsed.keys()) layout.manifests(path).forEach(add);
+  return names;
 }
 
 /** From trees to environments of plain objects. The result has the base, if one is given, and then the head. */
@@ -57,7 +56,7 @@ export function deploy(base: Tree | undefined, head: Tree, options: DeployOption
         ? [...silentTemplates(before.site, after), ...stayingLive(before, after)]
         : []),
     ],
-    namespaces: namespacesOf(survey),
+    namespaces: () => namespacesOf(survey),
     explain: () => explainFiles(survey, partition),
   }));
 }

@@ -70,7 +70,7 @@ export interface Deployment {
   /** What belongs to no one environment. */
   readonly problems: readonly Problem[];
   /** Every namespace that the tree names. */
-  readonly namespaces: ReadonlySet<string>;
+  readonly namespaces: () => ReadonlySet<string>;
   /** Why each file that holds objects of ours is, or is not, deployed. */
   readonly explain: () => { path: string; reason: Prose }[];
 }

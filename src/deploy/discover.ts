@@ -20,8 +20,9 @@ interface Candidate {
 
 export const UNDEPLOYED_FOLDERS = /(^|\/)(tests?|examples|docs)\//;
 
-function unit(id: string, home: string, built: Built): Unit {
-  return { ...built, id, home };
+function unit(id: string, home: string, built: Built, leftOutBy?: string): Unit {
+  const { objects, files, releases, problems, templates, failed } = built;
+  return { id, home, leftOutBy, objects, files, releases, problems, templates, failed };
 }
 
 function chartCandidate(builder: Builder, folder: string): Candidate {
@@ -92,7 +93,7 @@ function candidatesOf(builder: Builder): Candidate[] {
       return {
         file,
         mayHoldDeployers: !owner && layout.manifests(file).some(isDeployer),
-        units: () => [{ ...unit(file, folderOf(file), built()), leftOutBy: owner?.at.path }],
+        units: () => [unit(file, folderOf(file), built(), owner?.at.path)],
       };
     });
   const charts = layout.charts

@@ -1,5 +1,5 @@
-import { hasManifestExtension, parseFiles, type ParseCache } from "../manifests/files.js";
-import { manifestsOf, type Manifest } from "../manifests/manifest.js";
+import { hasManifestExtension, parseFiles, sharedManifests, type ParseCache } from "../manifests/files.js";
+import type { Manifest } from "../manifests/manifest.js";
 import type { ParsedFile } from "../manifests/parse.js";
 import { lazy, memoize } from "../model/collections.js";
 import { enforceLimit, LIMITS } from "../model/limits.js";
@@ -100,7 +100,7 @@ export function layoutOf(
     folders: () => folders().keys(),
     under: (folder) => folders().get(folder) ?? [],
     kustomizationIn: (folder) => KUSTOMIZATION_NAMES.map((name) => childPath(folder, name)).find(isFile),
-    manifests: memoize((path) => manifestsOf(parse(path), path)),
+    manifests: memoize((path) => sharedManifests(parse(path), path)),
     fields: (path) =>
       parse(path)
         .documents.map(({ value }) => value)

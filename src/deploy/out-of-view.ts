@@ -50,10 +50,10 @@ export function keepInView(before: readonly Unit[], site: Site, after: readonly 
   });
   const unreadable = (path: string): boolean =>
     isBroken(site, path) || (layout.tree.entries.has(path) && !layout.isFile(path));
+  const unbuilt = new Set(kept.flatMap(({ failed }) => failed));
   const harmed = before.filter(
     ({ files, deployer }) =>
-      [...files, deployer?.origin.path ?? ""].some(unreadable) ||
-      kept.some(({ failed }) => failed.includes(deployer?.origin.path ?? "")),
+      [...files, deployer?.origin.path ?? ""].some(unreadable) || unbuilt.has(deployer?.origin.path ?? ""),
   );
   if (harmed.length === 0) return kept;
   const identity = ({ kind, name, origin }: Unit["objects"][number], { cluster, home }: Unit): string =>

@@ -69,10 +69,11 @@ export function partitionOf(sides: readonly Survey[], settings: Settings): Parti
     name,
     matches: memoize(pathMatcher(paths)),
   }));
+  const namedIn = (paths: readonly (string | undefined)[]): string | undefined =>
+    paths.flatMap((path) => named.find(({ matches }) => path && matches(path))?.name ?? [])[0];
   const stated = (unit: Unit, path: string): string | undefined =>
-    [unit.home, unit.path, unit.deployer?.origin.path, path].flatMap(
-      (each) => named.find(({ matches }) => each && matches(each))?.name ?? [],
-    )[0] ?? unit.cluster;
+    (named.length > 0 ? namedIn([unit.home, unit.path, unit.deployer?.origin.path, path]) : undefined) ??
+    unit.cluster;
   const members = sides.map(membersOf);
   const folders = members.map((side) =>
     inferredFolders(side.filter(({ unit, at }) => stated(unit, at.path) === undefined)),

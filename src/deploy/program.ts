@@ -136,6 +136,10 @@ export function runProgram(site: Site, job: Job): Rendered | Failure {
     [...job.copied].map(([name, { id }]) => [name, id]),
     [...job.written],
   ]);
+  if (site.rehearsal) {
+    site.rehearsal.skip(site.layout, key, job);
+    return { cause: "it was not tried", fix: "" };
+  }
   const known = site.cache.rendered.get(key);
   if (known) return known;
   const scratch = mkdtempSync(join(tmpdir(), "kagent-review-"));

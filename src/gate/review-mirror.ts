@@ -1,4 +1,4 @@
-import { newCache, type Cache } from "../deploy/cache.js";
+import { newCache, type Cache } from "../review/cache.js";
 import { MAX_REPORT_BYTES } from "../github/comments.js";
 import { InputError } from "../model/errors.js";
 import { nearest } from "../model/nearest.js";
@@ -6,7 +6,7 @@ import type { Review } from "../model/review.js";
 import { agentsMarkdown } from "../report/agents.js";
 import { ruleMarkdown } from "../report/rules.js";
 import { listAgents } from "../review/agents.js";
-import { review } from "../review/review.js";
+import { review, reviewIfUnrelated } from "../review/review.js";
 import { rulesInForce } from "../review/rules.js";
 import { gitTree } from "../tree/git-tree.js";
 import { lineMap } from "../tree/line-map.js";
@@ -18,23 +18,34 @@ import type { Engine, LineMaps, LineRequest, ReviewRequest } from "./reviewer.js
 
 const MAX_REPLY_BYTES = MAX_REPORT_BYTES - 100;
 
-function treesOf({ mirrorDirectory, baseTreeId, mergedTreeId, time }: ReviewRequest): {
-  base: Tree;
-  head: Tree;
-  now: Date;
-} {
-  const mirror = mirrorRepository(mirrorDirectory);
-  return { base: gitTree(mirror, baseTreeId), head: gitTree(mirror, mergedTreeId), now: new Date(time) };
+function openTree(directory: string, id: string, { trees }: Cache): Tree {
+  const key = `${id} ${directory}`;
+  const tree = trees.get(key) ?? gitTree(mirrorRepository(directory), id);
+  trees.set(key, tree);
+  return tree;
+}
+
+function treesOf(
+  { mirrorDirectory, baseTreeId, mergedTreeId, time }: ReviewRequest,
+  cache: Cache,
+): { base: Tree; head: Tree; now: Date } {
+  const open = (id: string): Tree => openTree(mirrorDirectory, id, cache);
+  return { base: open(baseTreeId), head: open(mergedTreeId), now: new Date(time) };
 }
 
 export function reviewMirror(request: ReviewRequest, cache: Cache = newCache()): Review {
-  return review({ ...treesOf(request), cache });
+  const input = { ...treesOf(request, cache), cache };
+  // Such a pull request gets no comment, so nobody would read what is already wrong on the base.
+  return reviewIfUnrelated(input) ?? review(input);
 }
 
-export function mapMirrorLines({ headTreeId, paths, ...request }: LineRequest): LineMaps {
+export function mapMirrorLines(
+  { headTreeId, paths, ...request }: LineRequest,
+  cache: Cache = newCache(),
+): LineMaps {
   if (paths.length === 0) return { mergedToHead: new Map(), mergedToBase: new Map(), baseToHead: new Map() };
-  const { base, head: merged } = treesOf(request);
-  const head = gitTree(mirrorRepository(request.mirrorDirectory), headTreeId);
+  const { base, head: merged } = treesOf(request, cache);
+  const head = openTree(request.mirrorDirectory, headTreeId, cache);
   return {
     mergedToHead: lineMap(merged, head, paths),
     mergedToBase: lineMap(merged, base, paths),
@@ -43,8 +54,11 @@ export function mapMirrorLines({ headTreeId, paths, ...request }: LineRequest): 
 }
 
 /** A rule wins over an agent of the same name, which can still be had as `namespace/name`. */
-export function explainMirror({ topic, ...request }: ReviewRequest & { readonly topic: string }): string {
-  const { base, head, now } = treesOf(request);
+export function explainMirror(
+  { topic, ...request }: ReviewRequest & { readonly topic: string },
+  cache: Cache = newCache(),
+): string {
+  const { base, head, now } = treesOf(request, cache);
   const rules = rulesInForce(base, now);
   const rule = rules.findLast(({ id }) => id === topic);
   if (rule) return ruleMarkdown(rule, false);

@@ -23,7 +23,8 @@ export function parseAddress(url: string): Address {
 }
 
 export function isIpAddress(host: string): boolean {
-  return ipaddr.isValid(host);
+  // The library takes a hundred times as long to say no, because it throws.
+  return /^\d|:/.test(host) && ipaddr.isValid(host);
 }
 
 /** Link-local addresses are left out: cloud metadata lives there. */

@@ -1,7 +1,8 @@
 import type { Manifest } from "../manifests/manifest.js";
-import { groupBy, lazy, memoize } from "../model/collections.js";
+import { groupBy, lazy } from "../model/collections.js";
 import { partsOf, subjectOf, type Subject } from "../model/subject.js";
 import { textMapAt } from "../model/values.js";
+import { EVERYTHING, Workings } from "../model/workings.js";
 import type { Installation } from "./chart/installation.js";
 import { CLUSTER_WIDE_KINDS, SECRET_MAKERS } from "./kinds.js";
 import { readSpec, type Spec } from "./read/read.js";
@@ -14,15 +15,21 @@ export type Provenance = "manifest" | "chart" | "assumed" | "snapshot" | "neighb
 export interface ClusterObject extends Manifest {
   readonly subject: Subject;
   readonly provenance: Provenance;
+  /** The same object in both trees, if its file and its deployment are unchanged. */
+  readonly manifest: Manifest;
 }
 
 export interface ClusterData extends Data {
   readonly makers: readonly ClusterObject[];
 }
 
-/** One environment on one side, indexed for resolving references. */
+/** One environment on one side, indexed for resolving references. Lookups report to `workings`. */
 export interface Cluster {
-  readonly objects: ReadonlyMap<Subject, ClusterObject>;
+  readonly objects: Pick<ReadonlyMap<Subject, ClusterObject>, "get" | "has" | "keys" | "values">;
+  /** The same objects, for comparing clusters. Reading these is not recorded. */
+  readonly all: ReadonlyMap<Subject, ClusterObject>;
+  /** Whatever is remembered about the cluster goes through this, so that another side can inherit it. */
+  readonly workings: Workings;
   readonly installation: Installation;
   /** Saved `kubectl` output, including what a manifest hides. */
   readonly snapshot: ReadonlyMap<Subject, Manifest>;
@@ -30,7 +37,6 @@ export interface Cluster {
   spec(subject: Subject): Spec | undefined;
   /** A Secret or ConfigMap, whichever kind of object makes it. */
   data(subject: Subject): ClusterData | undefined;
-  allData(): Iterable<ClusterData>;
 }
 
 export function subjectOfManifest({ kind, namespace, name }: Manifest): Subject {
@@ -38,32 +44,67 @@ export function subjectOfManifest({ kind, namespace, name }: Manifest): Subject 
 }
 
 export function clusterObject(manifest: Manifest, provenance: Provenance): ClusterObject {
-  return { ...manifest, subject: subjectOfManifest(manifest), provenance };
+  // Field by field, since a spread here is most of the time that staging takes.
+  const { group, version, kind, name, namespace, body, origin, duplicateKeys, substituted, written } =
+    manifest;
+  const subject = subjectOfManifest(manifest);
+  return {
+    group,
+    version,
+    kind,
+    name,
+    namespace,
+    body,
+    origin,
+    duplicateKeys,
+    substituted,
+    written,
+    subject,
+    provenance,
+    manifest,
+  };
 }
 
 export function isUnderReview(object: ClusterObject | undefined): object is ClusterObject {
   return object?.provenance === "manifest" || object?.provenance === "chart";
 }
 
+export function kindInput(kind: string): string {
+  return `all of kind ${kind}`;
+}
+
 /** Of two objects with one subject, the later wins. */
-export function indexCluster(all: readonly ClusterObject[], installation: Installation): Cluster {
-  const objects = new Map(all.map((object) => [object.subject, object]));
-  const byKind = lazy(() => groupBy(objects.values(), ({ kind }) => kind));
-  const ofKind = (kind: string): readonly ClusterObject[] => byKind().get(kind) ?? [];
-  const data = lazy(() => indexData(["ConfigMap", ...SECRET_MAKERS.keys()].flatMap(ofKind)));
+export function indexCluster(listed: readonly ClusterObject[], installation: Installation): Cluster {
+  const all = new Map<Subject, ClusterObject>();
+  for (const object of listed) all.set(object.subject, object);
+  const saved = listed.filter(({ provenance }) => provenance === "snapshot");
+  const byKind = lazy(() => groupBy(all.values(), ({ kind }) => kind));
+  const data = lazy(() =>
+    indexData(["ConfigMap", ...SECRET_MAKERS.keys()].flatMap((kind) => byKind().get(kind) ?? [])),
+  );
+  const workings = new Workings();
+  function recorded<Value>(input: string, value: Value): Value {
+    workings.read(input);
+    return value;
+  }
+  const objects: Cluster["objects"] = {
+    get: (subject) => recorded(subject, all.get(subject)),
+    has: (subject) => recorded(subject, all.has(subject)),
+    keys: () => recorded(EVERYTHING, all.keys()),
+    values: () => recorded(EVERYTHING, all.values()),
+  };
   return {
     objects,
+    all,
+    workings,
     installation,
-    snapshot: new Map(
-      all.filter(({ provenance }) => provenance === "snapshot").map((object) => [object.subject, object]),
-    ),
-    ofKind,
-    spec: memoize((subject) => {
+    snapshot: new Map(saved.map((object) => [object.subject, object])),
+    ofKind: (kind) => recorded(kindInput(kind), byKind().get(kind) ?? []),
+    spec: workings.memoize("spec", (subject) => {
       const object = objects.get(subject);
       return object && readSpec(object);
     }),
-    data: (subject) => data().get(subject),
-    allData: () => data().values(),
+    data: (subject) => recorded(subject, data().get(subject)),
   };
 }
 

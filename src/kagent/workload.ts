@@ -1,8 +1,8 @@
-import { placeOf } from "../manifests/manifest.js";
+import { placeOf, type Manifest } from "../manifests/manifest.js";
 import type { KeyPath } from "../model/location.js";
 import type { Place } from "../model/problem.js";
 import { subjectOf, type Subject } from "../model/subject.js";
-import { textAt, textMapAt } from "../model/values.js";
+import { textAt, textMapAt, valueAt } from "../model/values.js";
 import type { Cluster, ClusterObject } from "./cluster.js";
 import { WORKLOAD_KINDS } from "./kinds.js";
 import type { AgentSpec } from "./read/agent.js";
@@ -73,13 +73,21 @@ export function workloadOf(
 
 const ACCOUNT_KEYS: KeyPath = ["spec", "template", "spec", "serviceAccountName"];
 
+const LABEL_KEYS: KeyPath = ["spec", "template", "metadata", "labels"];
+
+/** All of a Deployment or StatefulSet that can bear on an agent. Its containers cannot. */
+export function podIdentity({ body, origin }: Manifest): unknown {
+  const fields = [["apiVersion"], ["kind"], ["metadata"], LABEL_KEYS, ACCOUNT_KEYS];
+  return [origin.path, ...fields.map((keys) => valueAt(body, ...keys))];
+}
+
 /** The Deployments and StatefulSets in the repository that answer for a Service. */
 export function workloadsBehind(cluster: Cluster, service: ClusterObject): Workload[] {
   const matchLabels = textMapAt(service.body, "spec", "selector");
   if (Object.keys(matchLabels).length === 0) return [];
   return WORKLOAD_KINDS.flatMap((kind) => cluster.ofKind(kind)).flatMap((object): Workload[] => {
     const { namespace, body } = object;
-    const labels = textMapAt(body, "spec", "template", "metadata", "labels");
+    const labels = textMapAt(body, ...LABEL_KEYS);
     if (namespace !== service.namespace || !selects({ matchLabels }, labels)) return [];
     const named = textAt(body, ...ACCOUNT_KEYS);
     const account = subjectOf({ kind: "ServiceAccount", namespace, name: named || "default" });

@@ -14,6 +14,7 @@ import {
 import { LIMITS, pastLimit } from "../model/limits.js";
 import type { KeyPath } from "../model/location.js";
 import { isRecord } from "../model/values.js";
+import { keyText } from "./scalars.js";
 import { isMergeKey, scalarValue } from "./syntax.js";
 
 /** kubectl would refuse the document. */
@@ -123,10 +124,4 @@ function mapValue(map: YAMLMap, keys: KeyPath, walk: Walk): unknown {
     entries.push([key, valueOf(pair.value, [...keys, key], walk)]);
   }
   return Object.fromEntries(entries);
-}
-
-export function keyText(key: unknown): string | undefined {
-  return typeof key === "string" || typeof key === "number" || typeof key === "boolean"
-    ? String(key)
-    : undefined;
 }

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { enforceLimit, LIMITS, pastLimit } from "../model/limits.js";
 import { decode, type Entry, type Tree } from "../tree/tree.js";
+import { manifestsOf, type Manifest } from "./manifest.js";
 import { parseYaml, type ParsedFile } from "./parse.js";
 
 /** Parsed files by blob id. The two sides of a review share almost all of them, and so do later reviews. */
@@ -40,4 +41,15 @@ export function parseFiles(
     parsed.set(path, file);
   });
   return parsed;
+}
+
+const latest = new WeakMap<ParsedFile, { readonly path: string; readonly manifests: readonly Manifest[] }>();
+
+/** An unchanged file gives the very same objects in every tree, so that telling what changed is quick. */
+export function sharedManifests(file: ParsedFile, path: string): readonly Manifest[] {
+  const known = latest.get(file);
+  if (known?.path === path) return known.manifests;
+  const manifests = manifestsOf(file, path);
+  latest.set(file, { path, manifests });
+  return manifests;
 }

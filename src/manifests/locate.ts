@@ -1,10 +1,11 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, type Document, type Node } from "yaml";
-import { memoize } from "../model/collections.js";
+import { lazy, memoize } from "../model/collections.js";
 import { LIMITS } from "../model/limits.js";
 import type { KeyPath } from "../model/location.js";
 import type { Place } from "../model/problem.js";
 import { readText, type Tree } from "../tree/tree.js";
-import { keyText } from "./document-value.js";
+import { plainLineFinder } from "./plain-yaml.js";
+import { keyText } from "./scalars.js";
 import { isMergeKey, parseSyntax, scalarValue } from "./syntax.js";
 
 /** A map's entry or a list's item: where it starts, and its value. */
@@ -15,13 +16,20 @@ interface Child {
 
 /** Gives the line of a place, or of the nearest key above it that the file has. */
 export function lineFinder(tree: Tree): (place: Place) => number {
-  const syntaxOf = memoize((path: string) => parseSyntax(readText(tree, path) ?? ""));
-  return (place) => {
-    if (place.line !== undefined) return place.line;
-    const syntax = syntaxOf(place.path);
-    const document = syntax.documents[place.document];
-    const offset = document && deepest(document, place.keys)?.range?.[0];
-    return offset === undefined ? 1 : syntax.lineAt(offset);
+  const finderOf = memoize((path: string) => {
+    const text = readText(tree, path) ?? "";
+    return { plain: plainLineFinder(text), any: anyLineFinder(text) };
+  });
+  return ({ path, line, document, keys }) =>
+    line ?? finderOf(path).plain(document, keys) ?? finderOf(path).any(document, keys);
+}
+
+export function anyLineFinder(text: string): (document: number, keys: KeyPath) => number {
+  const syntax = lazy(() => parseSyntax(text));
+  return (index, keys) => {
+    const document = syntax().documents[index];
+    const offset = document && deepest(document, keys)?.range?.[0];
+    return offset === undefined ? 1 : syntax().lineAt(offset);
   };
 }
 

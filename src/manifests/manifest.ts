@@ -85,7 +85,8 @@ function templateLine(template: string, { kind, body }: Manifest, keys: KeyPath)
 
 export function placeOf(object: Manifest, keys: KeyPath = ["metadata", "name"]): Place {
   const { origin, written, body } = object;
-  const place = { ...origin, keys: [...origin.keys, ...keys] };
+  const { path, document, inputs } = origin;
+  const place = { path, document, inputs, keys: origin.keys.length > 0 ? [...origin.keys, ...keys] : keys };
   if (written === undefined) return place;
   if (typeof written === "string") return { ...place, line: templateLine(written, object, keys) };
   const isName = keys[0] === "metadata" && Object.keys(written).length > 0;

@@ -3,6 +3,7 @@ import { fingerprint } from "../model/hash.js";
 import { pastLimit } from "../model/limits.js";
 import type { KeyPath } from "../model/location.js";
 import { documentValue, Unreadable } from "./document-value.js";
+import { readPlainYaml } from "./plain-yaml.js";
 import { parseSyntax } from "./syntax.js";
 
 export interface ParsedDocument {
@@ -39,6 +40,11 @@ const CAUSES: Partial<Record<ErrorCode, string>> = {
 };
 
 export function parseYaml(text: string): ParsedFile {
+  const documents = readPlainYaml(text)?.map((value, index) => ({ index, value, duplicateKeys: [] }));
+  return documents ? { documents, faults: [] } : parseAnyYaml(text);
+}
+
+export function parseAnyYaml(text: string): ParsedFile {
   const syntax = parseSyntax(text);
   const documents: ParsedDocument[] = [];
   const faults: SyntaxFault[] = [];

@@ -27,3 +27,9 @@ export function plainScalar(text: string): string | number | boolean | null {
   if (integer) return (sign === "-" ? -1 : 1) * Number(integer.replace(/^0(?=\d)/, "0o"));
   return DECIMAL.test(digits) && Number.isFinite(Number(digits)) ? Number(digits) : text;
 }
+
+export function keyText(key: unknown): string | undefined {
+  return typeof key === "string" || typeof key === "number" || typeof key === "boolean"
+    ? String(key)
+    : undefined;
+}

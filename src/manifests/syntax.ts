@@ -1,5 +1,5 @@
-import { LineCounter, isScalar, parseAllDocuments, type Document, type Scalar } from "yaml";
-import { lazy } from "../model/collections.js";
+import { isScalar, parseAllDocuments, type Document, type Scalar } from "yaml";
+import { lineCounter } from "./lines.js";
 import { plainScalar } from "./scalars.js";
 
 export interface Syntax {
@@ -28,15 +28,8 @@ function isJson(text: string): boolean {
 /** Scalars, merge keys and duplicates stay as written, for us to read in kubectl's way. */
 export function parseSyntax(text: string): Syntax {
   const broken = text.replace(OTHER_BREAKS, "\n");
-  // Lines are counted as git counts them.
-  const lines = lazy(() => {
-    const counter = new LineCounter();
-    counter.addNewLine(0);
-    for (const { index } of text.matchAll(/\n/g)) counter.addNewLine(index + 1);
-    return counter;
-  });
   const documents = parseAllDocuments(broken !== text && isJson(text) ? text : broken, OPTIONS);
-  return { documents, lineAt: (offset) => lines().linePos(offset).line };
+  return { documents, lineAt: lineCounter(text) };
 }
 
 export function scalarValue({ value, type, tag }: Scalar): unknown {

@@ -18,20 +18,22 @@ export function unique<Item>(items: Iterable<Item>): Item[] {
 
 /** The first item of each key. */
 export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
-  return [...groupBy(items, keyOf).values()].map(([first]) => first);
+  const seen = new Set<unknown>();
+  return [...items].filter((item) => seen.size < seen.add(keyOf(item)).size);
 }
 
 export function memoize<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new Map<Key, Value>();
   return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as Value;
+    let value = known.get(key);
+    if (value === undefined && !known.has(key)) known.set(key, (value = compute(key)));
+    return value as Value;
   };
 }
 
 export function lazy<Value>(compute: () => Value): () => Value {
-  const once = memoize<null, Value>(compute);
-  return () => once(null);
+  let known: { readonly value: Value } | undefined;
+  return () => (known ??= { value: compute() }).value;
 }
 
 /** By code unit, so that the order is the same in every locale. */

@@ -3,6 +3,7 @@ import { isRecord } from "./values.js";
 
 /** JSON with sorted keys, so that equal values give equal text. */
 export function canonical(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value);
   return JSON.stringify(value ?? null, (_key, item: unknown) =>
     isRecord(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
   );

@@ -23,7 +23,8 @@ export type Limit = keyof typeof LIMITS;
 
 export function pastLimit(limit: Limit, what: string): string {
   const { most, unit } = LIMITS[limit];
-  return `${what} is past the ${limit} limit of ${most.toLocaleString("en")} ${unit}.`;
+  // `toLocaleString` loads locale data, which every start would wait for.
+  return `${what} is past the ${limit} limit of ${String(most).replace(/\B(?=(\d{3})+$)/g, ",")} ${unit}.`;
 }
 
 export function enforceLimit(limit: Limit, amount: number, what: string): void {

@@ -112,3 +112,8 @@ export interface Review {
   readonly approvals: readonly ApprovalNeed[];
   readonly policy: GatePolicy;
 }
+
+/** Whether there is anything to tell. What was already wrong on the base is no news. */
+export function hasNews(review: Review): boolean {
+  return review.changes.length > 0 || review.findings.some(({ state }) => state !== "existing");
+}

@@ -33,9 +33,11 @@ export function isTypedSecret(value: string): boolean {
 // Every repeat is bounded or anchored, so that long input cannot make these slow.
 const KNOWN_TOKEN =
   /\b(?:sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|gh[pousr]_[\w.-]{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|glsa_\w{20,}|xox[abeprs]-[\w-]{10,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|hf_\w{30,}|hvs\.[\w-]{20,}|(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]*/g;
-const URL_USER = /(?<=:\/\/)[^\s/?#`]{1,500}(?=@)/g;
-const AUTH_SCHEME = /(?<=\b(?:Bearer|Basic) )[\w+/=.~-]{8,}/gi;
-const ASSIGNMENT = /(?<![\w-])([\w-]{2,60})(["']?(?:=|: {0,3}| is )["']?)(?=([^\s"'`&,;]{1,500}))/g;
+const URL_USER = /:\/\/([^\s/?#`]{1,500})(?=@)/g;
+const AUTH_SCHEME = /\b(?:Bearer|Basic) (?=([\w+/=.~-]{8,}))/gi;
+// It starts at the sign and looks back for the name, which is far quicker than trying every word.
+const ASSIGNMENT =
+  /(=|:| is )(?<=(?<![\w-])([\w-]{2,60})["']?(?:=|:| is ))(?=(?:(?<=:) {0,3})?["']?([^\s"'`&,;]{1,500}))/g;
 const FLAG = /(?<![\w-])--([\w-]{2,60}) ([^\s"'`-][^\s"'`]*)/g;
 
 /** Prose such as "the password is required" also follows a credential's name. A secret has more than letters. */
@@ -43,19 +45,21 @@ function looksRandom(value: string): boolean {
   return value.length >= 8 && /\d/.test(value) && /[a-z]/i.test(value) && isTypedSecret(value);
 }
 
+function captured(text: string, pattern: RegExp): string[] {
+  return Array.from(text.matchAll(pattern), ([, value = ""]) => value);
+}
+
 /** The credentials that stand in free text. */
 export function credentialsIn(text: string): string[] {
   const found = [
     ...(text.match(KNOWN_TOKEN) ?? []),
-    ...(text.match(URL_USER) ?? [])
+    ...captured(text, URL_USER)
       .map((user) => user.slice(user.indexOf(":") + 1))
       .filter(isUrlSecret(text)),
-    ...(text.match(AUTH_SCHEME) ?? []).filter(
-      (value) => /[^a-z.]/.test(value.slice(1)) && isTypedSecret(value),
-    ),
+    ...captured(text, AUTH_SCHEME).filter((value) => /[^a-z.]/.test(value.slice(1)) && isTypedSecret(value)),
   ];
-  for (const [, name = "", separator = "", value = ""] of text.matchAll(ASSIGNMENT)) {
-    const real = separator.includes("=") ? isTypedSecret(value) : looksRandom(value);
+  for (const [, sign, name = "", value = ""] of text.matchAll(ASSIGNMENT)) {
+    const real = sign === "=" ? isTypedSecret(value) : looksRandom(value);
     if (real && namesCredential(name)) found.push(value);
   }
   for (const [, name = "", value = ""] of text.matchAll(FLAG)) {

@@ -12,8 +12,12 @@ export function subjectOf({ kind, namespace, name }: SubjectParts): Subject {
 }
 
 export function partsOf(subject: Subject): SubjectParts {
-  const [kind = "", namespace = "", ...name] = subject.split("/");
-  return { kind, namespace, name: name.join("/") };
+  const first = subject.indexOf("/");
+  if (first < 0) return { kind: subject, namespace: "", name: "" };
+  const second = subject.indexOf("/", first + 1);
+  const kind = subject.slice(0, first);
+  if (second < 0) return { kind, namespace: subject.slice(first + 1), name: "" };
+  return { kind, namespace: subject.slice(first + 1, second), name: subject.slice(second + 1) };
 }
 
 export function nameOf(subject: Subject): string {

@@ -8,13 +8,15 @@ export function isRecord(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+export function childOf(value: unknown, key: string | number): unknown {
+  const has = typeof value === "object" && value !== null && Object.hasOwn(value, key);
+  return has ? ((value as Fields)[key] ?? undefined) : undefined;
+}
+
 export function valueAt(root: unknown, ...keys: KeyPath): unknown {
-  let value = root;
-  for (const key of keys) {
-    if (typeof value !== "object" || value === null || !Object.hasOwn(value, key)) return undefined;
-    value = (value as Fields)[key];
-  }
-  return value ?? undefined;
+  let value: unknown = root ?? undefined;
+  for (const key of keys) value = childOf(value, key);
+  return value;
 }
 
 /** A scalar as text, and "" for anything else. */

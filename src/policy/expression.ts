@@ -6,6 +6,7 @@ import { asText } from "../model/values.js";
 import type { Shape } from "./facts.js";
 import { checkNames } from "./syntax-check.js";
 
+/** By variable. A function stands for a value that is worked out only if the expression comes to it. */
 export type Bindings = Readonly<Record<string, unknown>>;
 
 export interface Expression {
@@ -18,6 +19,13 @@ export interface Expression {
 export class RuleFault extends Error {}
 
 const environment = lazy(() => celEnv({ funcs: strings }));
+
+const ON_DEMAND: ProxyHandler<Bindings> = {
+  get(bindings, name: string): unknown {
+    const value = bindings[name];
+    return typeof value === "function" ? (value as () => unknown)() : value;
+  },
+};
 
 export function compileExpression(source: string, variables: Shape): Expression {
   let syntax: ReturnType<typeof parse>;
@@ -37,7 +45,7 @@ export function compileExpression(source: string, variables: Shape): Expression 
   return {
     reads,
     evaluate(bindings) {
-      const result = run(bindings as Record<string, CelInput>);
+      const result = run(new Proxy(bindings, ON_DEMAND) as Record<string, CelInput>);
       // CEL quotes the values that it stumbles on, and one may be a secret.
       if (isCelError(result))
         throw new RuleFault(

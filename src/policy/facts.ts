@@ -5,7 +5,7 @@ import type { Tool } from "../capabilities/tools.js";
 import type { ClusterObject } from "../kagent/cluster.js";
 import type { ResolvedAgent } from "../kagent/resolve/agent.js";
 import { workloadOf } from "../kagent/workload.js";
-import { lazy, unique } from "../model/collections.js";
+import { unique } from "../model/collections.js";
 import type { Risk } from "../model/risk.js";
 import { nameOf } from "../model/subject.js";
 import { ALL_TOOLS } from "../model/tool.js";
@@ -35,9 +35,11 @@ class Facts<Source> extends Map<string, unknown> {
   }
 
   override get(name: string): unknown {
-    const field = this.has(name) && !super.has(name) ? this.table[name] : undefined;
-    if (field) this.set(name, typeof field === "function" ? field(this.source) : field.of(this.source));
-    return super.get(name);
+    let value = super.get(name);
+    const field = value === undefined && this.has(name) ? this.table[name] : undefined;
+    if (field)
+      this.set(name, (value = typeof field === "function" ? field(this.source) : field.of(this.source)));
+    return value;
   }
 }
 
@@ -124,6 +126,13 @@ function reach({ scene, object }: AgentSource): string[] {
   return [object.subject, ...scene.graph.below(object.subject).keys()];
 }
 
+function shownPrompt({ prompt }: AgentSource): string {
+  return prompt && !prompt.secret ? prompt.text : "";
+}
+
+/** Zero-width, bidirectional and tag characters. */
+const INVISIBLE = /[\u200B\u202A-\u202E\u2060-\u2069\uFEFF]|\uDB40[\uDC00-\uDDEF]/;
+
 const AGENT: Table<AgentSource> = {
   name: ({ object }) => object.name,
   namespace: ({ object }) => object.namespace,
@@ -133,7 +142,8 @@ const AGENT: Table<AgentSource> = {
   annotations: ({ object }) => celValue(textMapAt(object.body, "metadata", "annotations")),
   description: ({ spec }) => spec.description.name,
   runtime: ({ spec, runtime }) => (spec.type === "BYO" ? "" : runtime),
-  prompt: ({ prompt }) => (prompt && !prompt.secret ? prompt.text : ""),
+  prompt: shownPrompt,
+  invisibleText: (agent) => INVISIBLE.test(shownPrompt(agent)) || INVISIBLE.test(agent.spec.description.name),
   promptFromSecret: ({ prompt }) => prompt?.secret ?? false,
   image: ({ spec }) => spec.pod.image?.name ?? "",
   serviceAccount: ({ spec, object }) => spec.pod.serviceAccount?.name ?? object.name,
@@ -233,9 +243,9 @@ export function changeFacts(source: ChangeSource): unknown {
 /** The manifest with the namespace that it is deployed to. */
 export function objectFacts(
   { body, namespace }: ClusterObject,
-  view: (body: unknown) => unknown = (same) => same,
-): () => unknown {
-  return lazy(() =>
-    celValue(view({ ...body, metadata: { ...(isRecord(body.metadata) ? body.metadata : {}), namespace } })),
+  view = (same: unknown): unknown => same,
+): unknown {
+  return celValue(
+    view({ ...body, metadata: { ...(isRecord(body.metadata) ? body.metadata : {}), namespace } }),
   );
 }

@@ -16,6 +16,7 @@ import {
   type Expression,
 } from "./expression.js";
 import { VARIABLES } from "./facts.js";
+import { withShortcuts } from "./shortcut.js";
 
 export interface CompiledRule {
   readonly rule: Rule;
@@ -49,7 +50,7 @@ function compile(rule: Rule): CompiledRule[] | FileFault {
   }
 }
 
-const compiledBuiltIns = lazy(() => builtInRules().map(compile));
+const compiledBuiltIns = lazy(() => builtInRules().flatMap((rule) => compile(rule) as CompiledRule[]));
 
 export function policyOf({ settings, rules, faults }: LoadedSettings, now: Date): Policy {
   const today = now.toISOString().slice(0, 10);
@@ -58,7 +59,9 @@ export function policyOf({ settings, rules, faults }: LoadedSettings, now: Date)
     .map(({ rule, subject }) => ({ rule, covers: nameMatcher([subject]) }));
   const overrides = new Map(Object.entries(settings.rules));
   const builtIns = new Map(builtInRules().map((rule) => [rule.id, rule]));
-  const compiled = [...compiledBuiltIns(), ...rules.map(compile)];
+  const own = rules.map(compile);
+  const usable = own.flatMap((each) => (Array.isArray(each) ? each : []));
+  const quick = compiledBuiltIns().map((each) => ({ ...each, when: withShortcuts(each.when) }));
 
   function level<Level>(levels: readonly Level[], rule: Rule, subject: Subject | null): Level | undefined {
     const waived = waivers.some((waiver) => waiver.rule === rule.id && waiver.covers(subject ?? "-"));
@@ -71,10 +74,8 @@ export function policyOf({ settings, rules, faults }: LoadedSettings, now: Date)
 
   return {
     settings,
-    conditions: compiled
-      .flatMap((each) => (Array.isArray(each) ? each : []))
-      .filter(({ rule }) => overrides.get(rule.id) !== "off"),
-    faults: [...faults, ...compiled.flatMap((each) => (Array.isArray(each) ? [] : [each]))],
+    conditions: [...quick, ...usable].filter(({ rule }) => overrides.get(rule.id) !== "off"),
+    faults: [...faults, ...own.flatMap((each) => (Array.isArray(each) ? [] : [each]))],
     builtIn(id) {
       const rule = builtIns.get(id);
       if (!rule) throw new Error(`rules/${id}.yaml is missing`);

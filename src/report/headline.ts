@@ -4,11 +4,6 @@ import type { Change, Finding, Review } from "../model/review.js";
 import { SEVERITIES } from "../model/risk.js";
 import { partsOf, type Subject } from "../model/subject.js";
 
-/** Whether there is anything to tell. What was already wrong on the base is no news. */
-export function hasNews(review: Review): boolean {
-  return review.changes.length > 0 || review.findings.some(({ state }) => state !== "existing");
-}
-
 export function riskWords({ risk }: Review): string {
   return `${risk.charAt(0).toUpperCase()}${risk.slice(1)} risk`;
 }

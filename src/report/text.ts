@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
 import { groupBy } from "../model/collections.js";
 import type { Location } from "../model/location.js";
-import { count, type Prose } from "../model/prose.js";
+import type { Prose } from "../model/prose.js";
 import type { Change, Finding, Review } from "../model/review.js";
 import type { Risk, Severity } from "../model/risk.js";
 import { headline, lintHeadline, tally } from "./headline.js";
@@ -41,11 +41,9 @@ export function renderText(review: Review, { colour, lint }: TextOptions): strin
     namesEnvironments: namesEnvironments(review),
   };
   const findings = groupBy(review.findings, ({ state }) => state);
-  const existing = findings.get("existing")?.length ?? 0;
   const verdict = [
     pen.paint(["bold", VERDICT_COLOURS[review.verdict]], lint ? lintHeadline(review) : headline(review)),
     tally(review),
-    existing > 0 ? `${count(existing, "finding")} already on the base: see \`kagent-review lint\`.` : "",
   ];
   const blocks = [
     ...review.changes.map((change) => changeLines(change, pen)),

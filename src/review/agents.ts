@@ -6,7 +6,7 @@ import { describeTool, type Tool } from "../capabilities/tools.js";
 import { isUnderReview } from "../kagent/cluster.js";
 import { AGENT_KINDS } from "../kagent/kinds.js";
 import type { ResolvedAgent } from "../kagent/resolve/agent.js";
-import { newCache } from "../deploy/cache.js";
+import { newCache } from "./cache.js";
 import { lineFinder } from "../manifests/locate.js";
 import { placeOf } from "../manifests/manifest.js";
 import { compareText, groupBy, unique } from "../model/collections.js";

@@ -5,15 +5,16 @@ import { notAnalysed, type Difference } from "../capabilities/changes/difference
 import type { Environment } from "../deploy/deployment.js";
 import { REFUSED } from "../kagent/resolve/check-references.js";
 import { groupBy, unique, uniqueBy } from "../model/collections.js";
+import type { Side } from "../model/location.js";
 import type { Problem } from "../model/problem.js";
 import { code } from "../model/prose.js";
 import { compareRisk } from "../model/risk.js";
 import type { AgentSummary } from "../model/review.js";
-import type { Subject } from "../model/subject.js";
 import type { Policy } from "../policy/policy.js";
 import { rate, type Rated } from "../policy/rate.js";
 import { grade, type Graded } from "./grade.js";
 import { inspect, judge } from "./inspect.js";
+import { editedObjects, inherit, inReach } from "./reuse.js";
 import type { Staged, Staging } from "./stage.js";
 
 /** The part of a review that one environment gives. */
@@ -99,18 +100,27 @@ function withRunningPod(finding: Graded, base: Staged): Graded {
     : finding;
 }
 
-export function reviewEnvironment(policy: Policy, staging: Staging, base: Staged, head: Staged): Outcome {
+/** With `existing` false, it looks only at what the change can reach. */
+export function reviewEnvironment(
+  policy: Policy,
+  staging: Staging,
+  { base, head }: Readonly<Record<Side, Staged>>,
+  existing: boolean,
+): Outcome {
   const environment = head.environment.name;
+  const edited = editedObjects(base, head);
+  const isWanted = existing ? () => true : inReach(base, head, edited);
+  const before = inspect(policy, staging, "base", base, isWanted);
+  inherit(head.scene.cluster, base.scene.cluster, edited);
+  const after = inspect(policy, staging, "head", head, isWanted);
+
   const comparison = compare(base.scene, head.scene);
-  const subjects: Subject[] = unique([
-    ...head.scene.cluster.objects.keys(),
-    ...base.scene.cluster.objects.keys(),
-  ]);
-  const [before, after] = [
-    inspect(policy, staging, "base", base, subjects),
-    inspect(policy, staging, "head", head, subjects),
-  ];
-  const edits = subjects.flatMap((subject) => changesOf(comparison, subject));
+  const objects = [...head.scene.cluster.objects.values(), ...base.scene.cluster.objects.values()].filter(
+    isWanted,
+  );
+  const edits = unique(objects.map(({ subject }) => subject)).flatMap((subject) =>
+    changesOf(comparison, subject),
+  );
   const { isLayer, unreachedCeiling = "critical" } = head.environment;
   const own = isLayer ? [] : [...chartChanges(comparison), ...creation(head.environment)];
   const differences = [...edits, ...own, ...blindSpots(before, after), ...unjudged(before, after, edits)];

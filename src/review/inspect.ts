@@ -1,6 +1,7 @@
+import type { Scene } from "../capabilities/scene.js";
 import type { Environment } from "../deploy/deployment.js";
 import { objectChecker } from "../kagent/checks/check.js";
-import { isUnderReview, providerOf } from "../kagent/cluster.js";
+import { isUnderReview, providerOf, type ClusterObject } from "../kagent/cluster.js";
 import { isKagent } from "../kagent/kinds.js";
 import type { Surroundings } from "../kagent/resolve/missing-target.js";
 import { uniqueBy } from "../model/collections.js";
@@ -42,7 +43,7 @@ function surroundingsOf(
   );
   return {
     isDeclaredExternal: nameMatcher(policy.settings.external),
-    onBase: (subject) => base && providerOf(base.cluster, subject),
+    onBase: (subject) => base && providerOf(base.cluster, subject)?.provenance,
     baseRefersTo: (subject) => (base?.graph.users(subject).length ?? 0) > 0,
     environmentWith: (subject) =>
       others.find(({ scene }) => scene.cluster.objects.get(subject)?.provenance === "manifest")?.environment
@@ -50,19 +51,44 @@ function surroundingsOf(
   };
 }
 
-/** What is wrong with some subjects of one environment on one side. */
+/** The surroundings are no part of a cluster, so a remembered check holds only while they give the same answers. */
+function checkerOf(scene: Scene, surroundings: Surroundings): (object: ClusterObject) => readonly Problem[] {
+  const { objects, workings } = scene.cluster;
+  const check = objectChecker(scene.cluster, scene.agent);
+  const remembered = workings.memoize("checks", (subject) => {
+    const answers: { question: keyof Surroundings; about: Subject; answer: unknown }[] = [];
+    const recording = new Proxy(surroundings, {
+      get: (_target, question: keyof Surroundings) => (about: Subject) => {
+        const answer = workings.unrecorded(() => surroundings[question](about));
+        answers.push({ question, about, answer });
+        return answer;
+      },
+    });
+    // The search for loops keeps its own notes, so this is what records the agents that it passes.
+    if (scene.agent(subject)?.spec.delegates.length) scene.graph.below(subject);
+    const object = objects.get(subject);
+    return { problems: object ? check(object, recording) : [], answers };
+  });
+  return (object) => {
+    const { problems, answers } = remembered(object.subject);
+    const holds = answers.every(({ question, about, answer }) => surroundings[question](about) === answer);
+    return holds ? problems : check(object, surroundings);
+  };
+}
+
+/** What is wrong with one environment on one side. */
 export function inspect(
   policy: Policy,
   staging: Staging,
   side: Side,
-  { environment, scene, problems }: Staged,
-  subjects: Iterable<Subject>,
+  staged: Staged,
+  isWanted: (object: ClusterObject) => boolean = () => true,
 ): Match[] {
-  const check = objectChecker(scene.cluster, scene.agent, surroundingsOf(policy, staging, side, environment));
-  const objects = [...subjects]
-    .map((subject) => scene.cluster.objects.get(subject))
-    .filter(isUnderReview)
-    .filter(isKagent);
+  const { environment, scene, problems } = staged;
+  const check = checkerOf(scene, surroundingsOf(policy, staging, side, environment));
+  const objects = [...scene.cluster.objects.values()].filter(
+    (object) => isUnderReview(object) && isKagent(object) && isWanted(object),
+  );
   // Nobody can mend the chart's own objects in this repository, so only their references are checked.
   const own = objects.filter(({ provenance }) => provenance === "manifest");
   const found = [

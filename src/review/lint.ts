@@ -1,4 +1,4 @@
-import { newCache } from "../deploy/cache.js";
+import { newCache } from "./cache.js";
 import type { Deployment } from "../deploy/deployment.js";
 import type { Review } from "../model/review.js";
 import type { Tree } from "../tree/tree.js";
@@ -24,11 +24,7 @@ export function lint({ tree, files, only = () => true, now }: LintInput): Review
   const { policy } = ground;
   const staging = stage(undefined, tree, ground, { cache, files });
   const problems = [...staging.head.values()].flatMap((staged) =>
-    judge(
-      policy,
-      inspect(policy, staging, "head", staged, staged.scene.cluster.objects.keys()),
-      staged.environment.name,
-    ),
+    judge(policy, inspect(policy, staging, "head", staged), staged.environment.name),
   );
   const findings = grade(
     [],

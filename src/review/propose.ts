@@ -1,5 +1,5 @@
 import type { Scene } from "../capabilities/scene.js";
-import { newCache } from "../deploy/cache.js";
+import { newCache } from "./cache.js";
 import { isUnderReview, providerOf, type Cluster, type ClusterObject } from "../kagent/cluster.js";
 import { isKagent } from "../kagent/kinds.js";
 import { missingTarget, type Surroundings } from "../kagent/resolve/missing-target.js";

@@ -1,4 +1,4 @@
-import { newCache, type Cache } from "../deploy/cache.js";
+import { newCache, type Cache } from "./cache.js";
 import { InputError } from "../model/errors.js";
 import type { ReplayedCommit, ReplayTotals, ReplayVerdict } from "../model/replay.js";
 import type { Review } from "../model/review.js";

@@ -1,13 +1,16 @@
-import { newCache, type Cache } from "../deploy/cache.js";
-import type { Review } from "../model/review.js";
+import { Rehearsal } from "../deploy/rehearsal.js";
+import { hasNews, type Review } from "../model/review.js";
 import { rate } from "../policy/rate.js";
 import type { Tree } from "../tree/tree.js";
+import { newCache, type Cache } from "./cache.js";
 import { conclude } from "./conclude.js";
-import { blindSpots, reviewEnvironment } from "./environment.js";
+import { blindSpots, reviewEnvironment, type Outcome } from "./environment.js";
 import { grade } from "./grade.js";
 import { judge } from "./inspect.js";
 import { ownFileChanges, settingsProblems } from "./own-files.js";
+import { reuseFromCache } from "./reuse.js";
 import { groundOf, stage } from "./stage.js";
+import { looksUnrelated } from "./unrelated.js";
 
 export interface ReviewInput {
   readonly base: Tree;
@@ -15,36 +18,50 @@ export interface ReviewInput {
   readonly head: Tree;
   /** Decides which waivers have expired. */
   readonly now: Date;
-  /** Pass the same one again to skip parsing what has not changed. */
+  /** False leaves out the findings that the base already has. What the change cannot reach is then not analysed. */
+  readonly existing?: boolean;
+  /** Pass the same one again to skip what has not changed. */
   readonly cache?: Cache;
 }
 
 /** What agents can do on the head that they could not on the base, what is wrong, and who has to agree. */
-export function review({ base, head, now, cache = newCache() }: ReviewInput): Review {
+export function review({ base, head, now, existing = true, cache = newCache() }: ReviewInput): Review {
+  const input = { base, head, now, existing, cache };
+  return (existing ? undefined : reviewIfUnrelated(input)) ?? run(input);
+}
+
+/** The empty review of a change that cannot affect agents, found without running kustomize or helm. */
+export function reviewIfUnrelated(input: Required<Omit<ReviewInput, "existing">>): Review | undefined {
+  if (!looksUnrelated(input.base, input.head, input.cache.parsed)) return undefined;
+  const rehearsal = new Rehearsal();
+  const result = run({ ...input, existing: false }, rehearsal);
+  return rehearsal.isSameForBoth && !hasNews(result) ? result : undefined;
+}
+
+function run({ base, head, now, existing, cache }: Required<ReviewInput>, rehearsal?: Rehearsal): Review {
   // A pull request never supplies its own policy. The head's is read only to see whether it is broken.
   const ground = groundOf(base, now, cache);
   const { policy } = ground;
   const proposed = groundOf(head, now, cache).policy;
+  const staging = stage(base, head, ground, { cache, rehearsal });
 
-  const staging = stage(base, head, ground, { cache });
-  const environments = [...staging.head].flatMap(([name, after]) => {
-    const before = staging.base.get(name);
-    return before ? [reviewEnvironment(policy, staging, before, after)] : [];
+  if (!rehearsal) for (const staged of staging.base.values()) reuseFromCache(staged, cache);
+  const environments = [...staging.head].flatMap(([id, after]) => {
+    const before = staging.base.get(id);
+    return before ? [reviewEnvironment(policy, staging, { base: before, head: after }, existing)] : [];
   });
 
   // Settings, and files that cannot be read, belong to no one environment.
   const before = [...settingsProblems(policy), ...(staging.deployed.base?.problems ?? [])];
   const after = [...settingsProblems(proposed), ...(staging.deployed.head?.problems ?? [])];
-  const { rated, failures } = rate(
-    policy,
-    [...ownFileChanges(base, head, policy), ...blindSpots(before, after)],
-    "",
-    [],
-  );
+  const differences = [...ownFileChanges(base, head, policy), ...blindSpots(before, after)];
+  const { rated, failures } = rate(policy, differences, "", []);
   const findings = grade(judge(policy, before), judge(policy, [...after, ...failures]));
 
-  return conclude([...environments, { changes: rated, findings, agents: [] }], policy.settings, {
-    base,
-    head,
-  });
+  const outcomes = [...environments, { changes: rated, findings, agents: [] }];
+  return conclude(existing ? outcomes : outcomes.map(withoutExisting), policy.settings, { base, head });
+}
+
+function withoutExisting(outcome: Outcome): Outcome {
+  return { ...outcome, findings: outcome.findings.filter(({ state }) => state !== "existing") };
 }

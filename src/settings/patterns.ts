@@ -2,6 +2,7 @@ import picomatch from "picomatch";
 
 /** Path patterns. A pattern that names a folder covers all that is in it. */
 export function pathMatcher(patterns: readonly string[]): (path: string) => boolean {
+  if (patterns.length === 0) return () => false;
   const globs = patterns.map((pattern) => pattern.replace(/^\.?\/|\/$/g, "") || ".");
   return picomatch(
     globs.flatMap((glob) => (glob === "." ? "**" : [glob, `${glob}/**`])),

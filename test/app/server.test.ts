@@ -2,6 +2,7 @@ import { ProbotOctokit } from "probot";
 import { expect, onTestFinished, test } from "vitest";
 import { readConfig } from "../../src/app/config.js";
 import { startServer } from "../../src/app/server.js";
+import { IN_THIS_THREAD } from "../../src/gate/review-mirror.js";
 import { NO_NEWS, riskyReview, standIn } from "../support/github/fixtures.js";
 
 // Probot otherwise keeps writes a second apart, and comments three.
@@ -11,7 +12,7 @@ async function setUp(review = async () => riskyReview()) {
   const { github, repository } = await standIn();
   const server = await startServer(
     readConfig({ ...github.env, LOG_LEVEL: "fatal" }),
-    { review },
+    { ...IN_THIS_THREAD, review },
     Unthrottled,
   );
   onTestFinished(() => server.stop());

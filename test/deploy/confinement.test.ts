@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { newCache } from "../../src/deploy/cache.js";
+import { newCache } from "../../src/review/cache.js";
 import { LimitError } from "../../src/model/errors.js";
 import { LIMITS } from "../../src/model/limits.js";
 import { review } from "../../src/review/review.js";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseAllDocuments } from "yaml";
-import { newCache } from "../../src/deploy/cache.js";
+import { newCache } from "../../src/review/cache.js";
 import { groundOf, stage } from "../../src/review/stage.js";
 import { agent, configMap, model, NOW, remote, tree, yaml } from "../support/manifests.js";
 import { needs, setVariables } from "../support/programs.js";

@@ -1,5 +1,6 @@
+import { hasNews } from "../../src/model/review.js";
 import { expect, test } from "vitest";
-import { hasNews, headline, lintHeadline } from "../../src/report/headline.js";
+import { headline, lintHeadline } from "../../src/report/headline.js";
 import { aChange, aFinding, aReview } from "./builders.js";
 
 const error = aFinding({ severity: "error" });

@@ -1,6 +1,5 @@
 import { isUnderReview } from "../../kagent/cluster.js";
 import { isKagent, isReadable } from "../../kagent/kinds.js";
-import { lazy } from "../../model/collections.js";
 import type { Subject } from "../../model/subject.js";
 import type { Scene } from "../scene.js";
 import { formerObject, type Comparison, type Difference } from "./difference.js";
@@ -21,8 +20,10 @@ function usesOn(base: Scene): Set<string> {
 }
 
 export function compare(base: Scene, head: Scene): Comparison {
-  const known = lazy(() => usesOn(base));
-  return { base, head, renames: findRenames(base, head), alreadyUsed: (use) => known().has(use) };
+  const known = base.cluster.workings.lazy("uses", () => usesOn(base));
+  const renames = findRenames(base, head);
+  const formerNames = new Map([...renames].map(([before, after]) => [after, before]));
+  return { base, head, renames, formerNames, alreadyUsed: (use) => known().has(use) };
 }
 
 function ownChanges(comparison: Comparison, subject: Subject): Difference[] {

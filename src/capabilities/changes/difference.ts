@@ -38,6 +38,7 @@ export interface Comparison {
   readonly head: Scene;
   /** From the base's name to the head's. */
   readonly renames: ReadonlyMap<Subject, Subject>;
+  readonly formerNames: ReadonlyMap<Subject, Subject>;
   /** Whether anything on the base already has this use of an outside host, an image or a package. */
   readonly alreadyUsed: (use: string) => boolean;
 }
@@ -53,8 +54,8 @@ export function renamed(renames: Comparison["renames"], subject: string): string
 }
 
 /** The base's object for a subject of the head, if it was under review. */
-export function formerObject({ base, renames }: Comparison, subject: Subject): ClusterObject | undefined {
-  const object = base.cluster.objects.get([...renames].find(([, name]) => name === subject)?.[0] ?? subject);
+export function formerObject({ base, formerNames }: Comparison, subject: Subject): ClusterObject | undefined {
+  const object = base.cluster.objects.get(formerNames.get(subject) ?? subject);
   return isUnderReview(object) ? object : undefined;
 }
 

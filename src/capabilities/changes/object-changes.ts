@@ -119,6 +119,12 @@ export function objectChanges(comparison: Comparison, pair: Pair): Difference[] 
       ...capabilityChanges(comparison, after.subject, [], news),
     ];
   }
+  // The head inherits these from the base only if neither the object nor anything that it depends on has changed.
+  if (
+    held === base.capabilities(before.subject) &&
+    head.ownTools(after.subject) === base.ownTools(before.subject)
+  )
+    return [];
   const formerlyHeld = base.capabilities(before.subject).map((each) => withRenames(renames, each));
   const refused = lazy(() =>
     admit(before, base.cluster.installation)

@@ -10,6 +10,7 @@ import type { DelegateEntry } from "../../kagent/read/tools.js";
 import { mountsOverConfig } from "../../kagent/resolve/variables.js";
 import { workloadOf } from "../../kagent/workload.js";
 import { placeOf } from "../../manifests/manifest.js";
+import { memoize } from "../../model/collections.js";
 import { fingerprint } from "../../model/hash.js";
 import { code, codeList } from "../../model/prose.js";
 import { nameOf, partsOf, type Subject } from "../../model/subject.js";
@@ -136,7 +137,8 @@ function ofBehaviour({ object, spec, prompt, runtime }: ResolvedAgent): Capabili
   if (!prompt) return [];
   const from = spec.prompt?.from;
   const shown = from ? describeSource(from) : "in the manifest";
-  const grants = [fingerprint(prompt.text), ...(prompt.secret ? [shown] : [])];
+  const hash = memoize<string, string>(fingerprint);
+  const grants = [hash(prompt.text), ...(prompt.secret ? [shown] : [])];
   const text = prompt.secret ? undefined : prompt.text;
   const runs = spec.runtime ? code(runtime) : `not set (${code(runtime)} by default)`;
   return [
@@ -149,7 +151,7 @@ function ofBehaviour({ object, spec, prompt, runtime }: ResolvedAgent): Capabili
       shown,
       does: "has a prompt",
       at: prompt.parts[0].at,
-      parts: prompt.parts.map((part) => ({ content: fingerprint(part.text), at: part.at })),
+      parts: prompt.parts.map((part) => ({ content: hash(part.text), at: part.at })),
       text,
     },
     // A stored agent keeps the runtime that was the default when it was created, so a new default is no change.

@@ -33,8 +33,9 @@ function listed(scene: Scene, subject: Subject): Capability[] {
 
 /** All that an object holds, tools aside. What it holds twice, as through two entries for one server, adds up. */
 export function capabilitiesOf(scene: Scene, subject: Subject): Capability[] {
-  return [...groupBy(listed(scene, subject), capabilityKey).values()].map(([first, ...rest]) => {
-    const all = [first, ...rest];
+  return [...groupBy(listed(scene, subject), capabilityKey).values()].map((all) => {
+    const [first] = all;
+    if (all.length === 1 && first.grants.length < 2) return first;
     const from = all.every((each) => each.from === first.from) ? first.from : undefined;
     return {
       ...first,

@@ -18,9 +18,9 @@ export interface Receiver extends Destination {
   readonly name: Prose;
 }
 
-export function receiver(id: Subject, name: Prose, destination: Destination): Receiver {
-  const atHost = destination.outside && name !== code(destination.host);
-  return { ...destination, id, name: atHost ? `${name} at ${code(destination.host)}` : name };
+export function receiver(id: Subject, name: Prose, { host, outside, plainHttp }: Destination): Receiver {
+  const atHost = outside && name !== code(host);
+  return { host, outside, plainHttp, id, name: atHost ? `${name} at ${code(host)}` : name };
 }
 
 /** A move inside the cluster is the server's change alone, so only an outside host counts as content. */

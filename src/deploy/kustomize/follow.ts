@@ -1,5 +1,5 @@
 import type { Manifest } from "../../manifests/manifest.js";
-import { unique } from "../../model/collections.js";
+import { memoize, unique } from "../../model/collections.js";
 import { enforceLimit, LIMITS } from "../../model/limits.js";
 import { code } from "../../model/prose.js";
 import { valueAt } from "../../model/values.js";
@@ -32,15 +32,14 @@ export function deployable(layout: Layout, path: string): Manifest[] {
 }
 
 export function follower(layout: Layout): Follower {
-  const known = new Map<string, Kustomization | undefined>();
   const done = new Map<Kustomization, Followed>();
 
-  function read(folder: string): Kustomization | undefined {
+  const read = memoize((folder: string) => {
     const path = layout.kustomizationIn(folder);
-    if (path && !known.has(folder))
-      known.set(folder, sanitize(layout, folder, layout.fields(path) ?? {}, { path, document: 0, keys: [] }));
-    return known.get(folder);
-  }
+    return path
+      ? sanitize(layout, folder, layout.fields(path) ?? {}, { path, document: 0, keys: [] })
+      : undefined;
+  });
 
   function follow(written: Kustomization, above: readonly string[]): Followed {
     const remembered = done.get(written);

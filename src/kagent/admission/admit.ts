@@ -4,7 +4,7 @@ import type { KeyPath } from "../../model/location.js";
 import type { Problem } from "../../model/problem.js";
 import { code } from "../../model/prose.js";
 import { hasPlaceholder } from "../../model/secrets.js";
-import { valueAt } from "../../model/values.js";
+import { recordAt, valueAt } from "../../model/values.js";
 import type { Installation } from "../chart/installation.js";
 import { subjectOfManifest } from "../cluster.js";
 import { isReadable, KAGENT_GROUP } from "../kinds.js";
@@ -45,9 +45,9 @@ export function admit(
 
 /** The object as the API server gets it. Deploying may have replaced the namespace that was written. */
 function sentBody({ body, namespace }: Manifest): unknown {
-  const sent = withoutNulls(body) as { metadata?: { namespace?: unknown } };
-  if (typeof sent.metadata?.namespace === "string") sent.metadata.namespace = namespace;
-  return sent;
+  const written = valueAt(body, "metadata", "namespace");
+  const isMoved = typeof written === "string" && written !== namespace;
+  return withoutNulls(isMoved ? { ...body, metadata: { ...recordAt(body, "metadata"), namespace } } : body);
 }
 
 function about(manifest: Manifest, keys: KeyPath): Pick<Problem, "subject" | "at"> {

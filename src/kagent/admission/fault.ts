@@ -44,10 +44,7 @@ export function withRules<Schema extends z.ZodType<Fields>>(
 ): Schema {
   return schema.superRefine(
     (fields, context) => {
-      report(
-        rules.flatMap((rule) => rule(fields)),
-        context,
-      );
+      for (const rule of rules) report(rule(fields), context);
     },
     { when: ({ value }) => isRecord(value) },
   );

@@ -5,6 +5,7 @@ import type { Fault } from "./fault.js";
 
 /** `kubectl apply` leaves out a null field, but sends a null list item. */
 export function withoutNulls(value: unknown): unknown {
+  if (!hasNull(value)) return value;
   if (Array.isArray(value)) return value.map(withoutNulls);
   if (!isRecord(value)) return value;
   return Object.fromEntries(
@@ -12,6 +13,10 @@ export function withoutNulls(value: unknown): unknown {
       .filter(([, item]) => item !== null)
       .map(([key, item]) => [key, withoutNulls(item)]),
   );
+}
+
+function hasNull(value: unknown): boolean {
+  return typeof value === "object" && (value === null || Object.values(value).some(hasNull));
 }
 
 export function faultsIn(schema: z.ZodType, body: unknown): Fault[] {

@@ -45,10 +45,9 @@ function flawsOf(cluster: Cluster, object: ClusterObject, agent: ResolvedAgent |
 export function objectChecker(
   cluster: Cluster,
   agentOf: (subject: Subject) => ResolvedAgent | undefined,
-  surroundings: Surroundings,
-): (object: ClusterObject) => Problem[] {
+): (object: ClusterObject, surroundings: Surroundings) => Problem[] {
   const checkDelegation = delegationChecker(cluster);
-  return (object) => {
+  return (object, surroundings) => {
     const { subject } = object;
     const [spec, agent] = [cluster.spec(subject), agentOf(subject)];
     const references = spec ? checkReferences(cluster, object, spec, surroundings) : [];

@@ -1,7 +1,8 @@
+import { groupBy } from "../../model/collections.js";
 import { code } from "../../model/prose.js";
 import { nameOf, type Subject } from "../../model/subject.js";
 import type { Cluster } from "../cluster.js";
-import { subAgentsOf } from "../resolve/delegation.js";
+import type { DelegateEntry } from "../read/tools.js";
 import {
   forwardedToServer,
   forwardedToSubAgent,
@@ -50,18 +51,21 @@ export function shadowedHeaders(agent: ResolvedAgent): Flaw[] {
 const RELAYED = /^(authorization|x-user-id|traceparent|tracestate|baggage)$/i;
 const FROM_A_PARENT = /^x-kagent-(source|(parent|root)-context-id)$/i;
 
-function parentSends(cluster: Cluster, child: Subject, header: string): boolean {
-  return cluster.ofKind("Agent").some(({ subject }) => {
-    const spec = subAgentsOf(cluster, subject).includes(child) ? cluster.spec(subject) : undefined;
-    const sent =
-      spec?.is === "agent"
-        ? spec.delegates.filter(({ target }) => target === child).flatMap(({ headers }) => headers)
-        : undefined;
-    return (
-      sent !== undefined &&
-      (FROM_A_PARENT.test(header) || sent.some(({ name }) => name.toLowerCase() === header.toLowerCase()))
-    );
+/** Every entry by which an Agent delegates, by its target. */
+function delegations(cluster: Cluster): Map<Subject, DelegateEntry[]> {
+  const entries = cluster.ofKind("Agent").flatMap(({ subject }) => {
+    const spec = cluster.spec(subject);
+    return spec?.is === "agent" ? spec.delegates : [];
   });
+  return groupBy(entries, ({ target }) => target);
+}
+
+function parentSends(cluster: Cluster, child: Subject, header: string): boolean {
+  const entries = cluster.workings.remember("delegations", "", () => delegations(cluster)).get(child) ?? [];
+  return entries.some(
+    ({ headers }) =>
+      FROM_A_PARENT.test(header) || headers.some(({ name }) => name.toLowerCase() === header.toLowerCase()),
+  );
 }
 
 export function unrelayedHeaders(cluster: Cluster, { object, spec }: ResolvedAgent): Flaw[] {

@@ -1,5 +1,6 @@
 import { formatKeys } from "../../model/location.js";
 import { code } from "../../model/prose.js";
+import { isRecord } from "../../model/values.js";
 import type { ClusterObject } from "../cluster.js";
 import { KAGENT_GROUP } from "../kinds.js";
 import type { Flaw } from "./flaw.js";
@@ -14,8 +15,16 @@ function duplicateKeys({ duplicateKeys: repeated }: ClusterObject): Flaw[] {
   }));
 }
 
+function hasLostCharacter(value: unknown): boolean {
+  if (typeof value === "string") return value.includes("\ufffd");
+  if (Array.isArray(value)) return value.some(hasLostCharacter);
+  return (
+    isRecord(value) && Object.keys(value).some((key) => hasLostCharacter(key) || hasLostCharacter(value[key]))
+  );
+}
+
 function lostCharacters({ name, body }: ClusterObject): Flaw[] {
-  if (!JSON.stringify(body).includes("\ufffd")) return [];
+  if (!hasLostCharacter(body)) return [];
   const message = `The file of ${code(name)} has bytes that are not UTF-8. kubectl turns each into a replacement character.`;
   return [{ rule: "not-utf8", keys: ["metadata", "name"], message, fix: "Save it as UTF-8." }];
 }

@@ -83,7 +83,6 @@ function readDeclarative(
   const [memory, compaction] = [block.at("memory"), block.at("context", "compaction")];
   block.at("runtime").defaultsTo("go", "python");
   return {
-    ...readTools(block.at("tools"), namespace),
     runtime: runtime === "go" || runtime === "python" ? runtime : undefined,
     models: [
       modelUse("main", block.at("modelConfig"), namespace),
@@ -95,6 +94,7 @@ function readDeclarative(
     compaction: compaction.present ? compaction.keys : undefined,
     shareTools: block.at("shareTools").flag(),
     executeCodeBlocks: block.at("executeCodeBlocks").flag(),
+    ...readTools(block.at("tools"), namespace),
   };
 }
 

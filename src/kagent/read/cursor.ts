@@ -1,5 +1,5 @@
 import type { KeyPath } from "../../model/location.js";
-import { asText, isRecord, valueAt, type Fields } from "../../model/values.js";
+import { asText, isRecord, childOf, type Fields } from "../../model/values.js";
 
 /** Text, and where it is written. */
 export interface Named {
@@ -18,25 +18,36 @@ export interface Trail {
 export class Cursor {
   constructor(
     readonly value: unknown,
-    readonly keys: KeyPath,
-    private readonly trail: Trail,
+    private readonly trail?: Trail,
+    private readonly parent?: Cursor,
+    private readonly key: string | number = "",
   ) {}
+
+  /** Worked out on demand, since most positions that a reader visits are absent. */
+  get keys(): KeyPath {
+    const keys = this.parent ? (this.parent.keys as (string | number)[]) : [];
+    if (this.parent) keys.push(this.key);
+    return keys;
+  }
 
   get present(): boolean {
     return this.value !== undefined;
   }
 
   at(...keys: KeyPath): Cursor {
-    return new Cursor(valueAt(this.value, ...keys), [...this.keys, ...keys], this.trail);
+    return keys.reduce<Cursor>(
+      (parent, key) => new Cursor(childOf(parent.value, key), this.trail, parent, key),
+      this,
+    );
   }
 
   /** The same position, where reading consumes nothing. */
   unrecorded(): Cursor {
-    return new Cursor(this.value, this.keys, { consumed: [], labelled: [] });
+    return new Cursor(this.value, undefined, this.parent, this.key);
   }
 
   take(): unknown {
-    if (this.present) this.trail.consumed.push(this.keys);
+    if (this.present) this.trail?.consumed.push(this.keys);
     return this.value;
   }
 
@@ -83,7 +94,8 @@ export class Cursor {
 
   items(label?: (item: Cursor) => string): Cursor[] {
     const items = Array.isArray(this.value) ? this.value.map((_item, index) => this.at(index)) : [];
-    if (label) for (const item of items) this.trail.labelled.push({ name: label(item), keys: item.keys });
+    if (label && this.trail)
+      for (const item of items) this.trail.labelled.push({ name: label(item), keys: item.keys });
     return items;
   }
 }

@@ -142,9 +142,9 @@ export function readAgentPod(deployment: Cursor, namespace: string, ownImage: bo
   const label = (from: Cursor): string =>
     from.at("secretRef", "name").peek() || from.at("configMapRef", "name").peek();
   return {
+    imageRegistry: deployment.at("imageRegistry").named(),
     ...readShared(deployment, namespace, "extraContainers", "serviceAccountConfig"),
     ...(ownImage ? readProgram(deployment) : { command: [] }),
-    imageRegistry: deployment.at("imageRegistry").named(),
     env: deployment
       .at("env")
       .items(byName)

@@ -22,10 +22,7 @@ const READERS = new Map<string, (spec: Cursor, namespace: string) => Spec>([
 ]);
 
 /** Undefined for a kind or version that we cannot read. `trail` receives what was consumed. */
-export function readSpec(
-  manifest: Manifest,
-  trail: Trail = { consumed: [], labelled: [] },
-): Spec | undefined {
+export function readSpec(manifest: Manifest, trail?: Trail): Spec | undefined {
   if (!isReadable(manifest)) return undefined;
-  return READERS.get(manifest.kind)?.(new Cursor(manifest.body, [], trail).at("spec"), manifest.namespace);
+  return READERS.get(manifest.kind)?.(new Cursor(manifest.body, trail).at("spec"), manifest.namespace);
 }

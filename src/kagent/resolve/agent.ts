@@ -1,5 +1,4 @@
 import type { KeyPath } from "../../model/location.js";
-import { memoize } from "../../model/collections.js";
 import { partsOf, type Subject } from "../../model/subject.js";
 import type { Cluster, ClusterObject } from "../cluster.js";
 import type { AgentSpec, Runtime } from "../read/agent.js";
@@ -36,12 +35,11 @@ export function mergeHeaders<Header extends Setting>(headers: readonly Header[])
 }
 
 export function agentResolver(cluster: Cluster): (subject: Subject) => ResolvedAgent | undefined {
-  const serverOf = memoize((subject: Subject) => resolveServer(cluster, subject));
-  return memoize((subject) => {
+  return cluster.workings.memoize("agent", (subject) => {
     const [object, spec] = [cluster.objects.get(subject), cluster.spec(subject)];
     if (!object || spec?.is !== "agent") return undefined;
     const connections = spec.servers.map((entry) => {
-      const server = serverOf(entry.target);
+      const server = resolveServer(cluster, entry.target);
       const ofServer = server.headers.map((header) => ({ ...header, owner: server.object ?? object }));
       return {
         entry,

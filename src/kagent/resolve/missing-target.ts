@@ -1,7 +1,7 @@
 import { nearest } from "../../model/nearest.js";
 import { code } from "../../model/prose.js";
 import { partsOf, subjectOf, type Subject } from "../../model/subject.js";
-import type { Cluster, ClusterObject } from "../cluster.js";
+import type { Cluster, ClusterObject, Provenance } from "../cluster.js";
 import { AGENT_KINDS, SERVER_KINDS } from "../kinds.js";
 import type { Fault } from "./reference-faults.js";
 import type { Reference } from "./references.js";
@@ -9,8 +9,8 @@ import type { Reference } from "./references.js";
 /** What is known of a subject from outside one cluster. */
 export interface Surroundings {
   isDeclaredExternal(subject: Subject): boolean;
-  /** The object that stood for it on the base. `lint` has no base. */
-  onBase(subject: Subject): ClusterObject | undefined;
+  /** Where the object that stood for it on the base came from. `lint` has no base. */
+  onBase(subject: Subject): Provenance | undefined;
   baseRefersTo(subject: Subject): boolean;
   /** Another environment that has it. */
   environmentWith(subject: Subject): string | undefined;
@@ -96,7 +96,7 @@ export function missingTarget(
     const rule = isSecret ? "secret-deleted" : "reference-deleted";
     const renamed = isSecret ? undefined : nearMiss(cluster, reference, from, surroundings);
     const fix = renamed?.fix ?? `Keep it, or take the reference out too. ${declare}`;
-    return { rule, message: "which this change removes", fix, assumed: before.provenance === "assumed" };
+    return { rule, message: "which this change removes", fix, assumed: before === "assumed" };
   }
   if (isSecret)
     return {

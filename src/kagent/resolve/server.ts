@@ -82,6 +82,10 @@ export function followHost(
 }
 
 export function resolveServer(cluster: Cluster, subject: Subject): Server {
+  return cluster.workings.remember("server", subject, () => serverOf(cluster, subject));
+}
+
+function serverOf(cluster: Cluster, subject: Subject): Server {
   const object = providerOf(cluster, subject);
   const endpoint = object ? endpointOf(cluster, object) : {};
   const { toolServer } = cluster.installation;

@@ -1,0 +1,162 @@
+// Times reviews of generated repositories, with conftest beside them, and prints a table.
+// Usage: npm run bench [-- RUNS]. docs/performance.md has the method.
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { mapMirrorLines, reviewMirror } from "../dist/gate/review-mirror.js";
+import { renderMarkdown } from "../dist/report/markdown.js";
+import { newCache } from "../dist/review/cache.js";
+import { startAppProcess } from "../test/support/github/app-process.js";
+import { git, writeCommit } from "../test/support/github/git.js";
+import { startGitHub } from "../test/support/github/index.js";
+import * as make from "./manifests.js";
+import { conftest, diff, median, medians, peakMegabytes, repository, timed } from "./measure.js";
+
+const RUNS = Number(process.argv[2] ?? 7);
+const [JSON_ALL, JSON_NEW] = [["--format=json"], ["--format=json", "--no-existing"]];
+const COMMENT_BYTES = 65_535;
+const WIDENING = make.agentFile(7, ["delete_contact"]);
+const scratch = mkdtempSync(join(tmpdir(), "kagent-review-bench-"));
+const create = (name, files, edit) => repository(join(scratch, name), files, edit);
+
+function row(name, measured, value, most) {
+  const verdict = most === undefined ? "" : `at most ${most}: ${value <= most ? "met" : "MISSED"}`;
+  if (value > most) process.exitCode = 1;
+  console.log(`| ${name} | ${measured} | ${verdict} |`);
+}
+
+function ratioRow(name, own, other, otherName, most, unit = "ms") {
+  const measured = `${Math.round(own)} ${unit}, ${(own / other).toFixed(2)} × ${otherName} (${Math.round(other)} ${unit})`;
+  row(name, measured, own / other, most);
+}
+
+/** All that the App's thread does for one push. */
+function engine({ directory, base }, head, cache) {
+  const request = {
+    mirrorDirectory: join(directory, ".git"),
+    baseTreeId: base,
+    mergedTreeId: git(directory, ["rev-parse", `${head}^{tree}`]),
+    time: Date.now(),
+  };
+  let review;
+  const milliseconds = timed(() => {
+    review = reviewMirror(request, cache);
+    const paths = review.changes.map(({ location }) => location.path);
+    mapMirrorLines({ ...request, headTreeId: head, paths }, cache);
+  });
+  if (review.verdict !== "needs-approval") throw new Error(`The verdict is ${review.verdict}.`);
+  return { review, milliseconds };
+}
+
+function nextPush(target) {
+  const cache = newCache();
+  let { head } = target;
+  engine(target, head, cache);
+  const times = Array.from({ length: RUNS }, (_, push) => {
+    head = writeCommit(target.directory, "pushes", head, make.agentFile(7, [`delete_item_${push}`]));
+    return engine(target, head, cache).milliseconds;
+  });
+  return median(times);
+}
+
+function commentBytes(target) {
+  const { review } = engine(target, target.head, newCache());
+  const comment = renderMarkdown(review, { maxBytes: COMMENT_BYTES });
+  if (comment.includes("Left out for lack of room")) throw new Error("The report does not fit.");
+  return Buffer.byteLength(comment);
+}
+
+/** How often kustomize runs for an edit of a README, beside agents that a kustomization patches. */
+function buildsForUnrelatedChange(files) {
+  const kustomization = { resources: Object.keys(files), commonAnnotations: { team: "agents" } };
+  const overlay = { ...files, "kustomization.yaml": JSON.stringify(kustomization) };
+  const [folder, log] = [join(scratch, "bin"), join(scratch, "builds")];
+  mkdirSync(folder);
+  writeFileSync(join(folder, "kustomize"), `#!/bin/sh\necho >> '${log}'\n`, { mode: 0o755 });
+  const env = { ...process.env, PATH: folder + delimiter + process.env.PATH };
+  diff(create("unrelated", overlay, { "README.md": "Agents\n" }), { status: 0, env });
+  return existsSync(log) ? readFileSync(log).length : 0;
+}
+
+async function apiCalls(files) {
+  const github = await startGitHub();
+  const app = await startAppProcess(github);
+  try {
+    const pull = await github.createRepository(files).openPull(WIDENING);
+    for (let waited = 0; !app.output.includes("Job ended") && waited < 1200; waited++) await sleep(100);
+    if (pull.check?.conclusion !== "action_required")
+      throw new Error(`The App did not review it: ${app.output}`);
+    return github.calls.filter(({ route }) => route.includes("/repos/")).length;
+  } finally {
+    app.child.kill("SIGKILL");
+    await github.close();
+  }
+}
+
+try {
+  const files = make.repositoryFiles(5000);
+  const large = create("large", files, WIDENING);
+  const tenth = create("tenth", make.repositoryFiles(500), WIDENING);
+  const small = create("small", { ...make.repositoryFiles(20), ...make.otherFiles(1000) }, WIDENING);
+  const server = create(
+    "server",
+    { ...files, ...make.sharedServerUsers(), ...make.sharedServerFile("http://search.shared.svc/mcp") },
+    make.sharedServerFile("https://search.example.com/mcp"),
+  );
+  const layers = create(
+    "layers",
+    { ...files, ...make.layerFiles() },
+    make.layerFile(9, 0, ["delete_contact"]),
+  );
+  const time = medians(
+    {
+      conftest: () => conftest(large),
+      cold: () => diff(large),
+      jsonNew: () => diff(large, { args: JSON_NEW }),
+      jsonAll: () => diff(large, { args: JSON_ALL }),
+      tenth: () => diff(tenth),
+      smallConftest: () => conftest(small),
+      small: () => diff(small),
+      server: () => diff(server),
+      layers: () => diff(layers),
+    },
+    RUNS,
+  );
+  const [peak, peakAll, peakTenth] = [
+    peakMegabytes(large),
+    peakMegabytes(large, JSON_ALL),
+    peakMegabytes(tenth),
+  ];
+
+  console.log(`Medians of ${RUNS} runs.\n\n| Case | Measured | Target |\n| - | - | - |`);
+  ratioRow("Cold `diff`, 5,000 agents, one file changed", time.cold, time.conftest, "conftest", 0.75);
+  ratioRow("The same as JSON, with `--no-existing`", time.jsonNew, time.conftest, "conftest", 0.75);
+  ratioRow("The same as JSON, with the base's findings", time.jsonAll, time.conftest, "conftest", 0.75);
+  ratioRow("The App's next push, engine time", nextPush(large), time.conftest, "conftest", 0.05);
+  ratioRow(
+    "Cold `diff`, 20 agents among 1,000 other manifests",
+    time.small,
+    time.smallConftest,
+    "conftest",
+    0.75,
+  );
+  ratioRow("Time for ten times the agents", time.cold, time.tenth, "500 agents", 12);
+  ratioRow("Memory for ten times the agents", peak, peakTenth, "500 agents", 12, "MB");
+  row("Peak memory, with the base's findings", `${Math.round(peakAll)} MB`, peakAll, 600);
+  ratioRow("One server edit that reaches 1,000 agents", time.server, time.cold, "cold", 2);
+  ratioRow("10 layers of 20 agents, each delegating to all of the next", time.layers, time.cold, "cold", 2);
+  const comments = [server, layers].map(commentBytes);
+  row(
+    "The whole comments of those two",
+    `${comments.join(" and ")} bytes`,
+    Math.max(...comments),
+    COMMENT_BYTES,
+  );
+  const builds = buildsForUnrelatedChange(make.repositoryFiles(500));
+  row("Builds for a change that cannot affect agents", builds, builds, 0);
+  const calls = [await apiCalls(make.repositoryFiles(20)), await apiCalls(files)];
+  row("API calls for a review, at 20 and 5,000 agents", calls.join(" and "), Math.max(...calls), 12);
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

@@ -1,0 +1,25 @@
+import { LRUCache } from "lru-cache";
+import { newBuildCache, type BuildCache } from "../deploy/cache.js";
+import type { Cluster } from "../kagent/cluster.js";
+import type { Tree } from "../tree/tree.js";
+
+/** What was worked out about one environment, and the objects that it was worked out from. */
+export type Analysis = Pick<Cluster, "all" | "workings">;
+
+/** Work that is remembered by the content of its input, so it can be shared by any reviews and dropped at any time. */
+export interface Cache extends BuildCache {
+  readonly analyses: LRUCache<string, Analysis>;
+  /** The listings of commits, for those who open them. */
+  readonly trees: LRUCache<string, Tree>;
+}
+
+const MOST_ANALYSED_OBJECTS = 20_000;
+const MOST_LISTED_FILES = 50_000;
+
+export function newCache(): Cache {
+  return {
+    ...newBuildCache(),
+    analyses: new LRUCache({ maxSize: MOST_ANALYSED_OBJECTS, sizeCalculation: ({ all }) => all.size + 1 }),
+    trees: new LRUCache({ maxSize: MOST_LISTED_FILES, sizeCalculation: ({ entries }) => entries.size + 100 }),
+  };
+}

@@ -1,0 +1,49 @@
+import { isDeployer } from "../deploy/deployers.js";
+import { isKustomizationFile } from "../deploy/layout.js";
+import { resolveLinks } from "../deploy/links.js";
+import { matters, WORKLOAD_KINDS } from "../kagent/kinds.js";
+import { podIdentity } from "../kagent/workload.js";
+import { hasManifestExtension, parseFiles, type ParseCache } from "../manifests/files.js";
+import { manifestsOf, type Manifest } from "../manifests/manifest.js";
+import { canonical } from "../model/hash.js";
+import { isOwnFile } from "../settings/load.js";
+import type { Entry, Tree } from "../tree/tree.js";
+
+function differing(tree: Tree, other: Tree): Entry[] {
+  return [...tree.entries.values()].filter(({ path, id, type }) => {
+    const twin = other.entries.get(path);
+    return twin?.id !== id || twin.type !== type;
+  });
+}
+
+function mayAlterAgents(object: Manifest): boolean {
+  if (WORKLOAD_KINDS.includes(object.kind)) return false;
+  return matters(object) || isDeployer(object) || object.group.endsWith("fluxcd.io");
+}
+
+/** All that we read of the workloads in some files. Undefined when the files may hold more than that. */
+function workloadsIn(tree: Tree, entries: readonly Entry[], cache: ParseCache): string | undefined {
+  if (entries.some(({ type, path }) => type !== "file" || isOwnFile(path) || isKustomizationFile(path)))
+    return undefined;
+  const files = [
+    ...parseFiles(
+      tree,
+      entries.filter(({ path }) => hasManifestExtension(path)),
+      cache,
+    ),
+  ];
+  const isReadable = files.every(
+    ([, { faults, documents }]) =>
+      faults.length === 0 && documents.every(({ value }) => typeof value === "object"),
+  );
+  const objects = files.flatMap(([path, file]) => manifestsOf(file, path));
+  if (!isReadable || objects.some(mayAlterAgents)) return undefined;
+  return canonical(objects.filter(({ kind }) => WORKLOAD_KINDS.includes(kind)).map(podIdentity));
+}
+
+/** Whether the files that differ hold nothing that could act on what kustomize or helm builds from other files. */
+export function looksUnrelated(base: Tree, head: Tree, cache: ParseCache): boolean {
+  const [before, after] = [resolveLinks(base).tree, resolveLinks(head).tree];
+  const workloads = workloadsIn(before, differing(before, after), cache);
+  return workloads !== undefined && workloads === workloadsIn(after, differing(after, before), cache);
+}
