@@ -49,7 +49,7 @@ function engine({ directory, base }, head, cache) {
   return { review, milliseconds };
 }
 
-function nextPush(target) {
+function nextPushes(target) {
   const cache = newCache();
   let { head } = target;
   engine(target, head, cache);
@@ -57,7 +57,7 @@ function nextPush(target) {
     head = writeCommit(target.directory, "pushes", head, make.agentFile(7, [`delete_item_${push}`]));
     return engine(target, head, cache).milliseconds;
   });
-  return median(times);
+  return times;
 }
 
 function commentBytes(target) {
@@ -133,7 +133,14 @@ try {
   ratioRow("Cold `diff`, 5,000 agents, one file changed", time.cold, time.conftest, "conftest", 0.75);
   ratioRow("The same as JSON, with `--no-existing`", time.jsonNew, time.conftest, "conftest", 0.75);
   ratioRow("The same as JSON, with the base's findings", time.jsonAll, time.conftest, "conftest", 0.75);
-  ratioRow("The App's next push, engine time", nextPush(large), time.conftest, "conftest", 0.05);
+  const pushes = nextPushes(large);
+  ratioRow("The App's next push, engine time", median(pushes), time.conftest, "conftest", 0.05);
+  ratioRow(
+    "The first of those pushes, on a thread that has done one review",
+    pushes[0],
+    time.conftest,
+    "conftest",
+  );
   ratioRow(
     "Cold `diff`, 20 agents among 1,000 other manifests",
     time.small,

@@ -1,7 +1,9 @@
 // Bundles the command. Node takes longer to find and load a thousand small modules than a small review takes.
 import { readFileSync, rmSync } from "node:fs";
-import { build, transform } from "esbuild";
+import { build } from "esbuild";
+import typescript from "typescript";
 import { readData, ruleIds } from "../dist/catalogue/data.js";
+import { parseCel } from "../dist/policy/cel-syntax.js";
 
 /** Only the App and `pr` load these, and some start threads or read files of their own. */
 const LEFT_OUT = ["@octokit/*", "bullmq", "ioredis", "piscina", "probot", "prom-client", "raw-body"];
@@ -20,13 +22,31 @@ const inlineData = {
   },
 };
 
+/** Parses the built-in conditions now. Their trees hold big integers, which JSON lacks. */
+const inlineConditions = {
+  name: "inline-conditions",
+  setup({ onLoad }) {
+    const conditions = ruleIds().flatMap((id) => readData(id).when ?? []);
+    const tagged = (_key, value) => (typeof value === "bigint" ? { bigint: String(value) } : value);
+    const trees = JSON.stringify(
+      conditions.map((source) => [source, parseCel(source)]),
+      tagged,
+    );
+    const contents = `
+      import { parse } from "@bufbuild/cel";
+      const TREES = new Map(${trees.replace(/\{"bigint":"(-?\d+)"\}/g, "$1n")});
+      export const parseCel = (source) => TREES.get(source) ?? parse(source).expr;`;
+    onLoad({ filter: /policy.cel-syntax\.ts$/ }, () => ({ contents, resolveDir: "." }));
+  },
+};
+
 /** js-yaml makes its state with a spread, for which Node 20 makes new hidden classes each time. That doubles its time. */
 const lowerSpread = {
   name: "lower-spread",
   setup({ onLoad }) {
-    const options = { supported: { "object-rest-spread": false } };
-    onLoad({ filter: /js-yaml\.mjs$/ }, async ({ path }) => ({
-      contents: (await transform(readFileSync(path), options)).code,
+    const compilerOptions = { target: "es2017", module: "esnext" };
+    onLoad({ filter: /js-yaml\.mjs$/ }, ({ path }) => ({
+      contents: typescript.transpile(readFileSync(path, "utf8"), compilerOptions),
     }));
   },
 };
@@ -41,13 +61,15 @@ await build({
   },
   outdir: "dist/cli",
   bundle: true,
+  // Names stay, for stack traces.
+  minifyWhitespace: true,
   splitting: true,
   format: "esm",
   platform: "node",
   target: "node20",
   mainFields: ["module", "main"],
   external: LEFT_OUT,
-  plugins: [inlineData, lowerSpread],
+  plugins: [inlineData, inlineConditions, lowerSpread],
   banner: {
     js: 'import { createRequire as requireAt } from "node:module"; const require = requireAt(import.meta.url);',
   },

@@ -13,8 +13,8 @@ export interface Graph {
   users(subject: Subject): readonly Subject[];
   /** The agents that depend on the subject, directly or not. */
   agentsAbove(subject: Subject): readonly Subject[];
-  /** The same for many subjects at once, which are left out. */
-  agentsAboveAny(subjects: readonly Subject[]): Subject[];
+  /** The subjects, and all that depends on any of them. */
+  withDependants(subjects: readonly Subject[]): Set<Subject>;
 }
 
 /** kagent refuses deeper chains. Their tools still count; only the path that is shown is cut. */
@@ -48,11 +48,10 @@ export function graphOf(cluster: Cluster): Graph {
   const { workings } = cluster;
   const index = workings.lazy("users", () => indexUsers(cluster));
   const users = (subject: Subject): readonly Subject[] => index().get(subject) ?? [];
-  function agentsAboveAny(subjects: readonly Subject[]): Subject[] {
+  function withDependants(subjects: readonly Subject[]): Set<Subject> {
     const seen = new Set(subjects);
     for (const used of seen) for (const user of users(used)) seen.add(user);
-    for (const subject of subjects) seen.delete(subject);
-    return [...seen].filter((user) => AGENT_KINDS.some((kind) => user.startsWith(`${kind}/`)));
+    return seen;
   }
   return {
     users,
@@ -66,7 +65,11 @@ export function graphOf(cluster: Cluster): Graph {
       paths.delete(agent);
       return paths;
     }),
-    agentsAbove: workings.memoize("agents above", (subject) => agentsAboveAny([subject]).sort()),
-    agentsAboveAny,
+    agentsAbove: workings.memoize("agents above", (subject) =>
+      [...withDependants([subject])]
+        .filter((user) => user !== subject && AGENT_KINDS.some((kind) => user.startsWith(`${kind}/`)))
+        .sort(),
+    ),
+    withDependants,
   };
 }

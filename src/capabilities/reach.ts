@@ -1,28 +1,29 @@
 import type { ClusterObject } from "../kagent/cluster.js";
-import { AGENT_KINDS, isKagent } from "../kagent/kinds.js";
+import { AGENT_KINDS, isKagent, SECRET_MAKERS } from "../kagent/kinds.js";
 import { subAgentsOf } from "../kagent/resolve/delegation.js";
-import { subjectOf, type Subject } from "../model/subject.js";
+import { dataOf } from "../kagent/secrets.js";
+import { partsOf, subjectOf, type Subject } from "../model/subject.js";
 import type { Scene } from "./scene.js";
 
 /** These act only on those that name them. Others, such as a NetworkPolicy or an MCPServer's Service, can act on any. */
-const NAMED_KINDS = [...AGENT_KINDS, "RemoteMCPServer", "ModelConfig"];
+const NAMED_KINDS = [...AGENT_KINDS, "RemoteMCPServer", "ModelConfig", "ConfigMap", ...SECRET_MAKERS.keys()];
 
-function reachedOn({ cluster, graph }: Scene, changed: readonly ClusterObject[]): Subject[] {
-  // Across namespaces, a reference to a SandboxAgent is judged by the Agent of its name.
-  const subjects = changed.flatMap((object) => [
-    object.subject,
-    subjectOf({ ...object, kind: "SandboxAgent" }),
-  ]);
+/** kagent mixes up an agent with a Secret, and a SandboxAgent with an Agent, that has its name. */
+function withNamesakes(object: ClusterObject): Subject[] {
+  const made = dataOf(object)?.subject ?? object.subject;
+  return [object.subject, made, ...AGENT_KINDS.map((kind) => subjectOf({ ...partsOf(made), kind }))];
+}
+
+function reachedOn({ cluster, graph }: Scene, changed: readonly Subject[]): Subject[] {
   // A BYO agent holds every server that its pod can reach.
   const byo = AGENT_KINDS.flatMap((kind) => cluster.ofKind(kind)).filter(({ subject }) => {
     const spec = cluster.spec(subject);
     return spec?.is === "agent" && spec.type === "BYO";
   });
   return [
-    ...subjects,
-    ...graph.agentsAboveAny(subjects),
+    ...graph.withDependants(changed),
     // An agent decides which headers its sub-agents receive.
-    ...subjects.flatMap((subject) => subAgentsOf(cluster, subject)),
+    ...changed.flatMap((subject) => subAgentsOf(cluster, subject)),
     ...byo.map(({ subject }) => subject),
   ];
 }
@@ -33,7 +34,7 @@ export function reachOf(
   changed: readonly ClusterObject[],
 ): (object: ClusterObject) => boolean {
   if (changed.length === 0) return () => false;
-  if (!changed.every((object) => isKagent(object) && NAMED_KINDS.includes(object.kind))) return () => true;
-  const reached = new Set(scenes.flatMap((scene) => reachedOn(scene, changed)));
+  if (!changed.every(({ kind }) => NAMED_KINDS.includes(kind))) return () => true;
+  const reached = new Set(scenes.flatMap((scene) => reachedOn(scene, changed.flatMap(withNamesakes))));
   return (object) => !isKagent(object) || reached.has(object.subject);
 }

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { lazy } from "../model/collections.js";
 import { TOOL_CLASSES, type ToolNature } from "../model/tool.js";
 import { readData } from "./data.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { lazy } from "../model/collections.js";
 import { readData } from "./data.js";
 

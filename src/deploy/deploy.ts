@@ -1,8 +1,11 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Manifest } from "../manifests/manifest.js";
+import { lazy } from "../model/collections.js";
 import { textAt } from "../model/values.js";
 import { pathMatcher } from "../settings/patterns.js";
 import type { Tree } from "../tree/tree.js";
 import type { Site } from "./built.js";
+import type { BaseSurvey } from "./cache.js";
 import type { Deployment } from "./deployment.js";
 import { discover } from "./discover.js";
 import { environmentsOf } from "./environments.js";
@@ -38,13 +41,37 @@ function namespacesOf({ site: { layout, settings }, units }: Survey): Set<string
   return names;
 }
 
+/** The base, which is the same for every push to a pull request. */
+function surveyBase(tree: Tree, options: DeployOptions): BaseSurvey {
+  const { bases } = options.cache;
+  const known = options.rehearsal ? undefined : bases.get(tree);
+  if (known && isDeepStrictEqual(known.survey.site.settings, options.settings)) return known;
+  const { site, units } = unitsOf(tree, options);
+  const managed = isManaged(site, units);
+  const survey = surveyOf(site, units, managed);
+  const result = { managed, survey, namespaces: lazy(() => namespacesOf(survey)) };
+  // A build may have failed for a reason that passes.
+  if (!options.rehearsal && units.every(({ failed, problems }) => failed.length + problems.length === 0)) {
+    const size = [...site.layout.parsed.keys()].reduce(
+      (sum, path) => sum + (tree.entries.get(path)?.size ?? 0),
+      0,
+    );
+    bases.set(tree, result, { size: size + 100 * (tree.entries.size + 1) });
+  }
+  return result;
+}
+
 /** From trees to environments of plain objects. The result has the base, if one is given, and then the head. */
 export function deploy(base: Tree | undefined, head: Tree, options: DeployOptions): Deployment[] {
-  const [old, now] = [base && unitsOf(base, options), unitsOf(head, options)];
+  const [old, now] = [base && surveyBase(base, options), unitsOf(head, options)];
   // The base decides, so that adopting Argo CD for one folder does not read as deleting the others.
-  const managed = isManaged((old ?? now).site, (old ?? now).units);
-  const before = old && surveyOf(old.site, old.units, managed);
-  const after = surveyOf(now.site, old ? keepInView(old.units, now.site, now.units) : now.units, managed);
+  const managed = old?.managed ?? isManaged(now.site, now.units);
+  const before = old?.survey;
+  const after = surveyOf(
+    now.site,
+    before ? keepInView(before.units, now.site, now.units) : now.units,
+    managed,
+  );
   const surveys = before ? [before, after] : [after];
   const { bySide, partition } = environmentsOf(surveys, now.site);
   return surveys.map((survey, side) => ({
@@ -56,7 +83,7 @@ export function deploy(base: Tree | undefined, head: Tree, options: DeployOption
         ? [...silentTemplates(before.site, after), ...stayingLive(before, after)]
         : []),
     ],
-    namespaces: () => namespacesOf(survey),
+    namespaces: old?.survey === survey ? old.namespaces : () => namespacesOf(survey),
     explain: () => explainFiles(survey, partition),
   }));
 }

@@ -1,6 +1,6 @@
 import { textAt } from "../model/values.js";
 import { pathMatcher } from "../settings/patterns.js";
-import { builtFromFiles, withDefaultNamespace, type Built } from "./built.js";
+import { NOTHING_BUILT, withDefaultNamespace, type Built } from "./built.js";
 import { isDeployer, pathsOf } from "./deployers.js";
 import { expander } from "./expand.js";
 import { buildChart } from "./helm/render.js";
@@ -60,8 +60,25 @@ function chartCandidate(builder: Builder, folder: string): Candidate {
   };
 }
 
+function fileCandidate(builder: Builder, file: string): Candidate | undefined {
+  const objects = builder.layout.manifests(file);
+  const holdsDeployers = objects.some(isDeployer);
+  if (!holdsDeployers && !objects.some(builder.interest.matters)) return undefined;
+  const home = folderOf(file);
+  const owner = builder.read(home);
+  const built = withDefaultNamespace(
+    { ...NOTHING_BUILT, objects, files: [file] },
+    owner?.fields.namespace ?? "",
+  );
+  return {
+    file,
+    mayHoldDeployers: !owner && holdsDeployers,
+    units: () => [unit(file, home, built, owner?.at.path)],
+  };
+}
+
 function candidatesOf(builder: Builder): Candidate[] {
-  const { layout, interest } = builder;
+  const { layout } = builder;
   const ignored = pathMatcher(builder.settings.ignore);
   const tops = layout.kustomizeFolders
     .flatMap((folder) => builder.read(folder) ?? [])
@@ -85,17 +102,8 @@ function candidatesOf(builder: Builder): Candidate[] {
     });
   const files = layout.manifestFiles
     .filter((path) => !included.has(path) && !ignored(path) && !isKustomizationFile(path))
-    .filter((path) => layout.manifests(path).some((object) => interest.matters(object) || isDeployer(object)))
-    .map((file): Candidate => {
-      const owner = builder.read(folderOf(file));
-      const built = (): Built =>
-        withDefaultNamespace(builtFromFiles(builder, [file]), owner?.fields.namespace ?? "");
-      return {
-        file,
-        mayHoldDeployers: !owner && layout.manifests(file).some(isDeployer),
-        units: () => [unit(file, folderOf(file), built(), owner?.at.path)],
-      };
-    });
+    .map((file) => fileCandidate(builder, file))
+    .filter((candidate) => candidate !== undefined);
   const charts = layout.charts
     .filter((folder) => !ignored(childPath(folder, "Chart.yaml")))
     .map((folder) => chartCandidate(builder, folder));

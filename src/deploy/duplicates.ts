@@ -1,5 +1,5 @@
 import { placeOf, type Manifest } from "../manifests/manifest.js";
-import { compareText, groupBy } from "../model/collections.js";
+import { compareText, groupBy, repeats } from "../model/collections.js";
 import type { Problem } from "../model/problem.js";
 import { code } from "../model/prose.js";
 import type { Subject } from "../model/subject.js";
@@ -91,6 +91,13 @@ function layerMembers(
 
 /** Sorts both sides of one environment alike, so that every copy of a subject is reviewed. */
 export function sortCopies(sides: readonly (readonly Placed[])[], interest: Interest): Sorted[] {
+  if (sides.every((placed) => repeats(placed, ({ subject }) => subject).length === 0))
+    return sides.map((placed) => ({
+      main: placed.map(({ object }) => object),
+      context: [],
+      layers: [],
+      problems: [],
+    }));
   const all = sides.map((own, index) => ordered(own, sides[1 - index] ?? [], interest));
   const layers = layerMembers(all, interest);
   const isMoved = (subject: Subject): boolean => layers.some(({ moved }) => moved.has(subject));

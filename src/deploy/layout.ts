@@ -37,7 +37,9 @@ export interface Layout {
 }
 
 export function isKustomizationFile(path: string): boolean {
-  return KUSTOMIZATION_NAMES.includes(path.slice(path.lastIndexOf("/") + 1));
+  return KUSTOMIZATION_NAMES.some(
+    (name) => path.endsWith(name) && (path === name || path.endsWith(`/${name}`)),
+  );
 }
 
 function indexFolders(tree: Tree): Map<string, Entry[]> {
@@ -64,7 +66,7 @@ export function layoutOf(
   const files = [...tree.entries.values()].filter(({ type }) => type === "file").map(({ path }) => path);
   const isFile = (path: string): boolean => tree.entries.get(path)?.type === "file";
   const entriesOf = (paths: readonly string[]): Entry[] =>
-    paths.flatMap((path) => (isFile(path) ? (tree.entries.get(path) ?? []) : []));
+    paths.map((path) => tree.entries.get(path)).filter((entry): entry is Entry => entry?.type === "file");
   const allCharts = new Set(
     files.filter((path) => path === "Chart.yaml" || path.endsWith("/Chart.yaml")).map(folderOf),
   );

@@ -1,5 +1,5 @@
 import { placeOf } from "../manifests/manifest.js";
-import { uniqueBy } from "../model/collections.js";
+import { lazy, uniqueBy } from "../model/collections.js";
 import { fingerprint } from "../model/hash.js";
 import { fileLine, type Problem } from "../model/problem.js";
 import { code } from "../model/prose.js";
@@ -16,44 +16,49 @@ function concernsUs({ interest }: Site, { objects, releases }: Unit): boolean {
 
 function repinned(site: Site, before: Unit, after: Unit): Problem[] {
   const { deployer, pinAt } = after;
+  if (!deployer || !pinAt) return [];
   const leftForGood = before.path !== undefined && after.path === undefined;
   // A folder that is deleted under an unchanged source is a deletion.
   const moved = leftForGood
-    ? fingerprint(before.deployer?.body.spec) !== fingerprint(deployer?.body.spec)
+    ? fingerprint(before.deployer?.body.spec) !== fingerprint(deployer.body.spec)
     : fingerprint(before.pin) !== fingerprint(after.pin);
-  if (!deployer || !pinAt || !moved || !(concernsUs(site, before) || concernsUs(site, after))) return [];
+  if (!moved || !(concernsUs(site, before) || concernsUs(site, after))) return [];
   const message = `${deployer.kind} ${code(deployer.name)} deploys agents, and its source, or a value that we cannot read, changes. What it then deploys is unknown.`;
   return [gap(`${deployer.name} source`, pinAt, message, "Check what the new source holds.", after.pin)];
 }
 
-function isBroken({ layout }: Site, path: string): boolean {
-  return (layout.parsed.get(path)?.faults.length ?? 0) > 0;
+function unreadablePaths({ layout: { parsed, tree } }: Site): Set<string> {
+  const paths = new Set<string>();
+  parsed.forEach(({ faults }, path) => faults.length > 0 && paths.add(path));
+  tree.entries.forEach(({ type }, path) => type !== "file" && paths.add(path));
+  return paths;
 }
 
 /** The head's units, with the base's objects kept wherever the head cannot be read or built. */
 export function keepInView(before: readonly Unit[], site: Site, after: readonly Unit[]): Unit[] {
   const { interest, layout } = site;
-  const earlier = new Map(before.map((unit) => [unit.id, unit]));
+  const earlier = lazy(() => new Map(before.map((unit) => [unit.id, unit])));
   const kept = after.map((unit): Unit => {
-    const old = earlier.get(unit.id);
+    const old = unit.deployer || unit.failed.length > 0 ? earlier().get(unit.id) : undefined;
     if (!old) return unit;
     const problems = [...unit.problems, ...repinned(site, old, unit)];
     if (problems.length > unit.problems.length && unit.path === undefined && unit.releases.length === 0)
       return { ...old, problems };
     const failed = new Set(old.failed.length > 0 ? [] : unit.failed);
-    if (failed.size === 0) return problems.length > 0 ? { ...unit, problems } : unit;
+    if (failed.size === 0) return problems.length > unit.problems.length ? { ...unit, problems } : unit;
     const objects = [
       ...unit.objects.filter(({ origin }) => !failed.has(origin.path)),
       ...old.objects.filter(({ origin }) => failed.has(origin.path) || !layout.isFile(origin.path)),
     ];
     return { ...unit, problems, objects };
   });
-  const unreadable = (path: string): boolean =>
-    isBroken(site, path) || (layout.tree.entries.has(path) && !layout.isFile(path));
+  const unreadable = unreadablePaths(site);
+  const isUnreadable = (path: string): boolean => unreadable.has(path);
   const unbuilt = new Set(kept.flatMap(({ failed }) => failed));
   const harmed = before.filter(
     ({ files, deployer }) =>
-      [...files, deployer?.origin.path ?? ""].some(unreadable) || unbuilt.has(deployer?.origin.path ?? ""),
+      files.some(isUnreadable) ||
+      (deployer && (isUnreadable(deployer.origin.path) || unbuilt.has(deployer.origin.path))),
   );
   if (harmed.length === 0) return kept;
   const identity = ({ kind, name, origin }: Unit["objects"][number], { cluster, home }: Unit): string =>
@@ -83,11 +88,13 @@ export function keepInView(before: readonly Unit[], site: Site, after: readonly 
 
 /** With these values it renders nothing, which is not the same as no change. */
 export function silentTemplates(base: Site, { site, units }: Survey): Problem[] {
+  const templates = new Set(units.flatMap((unit) => unit.templates));
+  if (templates.size === 0) return [];
   const rendered = new Set(
     units.flatMap(({ objects }) => objects.filter(site.interest.isOurs).map(({ origin }) => origin.path)),
   );
   const idIn = ({ layout }: Site, path: string): string | undefined => layout.tree.entries.get(path)?.id;
-  return [...new Set(units.flatMap(({ templates }) => templates))]
+  return [...templates]
     .filter((path) => !rendered.has(path) && idIn(base, path) !== idIn(site, path))
     .map((path) =>
       gap(
@@ -102,10 +109,14 @@ export function silentTemplates(base: Site, { site, units }: Survey): Problem[] 
 
 /** Deleting from git does not always delete from the cluster. */
 export function stayingLive(base: Survey, head: Survey): Problem[] {
-  const present = new Set(head.reached.map(({ subject, unit }) => `${unit.cluster ?? ""} ${subject}`));
+  const present = lazy(
+    () => new Set(head.reached.map(({ subject, unit }) => `${unit.cluster ?? ""} ${subject}`)),
+  );
   const gone = base.reached.filter(
     ({ object, subject, unit }) =>
-      unit.deployer && base.site.interest.isOurs(object) && !present.has(`${unit.cluster ?? ""} ${subject}`),
+      unit.deployer &&
+      base.site.interest.isOurs(object) &&
+      !present().has(`${unit.cluster ?? ""} ${subject}`),
   );
   return uniqueBy(gone, ({ subject }) => subject).flatMap(({ object, subject, unit }): Problem[] => {
     const now = head.units.find(({ id }) => id === unit.id);

@@ -1,5 +1,5 @@
 import { placeOf } from "../manifests/manifest.js";
-import { groupBy, memoize, unique } from "../model/collections.js";
+import { groupBy, memoize, repeats, unique } from "../model/collections.js";
 import type { Place } from "../model/problem.js";
 import { pathMatcher } from "../settings/patterns.js";
 import type { Settings } from "../settings/settings.js";
@@ -22,17 +22,31 @@ export interface Partition {
 interface Member {
   readonly subject: string;
   readonly unit: Unit;
-  readonly at: Place;
+  /** The file that it is written in. */
+  readonly path: string;
+  readonly at: () => Place;
 }
 
 function membersOf({ site, reached, units }: Survey): Member[] {
   return [
     ...reached
       .filter(({ object }) => site.interest.isOurs(object))
-      .map(({ subject, unit, object }) => ({ subject, unit, at: placeOf(object) })),
+      .map(({ subject, unit, object }) => ({
+        subject,
+        unit,
+        path: object.origin.path,
+        at: () => placeOf(object),
+      })),
     ...units
       .filter(({ leftOutBy }) => !leftOutBy)
-      .flatMap((unit) => unit.releases.map(({ versionAt }) => ({ subject: "release", unit, at: versionAt }))),
+      .flatMap((unit) =>
+        unit.releases.map(({ versionAt }) => ({
+          subject: "release",
+          unit,
+          path: versionAt.path,
+          at: () => versionAt,
+        })),
+      ),
   ];
 }
 
@@ -51,12 +65,12 @@ function siblingFolder(home: string, other: string): string | undefined {
 
 function inferredFolders(members: readonly Member[]): Map<string, Place> {
   const folders = new Map<string, Place>();
-  const twins = [...groupBy(members, ({ subject }) => subject).values()].filter((group) => group.length > 1);
+  const twins = repeats(members, ({ subject }) => subject);
   for (const [group] of groupBy(twins, (each) => each.map(({ unit }) => unit.home).join("\0")).values()) {
     for (const { unit, at } of group) {
       for (const other of group) {
         const folder = siblingFolder(unit.home, other.unit.home);
-        if (folder !== undefined) folders.set(folder, at);
+        if (folder !== undefined) folders.set(folder, at());
       }
     }
   }
@@ -76,7 +90,7 @@ export function partitionOf(sides: readonly Survey[], settings: Settings): Parti
     unit.cluster;
   const members = sides.map(membersOf);
   const folders = members.map((side) =>
-    inferredFolders(side.filter(({ unit, at }) => stated(unit, at.path) === undefined)),
+    inferredFolders(side.filter(({ unit, path }) => stated(unit, path) === undefined)),
   );
   const allFolders = new Set(folders.flatMap((side) => [...side.keys()]));
   const inferred = memoize(
@@ -84,12 +98,16 @@ export function partitionOf(sides: readonly Survey[], settings: Settings): Parti
       [home, ...foldersAbove(home)].filter((folder) => allFolders.has(folder)).map(lastSegment)[0],
   );
   // Argo CD's own cluster is one among its destinations. What is in it is not in the others.
-  const hasDestinations = members.flat().some(({ unit }) => unit.destination);
+  const hasDestinations = members.some((side) => side.some(({ unit }) => unit.destination));
   const environmentOf = (unit: Unit, path: string): string | undefined =>
     stated(unit, path) ??
     inferred(unit.home) ??
     (hasDestinations && unit.deployer ? DEFAULT_ENVIRONMENT : undefined);
-  const names = unique(members.flat().flatMap(({ unit, at }) => environmentOf(unit, at.path) ?? [])).sort();
+  const names = unique(
+    members.flatMap((side) => unique(side.map(({ unit, path }) => environmentOf(unit, path)))),
+  )
+    .filter((name) => name !== undefined)
+    .sort();
   const [before, after] = folders;
   const existed = (folder: string): boolean =>
     [...(before?.keys() ?? [])].some((each) => lastSegment(each) === lastSegment(folder));

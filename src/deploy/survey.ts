@@ -1,5 +1,5 @@
 import type { Manifest } from "../manifests/manifest.js";
-import { groupBy } from "../model/collections.js";
+import { lazy } from "../model/collections.js";
 import type { Subject } from "../model/subject.js";
 import type { Site } from "./built.js";
 import { UNDEPLOYED_FOLDERS } from "./discover.js";
@@ -33,35 +33,28 @@ export function surveyOf(site: Site, units: readonly Unit[], managed: boolean): 
     // What agents depend on may well be applied some other way, and counting it errs towards seeing more.
     return !leftOutBy && (!managed || (!interest.isOurs(object) && !UNDEPLOYED_FOLDERS.test(id)));
   };
-  const all = units.flatMap((unit) =>
-    unit.objects
-      .filter(interest.matters)
-      .map((object) => ({ object, unit, reached: isReached(unit, object) })),
-  );
-  const neighbours = new Map(
-    all
-      .filter(({ reached }) => reached)
-      .map(({ object }) => [folderOf(object.origin.path), object.namespace]),
-  );
-  const sorted = groupBy(all, ({ reached }) => reached);
-  const place = ({ object, unit, reached }: (typeof all)[number]): Placed => {
-    const namespace =
-      object.namespace ||
-      (reached ? "" : (neighbours.get(folderOf(object.origin.path)) ?? "")) ||
-      settings.kagent.namespace;
-    const placed = namespace === object.namespace ? object : { ...object, namespace };
+  const place = (object: Manifest, unit: Unit, nearby = ""): Placed => {
+    const placed = object.namespace ? object : { ...object, namespace: nearby || settings.kagent.namespace };
     return { object: placed, subject: interest.subjectOf(placed), unit };
   };
-  const deployedBodies = new Set(sorted.get(true)?.map(({ object }) => object.body));
-  return {
-    site,
-    units,
-    reached: sorted.get(true)?.map(place) ?? [],
-    // An overlay that nothing deploys adds nothing by including a base that is deployed.
-    unreached:
-      sorted
-        .get(false)
-        ?.filter(({ object }) => !deployedBodies.has(object.body))
-        .map(place) ?? [],
-  };
+  const reached: Placed[] = [];
+  const [deployed, rest]: [Manifest[], { object: Manifest; unit: Unit }[]] = [[], []];
+  for (const unit of units) {
+    for (const object of unit.objects.filter(interest.matters)) {
+      if (!isReached(unit, object)) rest.push({ object, unit });
+      else {
+        deployed.push(object);
+        reached.push(place(object, unit));
+      }
+    }
+  }
+  const neighbours = lazy(
+    () => new Map(deployed.map(({ origin, namespace }) => [folderOf(origin.path), namespace])),
+  );
+  const deployedBodies = lazy(() => new Set(deployed.map(({ body }) => body)));
+  // An overlay that nothing deploys adds nothing by including a base that is deployed.
+  const unreached = rest
+    .filter(({ object }) => !deployedBodies().has(object.body))
+    .map(({ object, unit }) => place(object, unit, neighbours().get(folderOf(object.origin.path))));
+  return { site, units, reached, unreached };
 }

@@ -39,6 +39,7 @@ function problemOf(placed: Placed): Problem {
 
 /** Each edited manifest with what it was: the same subject in the same file, or one that has moved from elsewhere. */
 function edits(base: Survey | undefined, head: Survey): { before?: Placed; after: Placed }[] {
+  if (head.unreached.length === 0) return [];
   const earlier = groupBy(
     [...(base?.unreached ?? []), ...(base?.reached ?? [])],
     ({ object }) => `${object.kind}/${object.name}`,

@@ -8,7 +8,9 @@ import { ruleMarkdown } from "../report/rules.js";
 import { listAgents } from "../review/agents.js";
 import { review, reviewIfUnrelated } from "../review/review.js";
 import { rulesInForce } from "../review/rules.js";
+import { rememberingBlobs } from "../tree/blob-cache.js";
 import { gitTree } from "../tree/git-tree.js";
+import { git } from "../tree/git.js";
 import { lineMap } from "../tree/line-map.js";
 import { mirrorRepository } from "../tree/mirror.js";
 import type { Tree } from "../tree/tree.js";
@@ -18,9 +20,9 @@ import type { Engine, LineMaps, LineRequest, ReviewRequest } from "./reviewer.js
 
 const MAX_REPLY_BYTES = MAX_REPORT_BYTES - 100;
 
-function openTree(directory: string, id: string, { trees }: Cache): Tree {
+function openTree(directory: string, id: string, { trees, blobs }: Cache): Tree {
   const key = `${id} ${directory}`;
-  const tree = trees.get(key) ?? gitTree(mirrorRepository(directory), id);
+  const tree = trees.get(key) ?? rememberingBlobs(gitTree(mirrorRepository(directory), id), blobs);
   trees.set(key, tree);
   return tree;
 }
@@ -45,7 +47,9 @@ export function mapMirrorLines(
 ): LineMaps {
   if (paths.length === 0) return { mergedToHead: new Map(), mergedToBase: new Map(), baseToHead: new Map() };
   const { base, head: merged } = treesOf(request, cache);
-  const head = openTree(request.mirrorDirectory, headTreeId, cache);
+  // Unless the base has moved on, this is the merged tree, which is already open.
+  const treeId = git(mirrorRepository(request.mirrorDirectory), ["rev-parse", `${headTreeId}^{tree}`]);
+  const head = openTree(request.mirrorDirectory, treeId.toString().trim(), cache);
   return {
     mergedToHead: lineMap(merged, head, paths),
     mergedToBase: lineMap(merged, base, paths),

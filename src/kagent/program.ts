@@ -1,3 +1,4 @@
+import { namesCredential } from "../model/secrets.js";
 import type { Named } from "./read/cursor.js";
 import type { Pod } from "./read/pod.js";
 
@@ -42,6 +43,11 @@ const SOURCE_FLAGS = /^(--registry|--(default-|extra-)?index(-url)?|-i|-f|--find
 const OTHER_VALUE_FLAGS =
   /^(--python|-p|--cache|--cache-dir|--loglevel|--directory|--env-file|--prerelease|-c|--call)$/;
 
+function takesValue(flag: string): boolean {
+  const holdsCredential = namesCredential(flag) && !/^--(no|always)-/.test(flag);
+  return holdsCredential || SOURCE_FLAGS.test(flag) || OTHER_VALUE_FLAGS.test(flag);
+}
+
 function packageArtifact(written: Named): Artifact {
   // `name@npm:other` and `name@git+https://…` are other code under the same name, not a version.
   const [, name, version = ""] =
@@ -69,7 +75,7 @@ export function packagesOf({ command }: Pod): Artifact[] {
     if (!arg.name.startsWith("-")) return named ? packages : [...packages, packageArtifact(arg)];
     const [flag = "", ...inline] = arg.name.split("=");
     const isPackage = PACKAGE_FLAGS[runner].includes(flag);
-    if (!isPackage && !SOURCE_FLAGS.test(flag) && !OTHER_VALUE_FLAGS.test(flag)) continue;
+    if (!isPackage && !takesValue(flag)) continue;
     const value = inline.length > 0 ? { ...arg, name: inline.join("=") } : args.shift();
     if (value && isPackage) packages.push(packageArtifact(value));
     if (value && SOURCE_FLAGS.test(flag)) packages.push({ ...value, identity: value.name, pinned: true });

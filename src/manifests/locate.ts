@@ -1,9 +1,10 @@
+import { LRUCache } from "lru-cache";
 import { isAlias, isMap, isNode, isScalar, isSeq, type Document, type Node } from "yaml";
-import { lazy, memoize } from "../model/collections.js";
+import { groupBy, lazy } from "../model/collections.js";
 import { LIMITS } from "../model/limits.js";
 import type { KeyPath } from "../model/location.js";
 import type { Place } from "../model/problem.js";
-import { readText, type Tree } from "../tree/tree.js";
+import { readTexts, type Tree } from "../tree/tree.js";
 import { plainLineFinder } from "./plain-yaml.js";
 import { keyText } from "./scalars.js";
 import { isMergeKey, parseSyntax, scalarValue } from "./syntax.js";
@@ -14,14 +15,37 @@ interface Child {
   readonly value: unknown;
 }
 
-/** Gives the line of a place, or of the nearest key above it that the file has. */
-export function lineFinder(tree: Tree): (place: Place) => number {
-  const finderOf = memoize((path: string) => {
-    const text = readText(tree, path) ?? "";
-    return { plain: plainLineFinder(text), any: anyLineFinder(text) };
-  });
-  return ({ path, line, document, keys }) =>
-    line ?? finderOf(path).plain(document, keys) ?? finderOf(path).any(document, keys);
+/** Lines that have been found, by blob id and key path. */
+export type LineCache = LRUCache<string, number>;
+
+export function newLineCache(): LineCache {
+  return new LRUCache({ maxSize: 16 * 1024 * 1024, sizeCalculation: (_line, key) => key.length + 50 });
+}
+
+/** The line of each place, or of the nearest key above it that the file has. Ask for many at once. */
+export function findLines(tree: Tree, places: readonly Place[], known = newLineCache()): Map<Place, number> {
+  const keyOf = ({ path, document, keys }: Place): string =>
+    `${tree.entries.get(path)?.id ?? ""} ${document} ${JSON.stringify(keys)}`;
+  const lines = new Map<Place, number>();
+  for (const place of places) {
+    const line = place.line ?? known.get(keyOf(place));
+    if (line !== undefined) lines.set(place, line);
+  }
+  const unknown = groupBy(
+    places.filter((place) => !lines.has(place)),
+    ({ path }) => path,
+  );
+  const texts = readTexts(tree, unknown.keys());
+  for (const [path, inFile] of unknown) {
+    const text = texts.get(path) ?? "";
+    const [plain, any] = [plainLineFinder(text), anyLineFinder(text)];
+    for (const place of inFile) {
+      const line = plain(place.document, place.keys) ?? any(place.document, place.keys);
+      lines.set(place, line);
+      known.set(keyOf(place), line);
+    }
+  }
+  return lines;
 }
 
 export function anyLineFinder(text: string): (document: number, keys: KeyPath) => number {

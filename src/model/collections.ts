@@ -12,6 +12,12 @@ export function groupBy<Item, Key>(
   return groups;
 }
 
+/** The groups of more than one item. Quick when there are none. */
+export function repeats<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): [Item, ...Item[]][] {
+  if (new Set(items.map(keyOf)).size === items.length) return [];
+  return [...groupBy(items, keyOf).values()].filter((group) => group.length > 1);
+}
+
 export function unique<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)];
 }

@@ -1,4 +1,4 @@
-import { isRecord } from "./values.js";
+import { asText, isRecord } from "./values.js";
 
 export const HIDDEN = "[hidden]";
 
@@ -73,10 +73,31 @@ function isUrlSecret(text: string): (value: string) => boolean {
   return (value) => isTypedSecret(value) && (text.includes(`:${value}@`) || value.length >= 16);
 }
 
-export function redact(text: string): string {
-  const longestFirst = [...new Set(credentialsIn(text))].sort((a, b) => b.length - a.length);
+export function hide(text: string, secrets: readonly string[]): string {
+  const longestFirst = [...new Set(secrets)].sort((a, b) => b.length - a.length);
   if (longestFirst.length > 1000) return HIDDEN;
   return longestFirst.reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text);
+}
+
+export function redact(text: string): string {
+  return hide(text, credentialsIn(text));
+}
+
+/** In a list of arguments, the flag before an item. */
+function flagBefore(items: readonly unknown[], index: number): string {
+  return /^--?([\w-]+)$/.exec(asText(items[index - 1]))?.[1] ?? "";
+}
+
+/** The values in a manifest that are plainly credentials, by their look and by the key, name or flag beside them. */
+export function secretsIn(value: unknown, name = ""): string[] {
+  if (Array.isArray(value)) return value.flatMap((item, index) => secretsIn(item, flagBefore(value, index)));
+  if (isRecord(value))
+    return Object.entries(value).flatMap(([key, item]) =>
+      secretsIn(item, key === "value" ? asText(value.name) : key),
+    );
+  if (typeof value !== "string") return [];
+  const isNamed = namesCredential(name) && !NAMES_A_SECRET.test(name);
+  return [...credentialsIn(value), ...(isNamed ? [value] : [])].filter(looksRandom);
 }
 
 const HOLDS_VALUES =
@@ -92,9 +113,8 @@ export function masked(value: unknown, keys: readonly (string | number)[] = []):
     );
   }
   if (Array.isArray(value)) {
-    const follows = (index: number): string => /^--?([\w-]+)$/.exec(String(value[index - 1]))?.[1] ?? "";
     return value.map((item, index) =>
-      namesCredential(follows(index)) ? HIDDEN : masked(item, [...keys, index]),
+      namesCredential(flagBefore(value, index)) ? HIDDEN : masked(item, [...keys, index]),
     );
   }
   if (typeof value !== "string" && typeof value !== "number") return value;

@@ -9,12 +9,19 @@ interface Result {
   readonly reads: readonly string[];
 }
 
+type Table = Map<string, Result>;
+
+function holds({ reads }: Result, changed: ReadonlySet<string>): boolean {
+  return changed.size === 0 || !reads.some((input) => input === EVERYTHING || changed.has(input));
+}
+
 /**
  * Remembered results, each with the inputs that it read, directly or through other results.
  * After some inputs change, the results that read none of them still hold.
  */
 export class Workings {
-  readonly #tables = new Map<string, Map<string, Result>>();
+  #tables = new Map<string, Table>();
+  #borrowed: ((name: string, key: string) => Result | undefined) | undefined;
   /** What the result that is being worked out has read so far. */
   #reads: string[] | undefined;
 
@@ -28,7 +35,7 @@ export class Workings {
   /** `compute` may depend on nothing but its key, inputs that report to `read`, and other results. */
   remember<Value>(name: string, key: string, compute: (key: string) => Value): Value {
     const table = this.#table(name);
-    let result = table.get(key);
+    let result = table.get(key) ?? this.#borrowed?.(name, key);
     if (!result) table.set(key, (result = this.#record(compute, key)));
     if (this.#reads) for (const input of result.reads) this.read(input);
     return result.value as Value;
@@ -47,18 +54,25 @@ export class Workings {
     return this.#record(compute, "").value as Value;
   }
 
-  /** Takes over the results that still hold. */
-  inherit(earlier: Workings, changed: ReadonlySet<string>): void {
-    const isChanged = (input: string): boolean => input === EVERYTHING || changed.has(input);
-    for (const [name, results] of earlier.#tables) {
-      const table = this.#table(name);
-      results.forEach((result, key) => {
-        if (changed.size === 0 || !result.reads.some(isChanged)) table.set(key, result);
-      });
-    }
+  /** From now on, uses the other's results where they still hold, including those that it works out later. */
+  borrow(lender: Workings, changed: ReadonlySet<string>): void {
+    this.#borrowed = (name, key) => {
+      const result = lender.#table(name).get(key);
+      return result && holds(result, changed) ? result : undefined;
+    };
   }
 
-  #table(name: string): Map<string, Result> {
+  /** Takes over the results that still hold, so that the earlier workings can be dropped. */
+  inherit(earlier: Workings, changed: ReadonlySet<string>): void {
+    const holding = (results: Table): Table =>
+      new Map([...results].filter(([, result]) => holds(result, changed)));
+    this.#tables =
+      changed.size === 0
+        ? earlier.#tables
+        : new Map([...earlier.#tables].map(([name, results]) => [name, holding(results)]));
+  }
+
+  #table(name: string): Table {
     let table = this.#tables.get(name);
     if (!table) this.#tables.set(name, (table = new Map<string, Result>()));
     return table;

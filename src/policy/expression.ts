@@ -1,8 +1,9 @@
-import { celEnv, isCelError, isCelList, parse, plan, type CelInput } from "@bufbuild/cel";
+import { celEnv, isCelError, isCelList, plan, type CelInput } from "@bufbuild/cel";
 import { strings } from "@bufbuild/cel/ext";
 import { lazy } from "../model/collections.js";
 import { code, type Prose } from "../model/prose.js";
 import { asText } from "../model/values.js";
+import { parseCel, type Syntax } from "./cel-syntax.js";
 import type { Shape } from "./facts.js";
 import { checkNames } from "./syntax-check.js";
 
@@ -28,15 +29,15 @@ const ON_DEMAND: ProxyHandler<Bindings> = {
 };
 
 export function compileExpression(source: string, variables: Shape): Expression {
-  let syntax: ReturnType<typeof parse>;
+  let syntax: Syntax;
   try {
-    syntax = parse(source);
+    syntax = parseCel(source);
   } catch (error) {
     const cause = error instanceof Error ? error.message.replace(/^<input>:(\d+):(\d+): /, "at $1:$2, ") : "";
     throw new RuleFault(`it is not valid CEL: ${code(cause)}`);
   }
   const { faults, reads } = checkNames(
-    syntax.expr,
+    syntax,
     variables,
     (name) => environment().funcs.find(name) !== undefined,
   );

@@ -50,7 +50,15 @@ function compile(rule: Rule): CompiledRule[] | FileFault {
   }
 }
 
-const compiledBuiltIns = lazy(() => builtInRules().flatMap((rule) => compile(rule) as CompiledRule[]));
+/** These are known to be sound, so a message is compiled only when its rule matches. */
+const compiledBuiltIns = lazy(() =>
+  builtInRules().flatMap((rule): CompiledRule[] => {
+    if (!rule.when) return [];
+    const message = lazy(() => compileMessage(rule.message ?? rule.title, VARIABLES[rule.each]));
+    const when = compileExpression(rule.when, VARIABLES[rule.each]);
+    return [{ rule, when, message: (bindings) => message()(bindings) }];
+  }),
+);
 
 export function policyOf({ settings, rules, faults }: LoadedSettings, now: Date): Policy {
   const today = now.toISOString().slice(0, 10);

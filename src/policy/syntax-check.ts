@@ -1,9 +1,7 @@
-import type { parse } from "@bufbuild/cel";
 import { nearest } from "../model/nearest.js";
 import { code, codeList, type Prose } from "../model/prose.js";
+import type { Syntax as Expr } from "./cel-syntax.js";
 import type { Shape } from "./facts.js";
-
-type Expr = ReturnType<typeof parse>["expr"];
 
 export interface Usage {
   readonly faults: Prose[];

@@ -7,7 +7,7 @@ import { isUnderReview } from "../kagent/cluster.js";
 import { AGENT_KINDS } from "../kagent/kinds.js";
 import type { ResolvedAgent } from "../kagent/resolve/agent.js";
 import { newCache } from "./cache.js";
-import { lineFinder } from "../manifests/locate.js";
+import { findLines } from "../manifests/locate.js";
 import { placeOf } from "../manifests/manifest.js";
 import { compareText, groupBy, unique } from "../model/collections.js";
 import { InputError } from "../model/errors.js";
@@ -78,7 +78,6 @@ function inventoryOf(
 /** What each agent can do. An agent that is the same in several environments is listed once. */
 export function listAgents({ tree, base = tree, name, tool, now }: AgentsInput): AgentInventory[] {
   const cache = newCache();
-  const lineOf = lineFinder(tree);
   const all = [...stage(undefined, tree, groundOf(base, now, cache), { cache }).head.values()].flatMap(
     ({ environment, scene }) =>
       AGENT_KINDS.flatMap((kind) => scene.cluster.ofKind(kind)).flatMap(({ subject }) => {
@@ -102,14 +101,21 @@ export function listAgents({ tree, base = tree, name, tool, now }: AgentsInput):
     throw new InputError(`There is no agent named ${name}.${meant ? ` Did you mean ${meant}?` : ""}`);
   }
   const found = named
-    .map((each) => ({ ...each, inventory: inventoryOf(each.scene, each.agent, tool) }))
+    .map((each) => ({
+      ...each,
+      at: placeOf(each.agent.object),
+      inventory: inventoryOf(each.scene, each.agent, tool),
+    }))
     .filter(({ inventory }) => tool === undefined || inventory.tools.length > 0 || inventory.type === "BYO");
+  const lines = findLines(
+    tree,
+    found.map(({ at }) => at),
+  );
   return [...groupBy(found, ({ inventory }) => JSON.stringify(inventory)).values()]
     .map((same): AgentInventory => {
-      const [{ agent, inventory }] = same;
-      const at = placeOf(agent.object);
+      const [{ agent, at, inventory }] = same;
       const location = isUnderReview(agent.object)
-        ? ({ path: at.path, line: lineOf(at), side: "head" } as const)
+        ? ({ path: at.path, line: lines.get(at) ?? 1, side: "head" } as const)
         : null;
       return {
         ...inventory,

@@ -1,6 +1,8 @@
 import { LRUCache } from "lru-cache";
 import { newBuildCache, type BuildCache } from "../deploy/cache.js";
 import type { Cluster } from "../kagent/cluster.js";
+import { newLineCache, type LineCache } from "../manifests/locate.js";
+import { newBlobCache, type BlobCache } from "../tree/blob-cache.js";
 import type { Tree } from "../tree/tree.js";
 
 /** What was worked out about one environment, and the objects that it was worked out from. */
@@ -11,6 +13,8 @@ export interface Cache extends BuildCache {
   readonly analyses: LRUCache<string, Analysis>;
   /** The listings of commits, for those who open them. */
   readonly trees: LRUCache<string, Tree>;
+  readonly blobs: BlobCache;
+  readonly lines: LineCache;
 }
 
 const MOST_ANALYSED_OBJECTS = 20_000;
@@ -21,5 +25,7 @@ export function newCache(): Cache {
     ...newBuildCache(),
     analyses: new LRUCache({ maxSize: MOST_ANALYSED_OBJECTS, sizeCalculation: ({ all }) => all.size + 1 }),
     trees: new LRUCache({ maxSize: MOST_LISTED_FILES, sizeCalculation: ({ entries }) => entries.size + 100 }),
+    blobs: newBlobCache(),
+    lines: newLineCache(),
   };
 }

@@ -1,6 +1,6 @@
-import { compareText, groupBy, unique, uniqueBy } from "../model/collections.js";
+import { compareText, groupBy, memoize, unique, uniqueBy } from "../model/collections.js";
 import { fingerprint } from "../model/hash.js";
-import type { Side } from "../model/location.js";
+import type { Location, Side } from "../model/location.js";
 import type { ApprovalRule, Change, Finding, Review } from "../model/review.js";
 import { compareRisk, compareSeverity, highestRisk } from "../model/risk.js";
 import { redact } from "../model/secrets.js";
@@ -8,7 +8,8 @@ import type { Rated } from "../policy/rate.js";
 import type { Settings } from "../settings/settings.js";
 import type { Tree } from "../tree/tree.js";
 import { approvalNeeds, approvalRule, strictestRules } from "./approvals.js";
-import { locator, type Locate } from "./locate.js";
+import { locateAll, type Wanted } from "./locate.js";
+import type { Cache } from "./cache.js";
 import type { Outcome } from "./environment.js";
 import { gateRepair, suggester, type Suggest } from "./suggestions.js";
 
@@ -18,6 +19,8 @@ interface Entry extends Rated {
   readonly fingerprint: string;
   readonly needs: readonly ApprovalRule[];
 }
+
+type Locate = <Item extends Wanted>(items: readonly Item[]) => (Item & { readonly location: Location })[];
 
 const STATES = ["new", "existing", "fixed"];
 const DIRECTIONS = ["wider", "neutral", "narrower"];
@@ -44,10 +47,15 @@ function joinChanges(entries: readonly Entry[], locate: Locate, suggest: Suggest
   const rows = groupBy(entries, ({ change, risk }) =>
     [change.kind, change.subject, change.item, change.summary, change.diff, risk].join("\0"),
   );
-  const changes = [...rows.values()].map((row): Change => {
+  const wanted = [...rows.values()].map((row) => ({
+    row,
+    at: row[0].change.at,
+    side: row[0].change.side,
+    edit: true,
+  }));
+  const changes = locate(wanted).map(({ row, location }): Change => {
     const [{ change, risk, rules }] = row;
     const { kind, subject, item, direction, via = [], diff, flow } = change;
-    const location = locate(change.at, change.side, true);
     return {
       kind,
       subject,
@@ -87,10 +95,13 @@ function joinFindings(outcomes: readonly Outcome[], locate: Locate, suggest: Sug
     outcomes.flatMap(({ findings }) => findings),
     (each) => [each.fingerprint, each.state, each.severity, each.message, each.at.path].join("\0"),
   );
-  const findings = [...rows.values()].map((row): Finding => {
-    const [{ rule, severity, state, subject, message, fix, at, fingerprint: id }] = row;
+  const wanted = [...rows.values()].map(
+    (row) => ({ row, at: row[0].at, side: row[0].state === "fixed" ? "base" : "head", edit: false }) as const,
+  );
+  const redactFix = memoize(redact);
+  const findings = locate(wanted).map(({ row, location }): Finding => {
+    const [{ rule, severity, state, subject, message, fix, fingerprint: id }] = row;
     const environments = unique(row.flatMap(({ environment }) => environment ?? [])).sort();
-    const location = locate(at, state === "fixed" ? "base" : "head", false);
     return {
       rule,
       severity,
@@ -98,7 +109,7 @@ function joinFindings(outcomes: readonly Outcome[], locate: Locate, suggest: Sug
       subject,
       environments,
       message: redact(message),
-      fix: redact(fix),
+      fix: redactFix(fix),
       suggestion: state === "new" ? suggest(location.path, row) : undefined,
       location,
       fingerprint: id,
@@ -118,8 +129,9 @@ export function conclude(
   outcomes: readonly Outcome[],
   settings: Settings,
   trees: Readonly<Record<Side, Tree>>,
+  { lines }: Cache,
 ): Review {
-  const locate = locator(trees);
+  const locate: Locate = (items) => locateAll(trees, items, lines);
   const entries = outcomes.flatMap((outcome) => entriesOf(outcome, settings));
   const suggest = suggester(trees.head);
   const changes = joinChanges(entries, locate, suggest);

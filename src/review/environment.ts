@@ -3,6 +3,7 @@ import { chartChanges } from "../capabilities/changes/chart-changes.js";
 import { changesOf, compare } from "../capabilities/changes/changes.js";
 import { notAnalysed, type Difference } from "../capabilities/changes/difference.js";
 import type { Environment } from "../deploy/deployment.js";
+import { reachOf } from "../capabilities/reach.js";
 import { REFUSED } from "../kagent/resolve/check-references.js";
 import { groupBy, unique, uniqueBy } from "../model/collections.js";
 import type { Side } from "../model/location.js";
@@ -14,7 +15,8 @@ import type { Policy } from "../policy/policy.js";
 import { rate, type Rated } from "../policy/rate.js";
 import { grade, type Graded } from "./grade.js";
 import { inspect, judge } from "./inspect.js";
-import { editedObjects, inherit, inReach } from "./reuse.js";
+import { changeWithoutSecrets, problemWithoutSecrets } from "./known-secrets.js";
+import { reuseFromBase } from "./reuse.js";
 import type { Staged, Staging } from "./stage.js";
 
 /** The part of a review that one environment gives. */
@@ -108,10 +110,10 @@ export function reviewEnvironment(
   existing: boolean,
 ): Outcome {
   const environment = head.environment.name;
-  const edited = editedObjects(base, head);
-  const isWanted = existing ? () => true : inReach(base, head, edited);
+  const scenes = [base.scene, head.scene];
+  const changed = reuseFromBase(head, base);
+  const isWanted = existing || !changed ? () => true : reachOf(scenes, changed);
   const before = inspect(policy, staging, "base", base, isWanted);
-  inherit(head.scene.cluster, base.scene.cluster, edited);
   const after = inspect(policy, staging, "head", head, isWanted);
 
   const comparison = compare(base.scene, head.scene);
@@ -124,7 +126,7 @@ export function reviewEnvironment(
   const { isLayer, unreachedCeiling = "critical" } = head.environment;
   const own = isLayer ? [] : [...chartChanges(comparison), ...creation(head.environment)];
   const differences = [...edits, ...own, ...blindSpots(before, after), ...unjudged(before, after, edits)];
-  const { rated, failures } = rate(policy, differences, environment, [head.scene, base.scene]);
+  const { rated, failures } = rate(policy, differences, environment, scenes.toReversed());
   const findings = grade(
     judge(policy, before, environment),
     judge(policy, [...after, ...failures], environment),
@@ -137,10 +139,12 @@ export function reviewEnvironment(
   });
   return {
     environment,
-    changes: rated.map((each) =>
-      compareRisk(each.risk, unreachedCeiling) > 0 ? { ...each, risk: unreachedCeiling } : each,
-    ),
-    findings: findings.map((finding) => withRunningPod(finding, base)),
+    changes: rated.map(({ change, risk, rules }) => ({
+      change: changeWithoutSecrets(scenes, change),
+      risk: compareRisk(risk, unreachedCeiling) > 0 ? unreachedCeiling : risk,
+      rules,
+    })),
+    findings: findings.map((finding) => problemWithoutSecrets(scenes, withRunningPod(finding, base))),
     agents,
   };
 }

@@ -27,9 +27,9 @@ export function grade(
     const id = identity(problem, new Map());
     const old = unmatched.get(id)?.shift();
     return {
-      ...problem,
       fingerprint: id,
       state: old && compareSeverity(old.severity, problem.severity) >= 0 ? "existing" : "new",
+      ...problem,
     };
   });
   const fixed = [...unmatched].flatMap(([id, problems]) =>

@@ -21,11 +21,11 @@ export interface Judged extends Problem {
 }
 
 export function judge(policy: Policy, problems: readonly Match[], environment?: string): Judged[] {
-  const judged = problems.flatMap(({ by, ...problem }): Judged[] => {
-    const given = policy.severity(by ?? policy.builtIn(problem.rule), problem.subject);
+  const judged = problems.flatMap((problem): Judged[] => {
+    const given = policy.severity(problem.by ?? policy.builtIn(problem.rule), problem.subject);
     const { atMost = "error" } = problem;
     return given
-      ? [{ ...problem, environment, severity: compareSeverity(given, atMost) > 0 ? atMost : given }]
+      ? [{ environment, severity: compareSeverity(given, atMost) > 0 ? atMost : given, ...problem }]
       : [];
   });
   return uniqueBy(judged, ({ rule, subject, key, at }) => [rule, subject ?? at.path, key].join("\0"));

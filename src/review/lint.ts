@@ -33,7 +33,12 @@ export function lint({ tree, files, only = () => true, now }: LintInput): Review
       ...problems,
     ].filter(({ at }) => only(at.path)),
   );
-  return conclude([{ changes: [], findings, agents: [] }], policy.settings, { base: tree, head: tree });
+  return conclude(
+    [{ changes: [], findings, agents: [] }],
+    policy.settings,
+    { base: tree, head: tree },
+    cache,
+  );
 }
 
 /** Why each file with kagent objects is, or is not, deployed. Settings come from `base`. */

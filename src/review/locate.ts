@@ -1,35 +1,51 @@
-import { lineFinder } from "../manifests/locate.js";
+import { findLines, type LineCache } from "../manifests/locate.js";
 import type { Location, Side } from "../model/location.js";
 import type { Place } from "../model/problem.js";
 import { resolveLinks } from "../deploy/links.js";
-import { lazy } from "../model/collections.js";
+import { groupBy, memoize } from "../model/collections.js";
 import { readText, type Tree } from "../tree/tree.js";
 
-/** `edit` asks for what the pull request did, where that can be told. */
-export type Locate = (place: Place, side: Side, edit: boolean) => Location;
+export interface Wanted {
+  readonly at: Place;
+  readonly side: Side;
+  /** Asks for what the pull request did, where that can be told. */
+  readonly edit: boolean;
+}
+
+type Trees = Readonly<Record<Side, Tree>>;
+
+function firstEdit(trees: Trees, path: string): Location {
+  const side = trees.head.entries.has(path) ? "head" : "base";
+  const [before = [], after = []] = [trees.base, trees.head].map((tree) =>
+    readText(tree, path)?.replace(/\n$/, "").split("\n"),
+  );
+  const differs = after.findIndex((line, index) => line !== before[index]);
+  return { path, side, line: differs < 0 ? Math.max(after.length, 1) : differs + 1 };
+}
 
 /** Points at the source where a value can be traced there, and else at the patch or values file that changed. */
-export function locator(trees: Readonly<Record<Side, Tree>>): Locate {
-  const lines = {
-    base: lazy(() => lineFinder(resolveLinks(trees.base).tree)),
-    head: lazy(() => lineFinder(resolveLinks(trees.head).tree)),
-  };
+export function locateAll<Item extends Wanted>(
+  trees: Trees,
+  items: readonly Item[],
+  known: LineCache,
+): (Item & { readonly location: Location })[] {
   const changed = (path: string): boolean =>
     trees.base.entries.get(path)?.id !== trees.head.entries.get(path)?.id;
-
-  function firstEdit(path: string): Location {
-    const side = trees.head.entries.has(path) ? "head" : "base";
-    const [before = [], after = []] = [trees.base, trees.head].map((tree) =>
-      readText(tree, path)?.replace(/\n$/, "").split("\n"),
-    );
-    const differs = after.findIndex((line, index) => line !== before[index]);
-    return { path, side, line: differs < 0 ? Math.max(after.length, 1) : differs + 1 };
-  }
-
-  return (place, asked, edit) => {
-    const side = place.side ?? asked;
-    const inputs = place.untraced || (edit && !changed(place.path)) ? (place.inputs ?? []) : [];
-    const cause = inputs.find(changed);
-    return cause === undefined ? { path: place.path, line: lines[side]()(place), side } : firstEdit(cause);
-  };
+  const editOf = memoize((path: string) => firstEdit(trees, path));
+  const causeOf = ({ at, edit }: Wanted): string | undefined =>
+    at.untraced || (edit && !changed(at.path)) ? at.inputs?.find(changed) : undefined;
+  const sideOf = ({ at, side }: Wanted): Side => at.side ?? side;
+  const bySide = groupBy(
+    items.filter((item) => causeOf(item) === undefined),
+    sideOf,
+  );
+  const linesOn = memoize((side: Side) =>
+    findLines(resolveLinks(trees[side]).tree, bySide.get(side)?.map(({ at }) => at) ?? [], known),
+  );
+  return items.map((item) => {
+    const [cause, side, { at }] = [causeOf(item), sideOf(item), item];
+    const location =
+      cause === undefined ? { path: at.path, line: linesOn(side).get(at) ?? 1, side } : editOf(cause);
+    return { location, ...item };
+  });
 }

@@ -1,21 +1,12 @@
-import { reachOf } from "../capabilities/reach.js";
 import { changedObjects, inputsOf } from "../kagent/changed-objects.js";
 import type { ClusterObject } from "../kagent/cluster.js";
-import type { Analysis, Cache } from "./cache.js";
+import type { Cache } from "./cache.js";
 import type { Staged } from "./stage.js";
 
 // Most objects are out of a change's reach. The head takes their analysis from the base, and the base from an earlier review.
 
-/** What a pull request changes in one environment. Undefined when it changes what all its objects rest on. */
-export type Edited = readonly ClusterObject[] | undefined;
-
-export function editedObjects(base: Staged, head: Staged): Edited {
-  if (head.premises !== base.premises) return undefined;
-  return changedObjects(base.scene.cluster.all, head.scene.cluster.all);
-}
-
-export function inherit({ workings }: Analysis, earlier: Analysis, edited: Edited): void {
-  if (edited) workings.inherit(earlier.workings, new Set(edited.flatMap(inputsOf)));
+function inputsOfAll(objects: readonly ClusterObject[]): Set<string> {
+  return new Set(objects.flatMap(inputsOf));
 }
 
 /** Also leaves this analysis in the cache, where it fills up as the review goes on. */
@@ -25,15 +16,15 @@ export function reuseFromCache({ premises, environment, scene }: Staged, { analy
   const [first] = environment.objects;
   const key = [premises, environment.id, first?.origin.path, first?.name].join("\0");
   const earlier = analyses.get(key);
-  if (earlier) inherit(scene.cluster, earlier, changedObjects(earlier.all, all));
+  const changed = earlier && changedObjects(earlier.all, all);
+  if (changed) workings.inherit(earlier.workings, inputsOfAll(changed));
   analyses.set(key, { all, workings });
 }
 
-/** The objects about which there can be news. */
-export function inReach(base: Staged, head: Staged, edited: Edited): (object: ClusterObject) => boolean {
-  if (!edited) return () => true;
-  // Finding who names what reads every object, which is enough to do on one side.
-  if (edited[0]) base.scene.graph.users(edited[0].subject);
-  inherit(head.scene.cluster, base.scene.cluster, edited);
-  return reachOf([base.scene, head.scene], edited);
+/** Gives the objects that differ. Undefined when the pull request changes what all of them rest on. */
+export function reuseFromBase(head: Staged, base: Staged): ClusterObject[] | undefined {
+  const [before, after] = [base.scene.cluster, head.scene.cluster];
+  const changed = head.premises === base.premises ? changedObjects(before.all, after.all) : undefined;
+  if (changed) after.workings.borrow(before.workings, inputsOfAll(changed));
+  return changed;
 }

@@ -59,7 +59,12 @@ function run({ base, head, now, existing, cache }: Required<ReviewInput>, rehear
   const findings = grade(judge(policy, before), judge(policy, [...after, ...failures]));
 
   const outcomes = [...environments, { changes: rated, findings, agents: [] }];
-  return conclude(existing ? outcomes : outcomes.map(withoutExisting), policy.settings, { base, head });
+  return conclude(
+    existing ? outcomes : outcomes.map(withoutExisting),
+    policy.settings,
+    { base, head },
+    cache,
+  );
 }
 
 function withoutExisting(outcome: Outcome): Outcome {

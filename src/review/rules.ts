@@ -6,7 +6,7 @@ import { policyOf } from "../policy/policy.js";
 import { loadSettings } from "../settings/load.js";
 import { SETTINGS_PATH } from "../settings/settings.js";
 import { memoryTree } from "../tree/memory-tree.js";
-import { lineFinder } from "../manifests/locate.js";
+import { findLines } from "../manifests/locate.js";
 import { readText, type Tree } from "../tree/tree.js";
 import { lint } from "./lint.js";
 import { review } from "./review.js";
@@ -20,7 +20,10 @@ export interface RuleInForce extends Rule {
 export function rulesInForce(tree: Tree, now: Date): RuleInForce[] {
   const loaded = loadSettings(tree);
   const [fault] = policyOf(loaded, now).faults;
-  if (fault) throw new InputError(`${fault.at.path}:${lineFinder(tree)(fault.at)}: ${fault.cause}`);
+  if (fault)
+    throw new InputError(
+      `${fault.at.path}:${findLines(tree, [fault.at]).get(fault.at) ?? 1}: ${fault.cause}`,
+    );
   const overrides = new Map(Object.entries(loaded.settings.rules));
   return [...builtInRules(), ...loaded.rules].map((rule) => ({
     ...rule,

@@ -39,8 +39,8 @@ export function suggester(head: Tree): Suggest {
     const { at, mend } = first;
     if (at.inputs?.length || at.untraced || at.line !== undefined || at.side === "base") return undefined;
     if (!repairs.every((each) => isDeepStrictEqual([each?.at, each?.mend], [at, mend]))) return undefined;
-    const document = documentsOf(path)[at.document];
-    if (!document || ++attempts > MOST_ATTEMPTS) return undefined;
+    const document = ++attempts > MOST_ATTEMPTS ? undefined : documentsOf(path)[at.document];
+    if (!document) return undefined;
 
     const before = plainSource(document.text);
     const after = before && plainSource(mendText(before, at.keys, mend));

@@ -1,5 +1,5 @@
 import { parseDocument } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import { parseYaml } from "../manifests/parse.js";
 import { LIMITS, pastLimit } from "../model/limits.js";
 import { formatKeys, type KeyPath } from "../model/location.js";

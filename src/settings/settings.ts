@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { RISKS, SEVERITIES } from "../model/risk.js";
 import { TOOL_CLASSES } from "../model/tool.js";
 

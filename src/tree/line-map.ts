@@ -1,5 +1,6 @@
 import { diffLines } from "diff";
-import { readText, type Tree } from "./tree.js";
+import { LIMITS } from "../model/limits.js";
+import { readTexts, type Tree } from "./tree.js";
 
 export interface MappedLine {
   readonly line: number;
@@ -19,9 +20,7 @@ export type LineMap = ReadonlyMap<string, readonly Run[] | null>;
 
 const MOST_EDITS = 2000;
 
-function runsBetween(from: Tree, to: Tree, path: string): Run[] | null {
-  const after = readText(to, path);
-  const before = after ? readText(from, path) : undefined;
+function runsBetween(before: string | undefined, after: string | undefined): Run[] | null {
   if (before === undefined || !after) return null;
   const edits = diffLines(before, after, { maxEditLength: MOST_EDITS, stripTrailingCr: true });
   return edits?.map(({ added, removed, count }) => ({ added, removed, count })) ?? null;
@@ -31,7 +30,12 @@ function runsBetween(from: Tree, to: Tree, path: string): Run[] | null {
 export function lineMap(from: Tree, to: Tree, paths: readonly string[]): LineMap {
   const differs = (path: string): boolean =>
     !from.entries.has(path) || from.entries.get(path)?.id !== to.entries.get(path)?.id;
-  return new Map(paths.filter(differs).map((path) => [path, runsBetween(from, to, path)]));
+  const changed = paths.filter(differs);
+  const comparable = changed.filter((path) =>
+    [from, to].every(({ entries }) => (entries.get(path)?.size ?? Infinity) <= LIMITS["file size"].most),
+  );
+  const [before, after] = [readTexts(from, comparable), readTexts(to, comparable)];
+  return new Map(changed.map((path) => [path, runsBetween(before.get(path), after.get(path))]));
 }
 
 /** Finds a line of the first tree in the second. */

@@ -21,8 +21,14 @@ export function decode(bytes: Uint8Array): string {
   return legacyHookDecode(bytes, "utf-8");
 }
 
+/** The text of those paths that are files, read at once. */
+export function readTexts(tree: Tree, paths: Iterable<string>): Map<string, string> {
+  const entries = [...new Set(paths)]
+    .map((path) => tree.entries.get(path))
+    .filter((entry): entry is Entry => entry?.type === "file");
+  return new Map(tree.read(entries).map((bytes, index) => [entries[index]?.path ?? "", decode(bytes)]));
+}
+
 export function readText(tree: Tree, path: string): string | undefined {
-  const entry = tree.entries.get(path);
-  if (entry?.type !== "file") return undefined;
-  return tree.read([entry]).map(decode)[0];
+  return readTexts(tree, [path]).get(path);
 }

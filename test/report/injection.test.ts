@@ -5,40 +5,11 @@ import { renderMarkdown } from "../../src/report/markdown.js";
 import { renderNotice } from "../../src/report/notice.js";
 import { plainText } from "../../src/report/plain.js";
 import { renderText } from "../../src/report/text.js";
-import { aChange, aFinding, aReview, parsedNodes } from "./builders.js";
+import { aChange, aFinding, aReview } from "./builders.js";
+import { expectInert, hostile, LINK, UNSEEN } from "./inert.js";
 
-const PIECES = [
-  ..."`|\\*_~[]()<>!#@&$:-+=. \n\r\ta1",
-  ...[
-    "``",
-    "```",
-    "\n\n",
-    "\\|",
-    "    ",
-    "1. ",
-    "- [ ] ",
-    "[^1]",
-    "> [!NOTE]",
-    "---",
-    "<!--",
-    "-->",
-    "<!",
-    "--",
-  ],
-  ...["[a](b)", "![a](b)", "[a]: b", "<img src=x>", "</details>", "</summary>", "<br>", "&#64;a", "&lt;"],
-  ...["https://a.example", "www.a.example", "a@b.example", "@org/team", "#12", "GH-3", "a1b2c3d", ":tada:"],
-  ...["\x1b[31m", "\x9b", "\0", "\u202E", "\u200B", "\u2028", "\u00A0", "\u{E0041}", "\uD800", "é", "😀"],
-];
-const hostile = fc.array(fc.constantFrom(...PIECES), { maxLength: 8 }).map((pieces) => pieces.join(""));
 const strings = fc.array(hostile, { minLength: 8, maxLength: 8 });
 const RUNS = { seed: 1, numRuns: 300 };
-const LINK = "https://github.example/file#L7";
-const UNSEEN = /(?![\n\t])[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029]/u;
-const OUR_NODES =
-  "root heading paragraph text inlineCode strong link table tableRow tableCell list listItem code html";
-const OUR_HTML =
-  /^(<br>|<\/?sub>|<\/details>|<details><summary>([^<>\n]|<code>[^<>\n]*<\/code>)*<\/summary>)$/;
-const ACTIVE = /@\w|#\d|gh-\d|:\/\/|www\.|:\w+:|\$|[\da-f]{7}/i;
 
 function reviewOf([a, b, c, d, e, f, g, h]) {
   const subject = `${a}Agent/${b}/${c}`;
@@ -63,21 +34,6 @@ function reviewOf([a, b, c, d, e, f, g, h]) {
     ),
     agents: [{ subject, type: "BYO", facts: [{ label: e, text: f }] }],
   });
-}
-
-function expectInert(markdown) {
-  const nodes = parsedNodes(markdown);
-  const of = (type) => nodes.filter((node) => node.type === type);
-  expect(nodes.filter(({ type }) => !OUR_NODES.split(" ").includes(type))).toEqual([]);
-  expect(of("link").filter(({ url }) => url !== LINK)).toEqual([]);
-  expect(of("html").filter(({ value }) => !OUR_HTML.test(value))).toEqual([]);
-  expect(of("text").filter(({ value }) => ACTIVE.test(value))).toEqual([]);
-  expect(
-    of("html").filter(({ value }) => ACTIVE.test(value.replace(/<code>.*?<\/code>|&#\d+;/g, " "))),
-  ).toEqual([]);
-  expect(markdown).not.toMatch(UNSEEN);
-  expect(markdown).not.toContain("<!--");
-  return (type) => of(type);
 }
 
 test("no string in a review changes the structure of the comment or acts on GitHub", () => {

@@ -103,3 +103,13 @@ export function withValue(root, path, change) {
   parent[path.at(-1)] = change(parent[path.at(-1)]);
   return copy;
 }
+
+/** A quick, seeded run. `FUZZ=100` makes it a hundred times as long, and `FUZZ_SEED` picks other cases. */
+export function fuzzRuns(numRuns) {
+  const { FUZZ = "1", FUZZ_SEED = SEEDED.seed } = process.env;
+  return { seed: Number(FUZZ_SEED), numRuns: Math.ceil(numRuns * Number(FUZZ)) };
+}
+
+/** Text made of these pieces. */
+export const textOf = (pieces, maxLength = 12) =>
+  fc.array(fc.constantFrom(...pieces), { maxLength, size: "max" }).map((chosen) => chosen.join(""));

@@ -106,10 +106,19 @@ function isNewsWhenCreated(object: ClusterObject, { kind, uses }: Capability): b
   return kind !== "egress" && (kind !== "command" || Boolean(uses?.length));
 }
 
+/** The head borrows these from the base only if neither the object nor anything that it depends on has changed. */
+function isUntouched({ base, head }: Comparison, before: ClusterObject, after: ClusterObject): boolean {
+  return (
+    base.capabilities(before.subject) === head.capabilities(after.subject) &&
+    base.ownTools(before.subject) === head.ownTools(after.subject)
+  );
+}
+
 /** The changes of one kagent object that we can read. */
 export function objectChanges(comparison: Comparison, pair: Pair): Difference[] {
   const { base, head, renames } = comparison;
   const { before, after } = pair;
+  if (before && isUntouched(comparison, before, after)) return [];
   const held = head.capabilities(after.subject);
   if (!before) {
     const news = held.filter((each) => isNewsWhenCreated(after, each));
@@ -119,12 +128,6 @@ export function objectChanges(comparison: Comparison, pair: Pair): Difference[] 
       ...capabilityChanges(comparison, after.subject, [], news),
     ];
   }
-  // The head inherits these from the base only if neither the object nor anything that it depends on has changed.
-  if (
-    held === base.capabilities(before.subject) &&
-    head.ownTools(after.subject) === base.ownTools(before.subject)
-  )
-    return [];
   const formerlyHeld = base.capabilities(before.subject).map((each) => withRenames(renames, each));
   const refused = lazy(() =>
     admit(before, base.cluster.installation)

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 // kustomize matches keys without regard to case, so only these exact ones may reach it, at every level that can name a path.
 

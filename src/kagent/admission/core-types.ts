@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { z } from "zod";
+import * as z from "zod";
 import { memoize, uniqueBy } from "../../model/collections.js";
 import type { KeyPath } from "../../model/location.js";
 import { codeList } from "../../model/prose.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { memoize } from "../../model/collections.js";
 import type { KeyPath } from "../../model/location.js";
 import { recordAt, valueAt } from "../../model/values.js";

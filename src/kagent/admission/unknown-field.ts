@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import type { KeyPath } from "../../model/location.js";
 import { nearest } from "../../model/nearest.js";
 import type { Mend } from "../../model/problem.js";

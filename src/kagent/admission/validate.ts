@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import { count } from "../../model/prose.js";
 import { isRecord, valueAt } from "../../model/values.js";
 import type { Fault } from "./fault.js";

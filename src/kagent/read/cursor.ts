@@ -25,20 +25,25 @@ export class Cursor {
 
   /** Worked out on demand, since most positions that a reader visits are absent. */
   get keys(): KeyPath {
-    const keys = this.parent ? (this.parent.keys as (string | number)[]) : [];
-    if (this.parent) keys.push(this.key);
-    return keys;
+    let depth = 0;
+    for (let above = this.parent; above; above = above.parent) depth += 1;
+    return this.#fill(new Array<string | number>(depth), depth);
+  }
+
+  #fill(keys: (string | number)[], depth: number): KeyPath {
+    if (!this.parent) return keys;
+    keys[depth - 1] = this.key;
+    return this.parent.#fill(keys, depth - 1);
   }
 
   get present(): boolean {
     return this.value !== undefined;
   }
 
-  at(...keys: KeyPath): Cursor {
-    return keys.reduce<Cursor>(
-      (parent, key) => new Cursor(childOf(parent.value, key), this.trail, parent, key),
-      this,
-    );
+  at(key: string | number, ...deeper: KeyPath): Cursor {
+    let cursor = new Cursor(childOf(this.value, key), this.trail, this, key);
+    for (const next of deeper) cursor = cursor.at(next);
+    return cursor;
   }
 
   /** The same position, where reading consumes nothing. */
@@ -93,7 +98,8 @@ export class Cursor {
   }
 
   items(label?: (item: Cursor) => string): Cursor[] {
-    const items = Array.isArray(this.value) ? this.value.map((_item, index) => this.at(index)) : [];
+    if (!Array.isArray(this.value)) return [];
+    const items = this.value.map((_item, index) => this.at(index));
     if (label && this.trail)
       for (const item of items) this.trail.labelled.push({ name: label(item), keys: item.keys });
     return items;

@@ -21,9 +21,9 @@ export interface Reference {
 }
 
 function toData(verb: string, sources: readonly (DataSource | undefined)[], byKubelet = false): Reference[] {
-  return sources.flatMap((source) =>
-    source ? [{ ...source, target: source.subject, verb, byKubelet }] : [],
-  );
+  return sources
+    .filter((source) => source !== undefined)
+    .map(({ subject, keys, key, optional }) => ({ target: subject, keys, key, optional, verb, byKubelet }));
 }
 
 function toHeaders(headers: readonly Setting[]): Reference[] {

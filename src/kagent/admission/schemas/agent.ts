@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Fields } from "../../../model/values.js";
 import { core } from "../core-types.js";
 import { broken, exclusive, needed, withRules, type Fault } from "../fault.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { code } from "../../../model/prose.js";
 import { hasPlaceholder } from "../../../model/secrets.js";
 import { recordAt, type Fields } from "../../../model/values.js";

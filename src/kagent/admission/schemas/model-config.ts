@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { textAt, valueAt, type Fields } from "../../../model/values.js";
 import { broken, needed, withRules, type Fault } from "../fault.js";
 import { flag, text, textMap, Tls } from "./common.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { AgentSpec, SandboxAgentSpec, V1alpha1AgentSpec } from "./agent.js";
 import { Metadata } from "./metadata.js";
 import { ModelConfigSpec } from "./model-config.js";

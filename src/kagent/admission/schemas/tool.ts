@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { nearest } from "../../../model/nearest.js";
 import { code } from "../../../model/prose.js";
 import { listAt, type Fields } from "../../../model/values.js";

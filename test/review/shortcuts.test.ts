@@ -1,0 +1,111 @@
+import fc from "fast-check";
+import { expect, test, vi } from "vitest";
+import { plainLineFinder, readPlainYaml } from "../../src/manifests/plain-yaml.js";
+import { Workings } from "../../src/model/workings.js";
+import { withShortcuts } from "../../src/policy/shortcut.js";
+import { newCache } from "../../src/review/cache.js";
+import { review } from "../../src/review/review.js";
+import { fuzzRuns } from "../support/arbitrary.js";
+import { agent, NOW, PLATFORM, rows, SETTINGS, tools, tree, yaml } from "../support/manifests.js";
+import { edit, filesOf, VERSIONS, world } from "../support/worlds.js";
+
+vi.mock("../../src/manifests/plain-yaml.js", { spy: true });
+vi.mock("../../src/policy/shortcut.js", { spy: true });
+
+/** Both trees parsed by the general parser, and every object analysed on both sides. */
+function plainReview(base, head) {
+  const spies = [
+    vi.mocked(readPlainYaml).mockReturnValue(undefined),
+    vi.mocked(plainLineFinder).mockReturnValue(() => undefined),
+    vi.mocked(withShortcuts).mockImplementation((expression) => expression),
+  ];
+  const borrow = vi.spyOn(Workings.prototype, "borrow").mockReturnValue();
+  try {
+    return review({ base, head, now: NOW });
+  } finally {
+    for (const spy of spies) spy.mockReset();
+    borrow.mockRestore();
+  }
+}
+
+const newsOf = (result) => ({
+  ...result,
+  findings: result.findings.filter(({ state }) => state !== "existing"),
+});
+
+function expectSame(base, head, cache) {
+  const plain = plainReview(base, head);
+  expect(review({ base, head, now: NOW, cache })).toEqual(plain);
+  expect(review({ base, head, now: NOW, existing: false })).toEqual(newsOf(plain));
+}
+
+const OWN_FILES = [
+  {},
+  { [SETTINGS]: 'trustedHosts: ["*.example.net"]\ntools: { "*": { set_b: read } }\n' },
+  {
+    ".github/kagent-review/rules/few-tools.yaml": yaml({
+      title: "Few tools",
+      each: "agent",
+      when: "agent.tools.size() > 2",
+      severity: "error",
+    }),
+    ".github/kagent-review/rules/inside.yaml": yaml({
+      title: "Inside",
+      each: "tool",
+      when: "tool.outside",
+      severity: "warning",
+    }),
+  },
+];
+
+test("no short cut changes a review: at first, on the next push, or once the base has moved", () => {
+  const own = fc.constantFrom(...OWN_FILES);
+  fc.assert(
+    fc.property(world, edit, edit, edit, own, own, (start, first, second, moved, before, after) => {
+      const cache = newCache();
+      const base = tree(filesOf(start), before);
+      expectSame(base, tree(filesOf({ ...start, ...first }), before), cache);
+      expectSame(base, tree(filesOf({ ...start, ...first, ...second }), before), cache);
+      const later = { ...start, ...moved };
+      expectSame(tree(filesOf(later), after), tree(filesOf({ ...later, ...first }), after), cache);
+    }),
+    fuzzRuns(25),
+  );
+});
+
+// With several edits at once, a wide one would hide what a narrow one fails to reach.
+test("nor for any one edit of one file", () => {
+  fc.assert(
+    fc.property(world, (start) => {
+      const cache = newCache();
+      const base = tree(filesOf(start));
+      for (const [name, versions] of Object.entries(VERSIONS)) {
+        for (const chosen of [null, ...versions.map((_, version) => ({ version, spelling: 0 }))])
+          expectSame(base, tree(filesOf({ ...start, [name]: chosen })), cache);
+      }
+    }),
+    { ...fuzzRuns(3), endOnFailure: true },
+  );
+});
+
+test("each file is parsed once, whichever sides and pushes have it", () => {
+  const files = (names) => ({
+    "a.yaml": agent("a", { tools: [tools("crm", names)] }),
+    "b.yaml": agent("b"),
+    "platform.yaml": PLATFORM,
+  });
+  const cache = newCache();
+  const parses = (head) => {
+    vi.mocked(readPlainYaml).mockClear();
+    const result = review({
+      base: tree(files(["get_a", "get_b"])),
+      head: tree(head),
+      now: NOW,
+      existing: false,
+      cache,
+    });
+    return [rows(result), vi.mocked(readPlainYaml).mock.calls.length];
+  };
+  expect(parses({ ...files(["get_a", "get_b"]), "README.md": "Agents" })).toEqual([[], 3]);
+  expect(parses(files(["get_a"]))).toEqual([["low tool-removed get_b"], 1]);
+});
