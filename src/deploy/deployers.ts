@@ -1,3 +1,4 @@
+import { basename } from "node:path/posix";
 import type { Manifest } from "../manifests/manifest.js";
 import type { KeyPath } from "../model/location.js";
 import { listAt, textAt, valueAt } from "../model/values.js";
@@ -17,6 +18,11 @@ export function isDeployer({ kind, group }: Manifest): boolean {
   return GROUPS.get(kind) === group;
 }
 
+/** For text that cannot be parsed, such as a chart's template. */
+export function mentionsDeployers(text: string): boolean {
+  return /argoproj\.io\/|toolkit\.fluxcd\.io\//.test(text);
+}
+
 /** Where an Argo CD Application's sources are written. */
 export function sourceKeys(body: unknown, spec: KeyPath = ["spec"]): KeyPath[] {
   if (valueAt(body, ...spec, "sourceHydrator", "drySource"))
@@ -29,10 +35,6 @@ function sourcesOf({ kind, body }: Manifest): unknown[] {
   return sourceKeys(body, kind === "ApplicationSet" ? ["spec", "template", "spec"] : ["spec"]).map((keys) =>
     valueAt(body, ...keys),
   );
-}
-
-export function lastSegment(path: string): string {
-  return path.split("/").findLast(Boolean) ?? "";
 }
 
 /** The folders that it names, as written. For a placeholder, the folder above it. */
@@ -58,10 +60,10 @@ export function chartNamesOf(deployer: Manifest): string[] {
     return [
       name,
       textAt(body, "spec", "chartRef", "name"),
-      lastSegment(textAt(body, "spec", "chart", "spec", "chart")),
+      basename(textAt(body, "spec", "chart", "spec", "chart")),
     ];
   return kind.startsWith("Application")
-    ? sourcesOf(deployer).map((source) => lastSegment(textAt(source, "chart") || textAt(source, "repoURL")))
+    ? sourcesOf(deployer).map((source) => basename(textAt(source, "chart") || textAt(source, "repoURL")))
     : [];
 }
 

@@ -1,7 +1,7 @@
 import { textAt } from "../model/values.js";
 import { pathMatcher } from "../settings/patterns.js";
 import { NOTHING_BUILT, withDefaultNamespace, type Built } from "./built.js";
-import { isDeployer, pathsOf } from "./deployers.js";
+import { isDeployer, mentionsDeployers, pathsOf } from "./deployers.js";
 import { expander } from "./expand.js";
 import { buildChart } from "./helm/render.js";
 import { isKustomizationFile } from "./layout.js";
@@ -54,9 +54,7 @@ function chartCandidate(builder: Builder, folder: string): Candidate {
   return {
     file,
     units,
-    mayHoldDeployers: layout
-      .texts(templates)
-      .some((text) => /argoproj\.io\/|toolkit\.fluxcd\.io\//.test(text)),
+    mayHoldDeployers: layout.texts(templates).some(mentionsDeployers),
   };
 }
 

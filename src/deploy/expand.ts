@@ -40,7 +40,7 @@ function sourcesOf(scope: Scope, deployer: Manifest): { by: Manifest; source: So
 /** Gives what the Flux and Argo CD objects in a unit deploy, and what those in that deploy in turn. */
 export function expander(builder: Builder): (root: Unit) => Unit[] {
   const { layout } = builder;
-  const written = lazy(() => [...layout.parsed.keys()].flatMap((path) => layout.manifests(path)));
+  const written = lazy(() => layout.allManifests());
   const byName = lazy(() => groupBy(written(), ({ kind, name }) => `${kind}/${name}`));
   const ownRepositories = lazy(
     () =>

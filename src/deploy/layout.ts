@@ -31,6 +31,8 @@ export interface Layout {
   under(folder: string): readonly Entry[];
   kustomizationIn(folder: string): string | undefined;
   manifests(path: string): readonly Manifest[];
+  /** The objects of all files that have been parsed so far. */
+  allManifests(): Manifest[];
   /** The first document of a file, if that is a map. */
   fields(path: string): Fields | undefined;
   texts(paths: readonly string[]): string[];
@@ -84,6 +86,7 @@ export function layoutOf(
       parsed.set(path, parseFiles(tree, entriesOf([path]), cache).get(path) ?? NOTHING);
     return parsed.get(path) ?? NOTHING;
   };
+  const manifests = memoize((path: string) => sharedManifests(parse(path), path));
   const folders = lazy(() => indexFolders(tree));
   const texts = new Map<string, string>();
   return {
@@ -102,7 +105,8 @@ export function layoutOf(
     folders: () => folders().keys(),
     under: (folder) => folders().get(folder) ?? [],
     kustomizationIn: (folder) => KUSTOMIZATION_NAMES.map((name) => childPath(folder, name)).find(isFile),
-    manifests: memoize((path) => sharedManifests(parse(path), path)),
+    manifests,
+    allManifests: () => [...parsed.keys()].flatMap(manifests),
     fields: (path) =>
       parse(path)
         .documents.map(({ value }) => value)

@@ -1,14 +1,14 @@
+import { basename } from "node:path/posix";
 import { placeOf } from "../manifests/manifest.js";
 import { groupBy, memoize, repeats, unique } from "../model/collections.js";
 import type { Place } from "../model/problem.js";
 import { pathMatcher } from "../settings/patterns.js";
 import type { Settings } from "../settings/settings.js";
-import { lastSegment } from "./deployers.js";
 import { closeness, foldersAbove } from "./paths.js";
 import type { Survey } from "./survey.js";
 import type { Unit } from "./unit.js";
 
-export const DEFAULT_ENVIRONMENT = "default";
+const DEFAULT_ENVIRONMENT = "default";
 
 /** One partition for both sides, so that a subject which enters an environment is new there. */
 export interface Partition {
@@ -95,7 +95,9 @@ export function partitionOf(sides: readonly Survey[], settings: Settings): Parti
   const allFolders = new Set(folders.flatMap((side) => [...side.keys()]));
   const inferred = memoize(
     (home: string) =>
-      [home, ...foldersAbove(home)].filter((folder) => allFolders.has(folder)).map(lastSegment)[0],
+      [home, ...foldersAbove(home)]
+        .filter((folder) => allFolders.has(folder))
+        .map((folder) => basename(folder))[0],
   );
   // Argo CD's own cluster is one among its destinations. What is in it is not in the others.
   const hasDestinations = members.some((side) => side.some(({ unit }) => unit.destination));
@@ -110,9 +112,9 @@ export function partitionOf(sides: readonly Survey[], settings: Settings): Parti
     .sort();
   const [before, after] = folders;
   const existed = (folder: string): boolean =>
-    [...(before?.keys() ?? [])].some((each) => lastSegment(each) === lastSegment(folder));
+    [...(before?.keys() ?? [])].some((each) => basename(each) === basename(folder));
   const occupied = (folder: string): boolean =>
-    members[0]?.some(({ unit }) => inferred(unit.home) === lastSegment(folder)) ?? false;
+    members[0]?.some(({ unit }) => inferred(unit.home) === basename(folder)) ?? false;
   const fresh = [...(after ?? [])].filter(([folder]) => !existed(folder));
   const created = fresh.some(([folder]) => !occupied(folder))
     ? fresh.filter(([folder]) => !occupied(folder))
@@ -120,6 +122,6 @@ export function partitionOf(sides: readonly Survey[], settings: Settings): Parti
   return {
     names: names.length > 0 ? names : [DEFAULT_ENVIRONMENT],
     environmentOf: names.length > 0 ? environmentOf : () => undefined,
-    created: new Map(created.map(([folder, at]) => [lastSegment(folder), at])),
+    created: new Map(created.map(([folder, at]) => [basename(folder), at])),
   };
 }

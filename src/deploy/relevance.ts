@@ -38,7 +38,7 @@ function collectWords(value: unknown, words: Set<string>): void {
 export function builderOf(site: Site): Builder {
   const { layout, interest, settings } = site;
   const following = follower(layout);
-  const written = lazy(() => [...layout.parsed.keys()].flatMap((path) => layout.manifests(path)));
+  const written = lazy(() => layout.allManifests());
   const ours = lazy(() => written().filter(interest.isOurs));
   const ourTemplates = lazy(() => {
     const paths = layout.charts

@@ -69,7 +69,7 @@ export function reviewed(situation: Situation, standing: Standing, base: string,
   };
 }
 
-export function conclusionOf({ policy, verdict }: Review, passes: boolean): Conclusion {
+function conclusionOf({ policy, verdict }: Review, passes: boolean): Conclusion {
   if (passes || !policy.enforce) return "success";
   return verdict === "fail" ? "failure" : "action_required";
 }

@@ -54,7 +54,7 @@ export function isWithin(inner: readonly Requirement[], outer: readonly Requirem
 }
 
 /** As kubectl's `--selector` writes it. */
-export function formatRequirement({ key, operator, values }: Requirement): string {
+function formatRequirement({ key, operator, values }: Requirement): string {
   if (operator === "In" && values.length === 1) return `${key}=${values.join()}`;
   if (values.length === 0 && /^(Exists|DoesNotExist)$/.test(operator))
     return operator === "Exists" ? key : `!${key}`;

@@ -50,7 +50,7 @@ function shapeOf<Source>(table: Table<Source>): Shape {
 }
 
 /** JSON as CEL sees it in an admission policy: whole numbers are ints. */
-export function celValue(value: unknown): unknown {
+function celValue(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(celValue);
   if (isRecord(value)) return new Map(Object.entries(value).map(([key, item]) => [key, celValue(item)]));
   return Number.isSafeInteger(value) ? BigInt(value as number) : value;

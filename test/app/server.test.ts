@@ -5,15 +5,15 @@ import { startServer } from "../../src/app/server.js";
 import { IN_THIS_THREAD } from "../../src/gate/review-mirror.js";
 import { NO_NEWS, riskyReview, standIn } from "../support/github/fixtures.js";
 
-// Probot otherwise keeps writes a second apart, and comments three.
-const Unthrottled = ProbotOctokit.defaults((options) => ({ ...options, throttle: { enabled: false } }));
+// Unlike the client of other tests, this one keeps Probot's own retries.
+const Retrying = ProbotOctokit.defaults((options) => ({ ...options, throttle: { enabled: false } }));
 
 async function setUp(review = async () => riskyReview()) {
   const { github, repository } = await standIn();
   const server = await startServer(
     readConfig({ ...github.env, LOG_LEVEL: "fatal" }),
     { ...IN_THIS_THREAD, review },
-    Unthrottled,
+    Retrying,
   );
   onTestFinished(() => server.stop());
   github.webhookUrl = server.webhookUrl;

@@ -7,7 +7,7 @@ import { memoryTree } from "../../src/tree/memory-tree.js";
 
 export const NOW = new Date("2026-12-01T00:00:00Z");
 export const SETTINGS = ".github/kagent-review.yml";
-export const DIGEST = `sha256:${"a".repeat(64)}`;
+const DIGEST = `sha256:${"a".repeat(64)}`;
 
 /** `id` is a name in namespace `team`, or `namespace/name`. */
 export function object(apiVersion, kind, id, { metadata, ...rest } = {}) {

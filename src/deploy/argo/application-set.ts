@@ -1,8 +1,8 @@
+import { basename } from "node:path/posix";
 import picomatch from "picomatch";
 import { manifestOf, type Manifest } from "../../manifests/manifest.js";
 import { enforceLimit } from "../../model/limits.js";
 import { asText, isRecord, listAt, recordAt, textAt, valueAt, type Fields } from "../../model/values.js";
-import { lastSegment } from "../deployers.js";
 import type { Layout } from "../layout.js";
 import { resolvePath } from "../paths.js";
 
@@ -38,8 +38,8 @@ function directoryParameters(layout: Layout, git: Fields): Parameters[] {
       ...Object.fromEntries(folder.split("/").map((segment, index) => [`${path}[${index}]`, segment])),
       [path]: folder,
       [`${path}.path`]: folder,
-      [`${path}.basename`]: lastSegment(folder),
-      [`${path}.basenameNormalized`]: lastSegment(folder)
+      [`${path}.basename`]: basename(folder),
+      [`${path}.basenameNormalized`]: basename(folder)
         .toLowerCase()
         .replace(/[^a-z\d.-]/g, "-"),
     }));
@@ -136,7 +136,7 @@ export function applicationsOf(
       origin,
     );
     const name = application.name.includes("{{")
-      ? `${set.name}-${lastSegment(textAt(body, "spec", "source", "path"))}`
+      ? `${set.name}-${basename(textAt(body, "spec", "source", "path"))}`
       : application.name;
     return { ...application, name, namespace: set.namespace };
   });

@@ -1,83 +1,34 @@
+import { basename } from "node:path/posix";
 import { hasManifestExtension } from "../../manifests/files.js";
 import { placeOf, type Manifest } from "../../manifests/manifest.js";
-import { parseYaml } from "../../manifests/parse.js";
-import type { KeyPath } from "../../model/location.js";
 import { code } from "../../model/prose.js";
-import { listAt, recordAt, textAt, textsAt, valueAt, type Fields } from "../../model/values.js";
+import { recordAt, textAt, textsAt, valueAt } from "../../model/values.js";
 import { nameMatcher } from "../../settings/patterns.js";
 import { builtFromFiles, contentOf, gap, NOTHING_BUILT, withDefaultNamespace, type Built } from "../built.js";
-import { lastSegment, sameRepository, sourceKeys } from "../deployers.js";
-import type { ValuesSource } from "../deployment.js";
+import { sameRepository, sourceKeys } from "../deployers.js";
 import { buildChart } from "../helm/render.js";
 import { buildKustomization } from "../kustomize/build.js";
 import { edited, sanitize } from "../kustomize/kustomization.js";
-import { childPath, folderOf, resolvePath } from "../paths.js";
+import { childPath, folderOf } from "../paths.js";
 import type { Builder } from "../relevance.js";
 import type { Scope, Source } from "../unit.js";
-import { mergeValues, setValue, valuesFile } from "../values.js";
-
-/** One source of an Application. */
-interface Part {
-  readonly application: Manifest;
-  readonly keys: KeyPath;
-  readonly source: Fields;
-  readonly namespace: string;
-}
+import { mergeValues } from "../values.js";
+import { helmValues } from "./helm-values.js";
+import type { Part } from "./part.js";
 
 const IN_CLUSTER = /^(|in-cluster|https:\/\/kubernetes\.default\.svc(\.cluster\.local)?(:443)?\/?)$/;
 const SKIP = "+argocd:skip-file-rendering";
-
-/** `hidden` are value files that are not in this repository. */
-function helmValues(
-  { layout }: Builder,
-  { application, keys, source }: Part,
-  folder: string | undefined,
-): { values: ValuesSource[]; hidden: string[] } {
-  const helm = recordAt(source, "helm");
-  const at = (...rest: KeyPath): ValuesSource["at"] => placeOf(application, [...keys, "helm", ...rest]);
-  const pathOf = (file: string): string | undefined =>
-    /^(\$[\w-]+)?\//.test(file)
-      ? resolvePath("", file.replace(/^[^/]*/, ""))
-      : folder === undefined
-        ? undefined
-        : resolvePath(folder, file);
-  const matching = (path: string | undefined): (string | undefined)[] =>
-    path?.includes("*") ? layout.manifestFiles.filter(nameMatcher([path])) : [path];
-  const files = textsAt(helm, "valueFiles").map((file) => ({
-    file,
-    found: matching(pathOf(file)).flatMap((path) => valuesFile(layout, path)),
-  }));
-  const inline = helm.valuesObject
-    ? recordAt(helm, "valuesObject")
-    : recordAt(parseYaml(textAt(helm, "values")).documents[0]?.value);
-  const values = [
-    ...files.flatMap(({ found }) => found),
-    { values: inline, at: at(helm.valuesObject ? "valuesObject" : "values") },
-  ];
-  listAt(helm, "parameters").forEach((each, index) =>
-    values.push(
-      setValue(
-        values,
-        textAt(each, "name"),
-        textAt(each, "value"),
-        valueAt(each, "forceString") === true,
-        at("parameters", index),
-      ),
-    ),
-  );
-  listAt(helm, "fileParameters").forEach((each, index) =>
-    values.push(
-      setValue(
-        values,
-        textAt(each, "name"),
-        layout.texts([pathOf(textAt(each, "path")) ?? ""]).join(""),
-        true,
-        at("fileParameters", index),
-      ),
-    ),
-  );
-  return { values, hidden: files.filter(({ found }) => found.length === 0).map(({ file }) => file) };
-}
+/** The `kustomize` options that are written just as a kustomization has them. */
+const AS_IN_KUSTOMIZATION = [
+  "namespace",
+  "namePrefix",
+  "nameSuffix",
+  "patches",
+  "components",
+  "commonLabels",
+  "commonAnnotations",
+  "replicas",
+];
 
 function directory(builder: Builder, { source }: Part, folder: string): Built {
   const { layout } = builder;
@@ -123,32 +74,13 @@ function kustomized(
 ): Built | undefined {
   const own = builder.read(folder);
   if (!own) return undefined;
-  const {
-    namespace,
-    namePrefix,
-    nameSuffix,
-    patches,
-    components,
-    commonLabels,
-    commonAnnotations,
-    replicas,
-  } = recordAt(source, "kustomize");
-  const images = textsAt(source, "kustomize", "images").map((image) => {
+  const options = recordAt(source, "kustomize");
+  const images = textsAt(options, "images").map((image) => {
     const [, name, newName, newTag, digest] =
       /^(?:([^=]+)=)?(.*?)(?::([\w.-]+))?(?:@(.+))?$/s.exec(image) ?? [];
     return { name: name ?? newName, newName, newTag, digest };
   });
-  const edit = {
-    namespace,
-    namePrefix,
-    nameSuffix,
-    patches,
-    components,
-    commonLabels,
-    commonAnnotations,
-    replicas,
-    images,
-  };
+  const edit = { ...Object.fromEntries(AS_IN_KUSTOMIZATION.map((key) => [key, options[key]])), images };
   const top = edited(
     own,
     sanitize(builder.layout, folder, edit, placeOf(application, [...keys, "kustomize"])),
@@ -208,7 +140,7 @@ function buildPart(scope: Scope, written: Part): Pick<Source, "path" | "pin"> & 
   if (path === undefined) {
     const isWanted =
       (chart || url.startsWith("oci://") || source.helm) &&
-      lastSegment(chart || writtenPath.replace(/^\.$/, "") || url) === interest.chartName;
+      basename(chart || writtenPath.replace(/^\.$/, "") || url) === interest.chartName;
     const releases = isWanted
       ? [{ ...install, version: revision, versionAt: placeOf(application, [...keys, "targetRevision"]) }]
       : [];

@@ -1,10 +1,10 @@
+import { basename } from "node:path/posix";
 import { hash } from "node:crypto";
 import { placeOf, type Manifest } from "../../manifests/manifest.js";
 import { parseYaml } from "../../manifests/parse.js";
 import type { Place } from "../../model/problem.js";
 import { listAt, recordAt, textAt, textsAt, valueAt } from "../../model/values.js";
 import { NOTHING_BUILT } from "../built.js";
-import { lastSegment } from "../deployers.js";
 import type { ValuesSource } from "../deployment.js";
 import { buildChart } from "../helm/render.js";
 import { postRenderer } from "../kustomize/build.js";
@@ -155,7 +155,7 @@ export function helmRelease(scope: Scope, release: Manifest): Source {
     "url",
   );
   const releases =
-    lastSegment(chart.name) === interest.chartName
+    basename(chart.name) === interest.chartName
       ? [{ ...install, version: chart.version, versionAt: chart.versionAt }]
       : [];
   return { ...NOTHING_BUILT, ...common, releases, pin: [chart.name, repository, hidden] };

@@ -6,6 +6,7 @@ import { isRecord, recordAt, textAt, valueAt } from "../../model/values.js";
 import { contentOf, gap, NOTHING_BUILT, withDefaultNamespace, type Built, type Site } from "../built.js";
 import type { Rendered } from "../cache.js";
 import type { ChartRelease, ValuesSource } from "../deployment.js";
+import { mentionsDeployers } from "../deployers.js";
 import { childPath } from "../paths.js";
 import { failureProblem, runProgram, type Failure } from "../program.js";
 import type { Builder } from "../relevance.js";
@@ -23,7 +24,6 @@ export interface Install extends Pick<ChartRelease, "name" | "namespace" | "valu
 const KUBE_VERSION = "1.34.0";
 const RANDOM =
   /\b(rand[A-Z]\w*|uuidv4|now|shuffle|gen[A-Z]\w+|bcrypt|htpasswd|encryptAES|keys|values) *[ |})]/;
-const HOLDS_DEPLOYERS = /argoproj\.io\/|toolkit\.fluxcd\.io\//;
 const NAME = /^[a-z\d]([a-z\d.-]{0,51}[a-z\d])?$/;
 
 function maskDifferences(first: unknown, second: unknown): unknown {
@@ -156,7 +156,7 @@ export function buildChart(builder: Builder, install: Install): Built {
     builder.hasOurs() &&
     texts.some(
       (text) =>
-        HOLDS_DEPLOYERS.test(text) || (/RoleBinding|NetworkPolicy/.test(text) && builder.namesOurs(text)),
+        mentionsDeployers(text) || (/RoleBinding|NetworkPolicy/.test(text) && builder.namesOurs(text)),
     );
   if (paths.length === 0 || (!holdsOurs && !mayLead)) return { ...NOTHING_BUILT, files, releases };
 

@@ -22,7 +22,7 @@ const ReportRecord = z.object({
 });
 export type ReportRecord = z.infer<typeof ReportRecord>;
 
-export const NO_RECORD: ReportRecord = { version: 1, showings: [], reviews: {} };
+const NO_RECORD: ReportRecord = { version: 1, showings: [], reviews: {} };
 export const MAX_RECORD_BYTES = 20_000;
 const MOST_SHOWINGS = 100;
 const HIDDEN = /\n<!-- kagent-review record ([\w-]+)\.([\w-]{43}) -->\s*$/;

@@ -55,7 +55,6 @@ export function install(found: ChartRelease | undefined, { kagent }: Settings): 
     newerThanKnown,
     at: release.versionAt,
     namespace: mainNamespace,
-    controller: `${fullname}-controller`,
     defaultRuntime: isAtLeast(version, "0.10.0-0") ? "go" : "python",
     objects: own.objects,
     extraObjects: added.objects,

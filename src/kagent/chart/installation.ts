@@ -28,8 +28,6 @@ export interface Installation {
   readonly newerThanKnown: boolean;
   readonly at: Place;
   readonly namespace: string;
-  /** The name of the controller's Service. */
-  readonly controller: string;
   readonly defaultRuntime: Runtime;
   readonly objects: readonly Manifest[];
   /** The repository's own objects, written in the values. */

@@ -60,7 +60,7 @@ export function readHostedServer(spec: Cursor, namespace: string): HostedServerS
   };
 }
 
-export const DISCOVERED_TOOLS: KeyPath = ["status", "discoveredTools"];
+const DISCOVERED_TOOLS: KeyPath = ["status", "discoveredTools"];
 
 /** Undefined when the object does not say. A server that could not be listed has an empty list. */
 export function discoveredTools(body: Fields): string[] | undefined {

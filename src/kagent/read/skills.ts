@@ -1,3 +1,4 @@
+import { basename } from "node:path/posix";
 import type { KeyPath } from "../../model/location.js";
 import { dataSource, type DataSource } from "./common.js";
 import { byName, type Cursor, type Named } from "./cursor.js";
@@ -18,13 +19,9 @@ export interface Skills {
   readonly secrets: readonly DataSource[];
 }
 
-function lastSegment(path: string): string {
-  return path.split("/").findLast(Boolean) ?? "";
-}
-
 function ociSkill({ name: source, keys }: Named): Skill {
   return {
-    name: lastSegment(source.split("@")[0] ?? "").split(":")[0] ?? "",
+    name: basename(source.split("@")[0] ?? "").split(":")[0] ?? "",
     keys,
     source,
     pinned: source.includes("@sha256:"),
@@ -38,9 +35,7 @@ function gitSkill(skill: Cursor): Skill {
     skill.at("ref").text() || "main",
   ];
   const name =
-    skill.at("name").text() ||
-    lastSegment(path) ||
-    lastSegment(url.split(/[?#]/)[0] ?? "").replace(/\.git$/, "");
+    skill.at("name").text() || basename(path) || basename(url.split(/[?#]/)[0] ?? "").replace(/\.git$/, "");
   return {
     name,
     keys: skill.keys,
@@ -52,7 +47,7 @@ function gitSkill(skill: Cursor): Skill {
 
 function s3Skill(skill: Cursor): Skill {
   const source = skill.at("uri").text();
-  const name = skill.at("name").text() || lastSegment(source).replace(/\.(zip|tgz|tar\.gz)$/i, "");
+  const name = skill.at("name").text() || basename(source).replace(/\.(zip|tgz|tar\.gz)$/i, "");
   return { name, keys: skill.keys, source, pinned: false };
 }
 

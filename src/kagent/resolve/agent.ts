@@ -1,5 +1,5 @@
 import type { KeyPath } from "../../model/location.js";
-import { partsOf, type Subject } from "../../model/subject.js";
+import type { Subject } from "../../model/subject.js";
 import type { Cluster, ClusterObject } from "../cluster.js";
 import type { AgentSpec, Runtime } from "../read/agent.js";
 import type { Setting } from "../read/common.js";
@@ -59,12 +59,6 @@ export function agentResolver(cluster: Cluster): (subject: Subject) => ResolvedA
       switches: spec.type === "BYO" ? {} : switchesOf(variablesOf(cluster, spec.pod)),
     };
   });
-}
-
-export function subAgentUrl({ installation }: Cluster, target: Subject): string {
-  const { kind, namespace, name } = partsOf(target);
-  if (kind !== "SandboxAgent") return `http://${name}.${namespace}:8080`;
-  return `http://${installation.controller}.${installation.namespace}:8083/api/a2a-sandboxes/${namespace}/${name}`;
 }
 
 /** A header of the caller's request that an agent passes on. */
