@@ -43,7 +43,7 @@ function engine({ directory, base }, head, cache) {
   const milliseconds = timed(() => {
     review = reviewMirror(request, cache);
     const paths = review.changes.map(({ location }) => location.path);
-    mapMirrorLines({ ...request, headTreeId: head, paths }, cache);
+    mapMirrorLines({ ...request, headTreeId: request.mergedTreeId, paths }, cache);
   });
   if (review.verdict !== "needs-approval") throw new Error(`The verdict is ${review.verdict}.`);
   return { review, milliseconds };

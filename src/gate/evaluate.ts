@@ -65,8 +65,8 @@ export async function prepare(
 export async function evaluate(gate: Gate, commits: Commits, merged = true): Promise<Evaluation | Conflict> {
   const request = await prepare(gate, commits, merged);
   if ("conflicts" in request) return request;
-  const review = await gate.review(request);
+  const [review, headTreeId] = await Promise.all([gate.review(request), gate.mirror.treeOf(commits.head)]);
   const paths = unique([...review.changes, ...review.findings].map(({ location }) => location.path));
-  const lines = await gate.mapLines({ ...request, headTreeId: commits.head, paths });
+  const lines = await gate.mapLines({ ...request, headTreeId, paths });
   return { review, places: placesIn(commits.repository.url, commits, lines) };
 }

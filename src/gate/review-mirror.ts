@@ -10,7 +10,6 @@ import { review, reviewIfUnrelated } from "../review/review.js";
 import { rulesInForce } from "../review/rules.js";
 import { rememberingBlobs } from "../tree/blob-cache.js";
 import { gitTree } from "../tree/git-tree.js";
-import { git } from "../tree/git.js";
 import { lineMap } from "../tree/line-map.js";
 import { mirrorRepository } from "../tree/mirror.js";
 import type { Tree } from "../tree/tree.js";
@@ -48,8 +47,7 @@ export function mapMirrorLines(
   if (paths.length === 0) return { mergedToHead: new Map(), mergedToBase: new Map(), baseToHead: new Map() };
   const { base, head: merged } = treesOf(request, cache);
   // Unless the base has moved on, this is the merged tree, which is already open.
-  const treeId = git(mirrorRepository(request.mirrorDirectory), ["rev-parse", `${headTreeId}^{tree}`]);
-  const head = openTree(request.mirrorDirectory, treeId.toString().trim(), cache);
+  const head = openTree(request.mirrorDirectory, headTreeId, cache);
   return {
     mergedToHead: lineMap(merged, head, paths),
     mergedToBase: lineMap(merged, base, paths),

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { InputError } from "../model/errors.js";
 import { codeList } from "../model/prose.js";
+import { newBlobCache, rememberingBlobs } from "./blob-cache.js";
 import { gitTree } from "./git-tree.js";
 import { git, runGit, type Repository } from "./git.js";
 import { ask, findCommit, gitReason, requireCommit, type LocalRepository } from "./local-repository.js";
@@ -43,7 +44,9 @@ export function withMergedTrees<Result>(
         `${refs.head ?? "The working tree"} conflicts with ${refs.base} in ${where}. Merge or rebase first.`,
       );
     }
-    return use({ base: gitTree(repository, base), head: gitTree(repository, result.treeId) });
+    const blobs = newBlobCache();
+    const open = (id: string): Tree => rememberingBlobs(gitTree(repository, id), blobs);
+    return use({ base: open(base), head: open(result.treeId) });
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

@@ -91,6 +91,10 @@ export class Mirror {
     );
   }
 
+  async treeOf(commit: string): Promise<string> {
+    return (await this.#git(["rev-parse", "--verify", "--end-of-options", `${commit}^{tree}`])).trim();
+  }
+
   async #remove(): Promise<void> {
     this.#megabytes = 0;
     await rm(this.repository.directory, { recursive: true, force: true, maxRetries: 3 });
