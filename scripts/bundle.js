@@ -1,4 +1,5 @@
 // Bundles the command. Node takes longer to find and load a thousand small modules than a small review takes.
+import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import typescript from "typescript";
@@ -52,26 +53,47 @@ const lowerSpread = {
 };
 
 // The output is as deep in the package as its sources, which find package.json and app.yml from where they are.
-rmSync("dist/cli", { recursive: true, force: true });
-await build({
-  entryPoints: {
-    main: "src/cli/main.ts",
-    "engine-thread": "src/app/engine-thread.ts",
-    "progress-thread": "src/cli/progress-thread.ts",
-  },
-  outdir: "dist/cli",
+const COMMON = {
   bundle: true,
   // Names stay, for stack traces.
   minifyWhitespace: true,
-  splitting: true,
-  format: "esm",
   platform: "node",
   target: "node20",
   mainFields: ["module", "main"],
   external: LEFT_OUT,
   plugins: [inlineData, inlineConditions, lowerSpread],
+  logLevel: "warning",
+};
+
+rmSync("dist/cli", { recursive: true, force: true });
+await build({
+  ...COMMON,
+  entryPoints: {
+    main: "src/cli/main.ts",
+    precompiled: "src/cli/precompiled.ts",
+    "engine-thread": "src/app/engine-thread.ts",
+    "progress-thread": "src/cli/progress-thread.ts",
+  },
+  outdir: "dist/cli",
+  format: "esm",
+  splitting: true,
   banner: {
     js: 'import { createRequire as requireAt } from "node:module"; const require = requireAt(import.meta.url);',
   },
-  logLevel: "warning",
 });
+await build({
+  ...COMMON,
+  entryPoints: ["src/cli/program.ts"],
+  outfile: "dist/cli/program.cjs",
+  format: "cjs",
+  external: [...LEFT_OUT, "./pr.js", "./serve.js", "./setup.js", "./doctor.js"],
+  define: { "import.meta.url": "moduleUrl" },
+  banner: { js: '(function (require, moduleUrl) { "use strict";' },
+  footer: { js: "})" },
+});
+execFileSync(process.execPath, [
+  "scripts/precompile.js",
+  "diff",
+  "examples/leave-requests/base",
+  "examples/leave-requests/head",
+]);

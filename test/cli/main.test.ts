@@ -35,6 +35,16 @@ describe("diff", () => {
     expect(json(root, ["diff"])).toMatchObject({ status: 1, verdict: "fail" });
   });
 
+  test("--no-existing drops the base's findings and nothing else", () => {
+    const other = UNGATED.replace("name: hr-helper", "name: other").replace("runtime: go", "runtme: go");
+    const { root, write } = aRepository({ ...PLATFORM, "agent.yaml": AGENT, "other.yaml": other });
+    write({ "agent.yaml": UNGATED });
+    const whole = json(root, ["diff"]);
+    expect(errorPaths(whole)).toEqual(["other.yaml"]);
+    const news = whole.findings.filter(({ state }) => state !== "existing");
+    expect(json(root, ["diff", "--no-existing"])).toEqual({ ...whole, status: 3, findings: news });
+  });
+
   function largeChange() {
     // kagent takes at most 50 names in a list, so the size comes from many agents.
     const tools = Array.from({ length: 45 }, (_, index) => `            - get_${index}\n`).join("");
