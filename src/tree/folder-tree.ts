@@ -9,21 +9,31 @@ import {
   readSync,
   statSync,
 } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { compareText, lazy } from "../model/collections.js";
 import { InputError } from "../model/errors.js";
 import { blobId } from "./memory-tree.js";
-import type { Entry, Tree } from "./tree.js";
+import { requireDistinct, type Entry, type Tree } from "./tree.js";
 
 const CHUNK_BYTES = 1 << 20;
+const SEPARATOR = Buffer.from(sep);
+
+/** `file` is in bytes, since a name that is not UTF-8 cannot be opened by its text. */
+interface FolderEntry {
+  readonly entry: Entry;
+  readonly file: Buffer;
+}
 
 /** The files under `root`, but for `.git` and the files and folders that `skip` names. Each is opened on demand. */
 export function folderTree(root: string, skip: (path: string) => boolean = () => false): Tree {
   requireFolder(root);
-  const entries = [...walk(root, "", skip)].sort((a, b) => compareText(a.path, b.path));
+  const found = [...walk(Buffer.from(root), "", skip)].sort((a, b) =>
+    compareText(a.entry.path, b.entry.path),
+  );
+  const files = new Map(found.map(({ entry, file }) => [entry.path, file]));
   return {
-    entries: new Map(entries.map((entry) => [entry.path, entry])),
-    read: (wanted) => wanted.map(({ path, type }) => contentOf(join(root, path), type)),
+    entries: new Map(found.map(({ entry }) => [entry.path, entry])),
+    read: (wanted) => wanted.map(({ path, type }) => contentOf(files.get(path) ?? join(root, path), type)),
   };
 }
 
@@ -32,28 +42,32 @@ export function requireFolder(path: string): void {
 }
 
 /** Turns the system's refusal into a line that names the path. */
-export function reading<Result>(path: string, read: () => Result): Result {
+export function reading<Result>(path: string | Buffer, read: () => Result): Result {
   try {
     return read();
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    throw new InputError(code === "ENOENT" ? `${path} does not exist.` : `Cannot read ${path}: ${message}`);
+    const name = path.toString();
+    throw new InputError(code === "ENOENT" ? `${name} does not exist.` : `Cannot read ${name}: ${message}`);
   }
 }
 
-function* walk(root: string, folder: string, skip: (path: string) => boolean): Generator<Entry> {
-  const directory = join(root, folder);
-  for (const child of reading(directory, () => readdirSync(directory, { withFileTypes: true }))) {
-    const path = folder + child.name;
-    if (child.name === ".git" || skip(path)) continue;
-    if (child.isDirectory()) yield* walk(root, `${path}/`, skip);
-    else if (child.isSymbolicLink()) yield entryOf(root, path, "symlink");
-    else if (child.isFile()) yield entryOf(root, path, "file");
+function* walk(directory: Buffer, folder: string, skip: (path: string) => boolean): Generator<FolderEntry> {
+  const children = reading(directory, () =>
+    readdirSync(directory, { withFileTypes: true, encoding: "buffer" }),
+  )
+    .map((child) => ({ child, path: folder + child.name.toString() }))
+    .filter(({ path }) => path !== `${folder}.git` && !skip(path));
+  requireDistinct(children.map(({ path }) => path));
+  for (const { child, path } of children) {
+    const file = Buffer.concat([directory, SEPARATOR, child.name]);
+    if (child.isDirectory()) yield* walk(file, `${path}/`, skip);
+    else if (child.isSymbolicLink()) yield { file, entry: entryOf(file, path, "symlink") };
+    else if (child.isFile()) yield { file, entry: entryOf(file, path, "file") };
   }
 }
 
-function entryOf(root: string, path: string, type: Entry["type"]): Entry {
-  const file = join(root, path);
+function entryOf(file: Buffer, path: string, type: Entry["type"]): Entry {
   const { size } = reading(file, () => lstatSync(file));
   const id = lazy(() =>
     size > CHUNK_BYTES ? reading(file, () => largeBlobId(file, size)) : blobId(contentOf(file, type)),
@@ -68,11 +82,11 @@ function entryOf(root: string, path: string, type: Entry["type"]): Entry {
   };
 }
 
-function contentOf(file: string, type: Entry["type"]): Uint8Array {
+function contentOf(file: string | Buffer, type: Entry["type"]): Uint8Array {
   return reading(file, () => (type === "symlink" ? readlinkSync(file, "buffer") : readFileSync(file)));
 }
 
-function largeBlobId(file: string, size: number): string {
+function largeBlobId(file: Buffer, size: number): string {
   const hash = createHash("sha1").update(`blob ${size}\0`);
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
   const descriptor = openSync(file, "r");

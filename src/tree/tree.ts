@@ -1,4 +1,7 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { repeats } from "../model/collections.js";
+import { InputError } from "../model/errors.js";
+import { code } from "../model/prose.js";
 
 export interface Entry {
   /** From the root, with forward slashes. */
@@ -14,6 +17,13 @@ export interface Tree {
   readonly entries: ReadonlyMap<string, Entry>;
   /** The bytes of each entry, in order. A symlink's bytes are its target. Ask for many at once. */
   read(entries: readonly Entry[]): Uint8Array[];
+}
+
+/** Names are bytes. Two that are not UTF-8 can read as the same text, and then one would hide the other. */
+export function requireDistinct(paths: readonly string[]): void {
+  const [twins] = repeats(paths, (path) => path);
+  if (!twins) return;
+  throw new InputError(`Two paths both read as ${code(twins[0])}. Give them different names in UTF-8.`);
 }
 
 /** UTF-8, or what a byte-order mark says: the same as kubectl. */

@@ -1,9 +1,10 @@
-import { symlinkSync } from "node:fs";
-import { join } from "node:path";
-import { expect, test } from "vitest";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, test } from "vitest";
 import { folderTree } from "../../src/tree/folder-tree.js";
 import { gitTree } from "../../src/tree/git-tree.js";
 import { selectPaths } from "../../src/tree/named-paths.js";
+import { readText } from "../../src/tree/tree.js";
 import { aFolder, aRepository } from "./folders.js";
 
 const paths = ({ entries }) => [...entries.keys()];
@@ -20,6 +21,31 @@ test("a folder gives the same entries and bytes as its commit, with large files 
     [...tree.entries.values()].map((entry) => ({ ...entry, bytes: String(tree.read([entry])[0]) }));
   expect(contents(folderTree(root))).toEqual(contents(gitTree({ directory: root }, "HEAD")));
   expect(folderTree(root).entries.get("link").type).toBe("symlink");
+});
+
+// Other systems refuse to store such names.
+describe.runIf(process.platform === "linux")("names that are not UTF-8", () => {
+  function openers(...names) {
+    const { root, commit } = aRepository({});
+    for (const path of names.map((name) => join(root, name))) {
+      mkdirSync(Buffer.from(dirname(path), "latin1"), { recursive: true });
+      writeFileSync(Buffer.from(path, "latin1"), "a: 1");
+    }
+    commit({});
+    return [() => folderTree(root), () => gitTree({ directory: root }, "HEAD")];
+  }
+
+  test("are read", () => {
+    for (const open of openers("café/résumé.yaml"))
+      expect(readText(open(), "caf\ufffd/r\ufffdsum\ufffd.yaml")).toBe("a: 1");
+  });
+
+  test.for([
+    ["files", ["aþ.yaml", "aÿ.yaml"], "a\ufffd.yaml"],
+    ["folders", ["x/aþ/agent.yaml", "x/aÿ/kustomization.yaml"], "x/a\ufffd"],
+  ])("cannot hide each other as %s", ([, names, shown]) => {
+    for (const open of openers(...names)) expect(open).toThrow(`Two paths both read as \`${shown}\`.`);
+  });
 });
 
 test("a named path brings its repository, less ignored files and nested repositories", () => {
