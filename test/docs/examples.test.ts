@@ -1,0 +1,91 @@
+import { spawnSync } from "node:child_process";
+import { cpSync, mkdirSync, symlinkSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
+import { expect, test } from "vitest";
+import { loadSettings } from "../../src/settings/load.js";
+import { SETTINGS, tree } from "../support/manifests.js";
+import { needs } from "../support/programs.js";
+import { aFolder, aRepository } from "../tree/folders.js";
+import { examplesOf, firstCells, read } from "./pages.js";
+
+const CLI = resolve("dist/cli/main.js");
+const [BASE_DIR, HEAD_DIR] = ["base", "head"].map((side) => resolve("examples/leave-requests", side));
+const run = (args, cwd) => spawnSync(process.execPath, [CLI, ...args], { cwd, encoding: "utf8" });
+
+/** The example pull request, on the branch `my-branch`. */
+function aPullRequest() {
+  const repository = aRepository({});
+  cpSync(BASE_DIR, repository.root, { recursive: true });
+  repository.commit({ "overlays/prod/kustomization.yaml": "resources: [notes.yaml]\n" });
+  repository.commit({
+    "overlays/prod/notes.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: { name: notes }\n",
+  });
+  repository.git("switch", "--create", "my-branch");
+  cpSync(HEAD_DIR, repository.root, { recursive: true });
+  repository.commit({});
+  return repository;
+}
+
+const LOCAL_COMMANDS = ["README.md", "docs/commands.md"]
+  .flatMap((page) => examplesOf(page, "sh"))
+  .flatMap((block) => block.split("\n"))
+  .map((line) => line.replace(/ +#.*/, ""))
+  .filter((line) => /kagent-review (diff|lint|agents|rules|replay|init)/.test(line));
+
+test.for(LOCAL_COMMANDS)("%s", (line, { skip }) => {
+  skip(line.includes("kustomize") && needs("kustomize"));
+  const { root } = aPullRequest();
+  const bin = aFolder().root;
+  symlinkSync(CLI, join(bin, "kagent-review"));
+  const script = line
+    .replace(/^npx /, "")
+    .replace("../my-gitops", "DIR")
+    .replace(/\w*DIR/g, '"$$$&"');
+  const env = { ...process.env, BASE_DIR, HEAD_DIR, DIR: root, PATH: bin + delimiter + process.env.PATH };
+  const { status, stderr } = spawnSync("sh", ["-c", script], { cwd: root, env, encoding: "utf8" });
+  expect(status, stderr).toBe(line.includes(" diff") ? 3 : 0);
+});
+
+test("every command and option is in the manual", () => {
+  const commands = [...run(["--help"]).stdout.matchAll(/^ {2}([a-z]+) /gm)]
+    .map(([, name]) => name)
+    .filter((name) => name !== "help");
+  const options = commands.flatMap(
+    (name) => run([name, "--help"]).stdout.match(/(?<=^ {2})--[\w-]+/gm) ?? [],
+  );
+  expect(options).toContain("--no-existing");
+  const manual = read("docs/commands.md");
+  const terms = [...commands.map((name) => `## ${name}\n`), ...options];
+  expect(terms.filter((term) => !manual.includes(term))).toEqual([]);
+});
+
+test("every field of the JSON report is in the manual", () => {
+  const report = JSON.parse(run(["diff", BASE_DIR, HEAD_DIR, "--format", "json"]).stdout);
+  const fields = [report, ...report.changes, ...report.findings].flatMap(Object.keys);
+  const listed = firstCells("docs/commands.md").join();
+  expect(fields.filter((field) => !listed.includes(`\`${field}\``))).toEqual([]);
+});
+
+test("the example settings load", () => {
+  const [text] = examplesOf("docs/settings.md", "yaml");
+  const { faults, settings } = loadSettings(tree({ [SETTINGS]: text }));
+  expect(faults).toEqual([]);
+  expect(settings.trustedHosts).toEqual(["*.corp.example"]);
+});
+
+test("the example rule passes its own example", () => {
+  const [text] = examplesOf("docs/writing-rules.md", "yaml");
+  const { root } = aFolder({ ".github/kagent-review/rules/prod-asks-first.yaml": text });
+  expect(run(["rules", "prod-asks-first", "--repo", root]).stdout).toContain("Destructive tools");
+  expect(run(["rules", "test", "--repo", root])).toMatchObject({ status: 0 });
+});
+
+test("the library example prints a review", () => {
+  const { root } = aFolder({ "example.mjs": examplesOf("docs/installing.md", "ts")[0] });
+  mkdirSync(join(root, "node_modules"));
+  symlinkSync(resolve("."), join(root, "node_modules/kagent-review"));
+  cpSync(BASE_DIR, join(root, "before"), { recursive: true });
+  cpSync(HEAD_DIR, join(root, "after"), { recursive: true });
+  const { stdout } = spawnSync(process.execPath, ["example.mjs"], { cwd: root, encoding: "utf8" });
+  expect(stdout).toMatch(/^needs-approval ### .* High risk/);
+});
