@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Context, Probot } from "probot";
 import { COMMAND_PREFIX } from "../gate/commands.js";
 import type { Landing } from "../gate/review-commit.js";
-import { pullNumberOf } from "../github/checks.js";
+import { parseRunId } from "../github/run-id.js";
 import { QUEUE_BRANCHES } from "../github/merge-queue.js";
 import { toPullRequest } from "../github/pulls.js";
 import { textAt, valueAt } from "../model/values.js";
@@ -103,7 +103,7 @@ function onComment(payload: Context<"issue_comment">["payload"]): Task[] {
 }
 
 function onCheckRun({ external_id, head_sha }: { external_id: string | null; head_sha: string }): Task {
-  const number = pullNumberOf(external_id);
+  const number = parseRunId(external_id).pullNumber;
   return number === undefined ? { kind: "rerun-commit", head: head_sha } : { kind: "review", number };
 }
 

@@ -14,6 +14,8 @@ export interface Commits {
   readonly name: string;
   readonly base: string;
   readonly head: string;
+  /** For a push, whose head is taken as it is. */
+  readonly hasLanded?: boolean;
 }
 
 export interface Conflict {
@@ -41,17 +43,15 @@ export function commitsOf({ repository, number, head }: PullRequest, base: strin
   return { repository, name: String(number), base, head };
 }
 
-/** With `merged` false, the head is taken as it is. */
 export async function prepare(
   gate: Gate,
-  { repository, name, base, head }: Commits,
-  merged = true,
+  { repository, name, base, head, hasLanded }: Commits,
 ): Promise<ReviewRequest | Conflict> {
   await gate.mirror.fetch(await remoteOf(gate, repository), {
     [`${name}/base`]: base,
     [`${name}/head`]: head,
   });
-  const result = merged ? await gate.mirror.merge(base, head) : ({ merged: true, treeId: head } as const);
+  const result = hasLanded ? ({ merged: true, treeId: head } as const) : await gate.mirror.merge(base, head);
   if (!result.merged) return result;
   return {
     mirrorDirectory: gate.mirror.repository.directory,
@@ -62,8 +62,8 @@ export async function prepare(
 }
 
 /** Reviews the head merged into the base. It writes nothing to GitHub. */
-export async function evaluate(gate: Gate, commits: Commits, merged = true): Promise<Evaluation | Conflict> {
-  const request = await prepare(gate, commits, merged);
+export async function evaluate(gate: Gate, commits: Commits): Promise<Evaluation | Conflict> {
+  const request = await prepare(gate, commits);
   if ("conflicts" in request) return request;
   const [review, headTreeId] = await Promise.all([gate.review(request), gate.mirror.treeOf(commits.head)]);
   const paths = unique([...review.changes, ...review.findings].map(({ location }) => location.path));

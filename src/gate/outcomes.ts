@@ -2,6 +2,7 @@ import type { CheckResult, CheckRun, Conclusion } from "../github/checks.js";
 import { statusOf } from "../github/client.js";
 import { findReport, MAX_REPORT_BYTES } from "../github/comments.js";
 import type { PullRequest } from "../github/pulls.js";
+import { formatRunId, parseRunId } from "../github/run-id.js";
 import { InputError } from "../model/errors.js";
 import { fingerprint } from "../model/hash.js";
 import { code, codeList, type Prose } from "../model/prose.js";
@@ -24,6 +25,7 @@ export interface Outcome extends CheckResult {
   readonly deservesComment: boolean;
 }
 
+const FAILED = "failed";
 const LONGEST_REASON = 1000;
 const HOW_TO_RERUN: Prose = "To try again, choose Re-run on this check, or comment `/kagent-review rerun`.";
 
@@ -65,7 +67,7 @@ export function reviewed(situation: Situation, standing: Standing, base: string,
     summary: renderMarkdown(review, options),
     annotations: annotationsOf(review, places),
     deservesComment: hasNews(review),
-    externalId: `${pull.number}:${digest}:${state}`,
+    externalId: formatRunId({ pullNumber: pull.number, about: digest, result: state }),
   };
 }
 
@@ -80,18 +82,20 @@ export function conflicted(pull: PullRequest, base: string, paths: readonly stri
     `${short(pull.head)} conflicts with ${code(pull.target)} at ${short(base)}${where}.`,
     "What agents could do after the merge is not known until the conflict is resolved. Resolve it and push.",
   ]);
-  return { ...outcome, externalId: `${pull.number}:conflict:${fingerprint(paths)}` };
+  const externalId = formatRunId({ pullNumber: pull.number, about: "conflict", result: fingerprint(paths) });
+  return { ...outcome, externalId };
 }
 
 export function failed(error: unknown, pullNumber?: number): Outcome {
   const reason = reasonFor(error);
-  const externalId = `${pullNumber ?? "commit"}:failed:${fingerprint(reason)}`;
+  const externalId = formatRunId({ pullNumber, about: FAILED, result: fingerprint(reason) });
   return { ...notice("failure", "The review could not be completed", [reason, HOW_TO_RERUN]), externalId };
 }
 
 /** Whether a run ended in a verdict on the pull request, and not in a fault of ours or a crash. */
 export function isVerdict(run: CheckRun | undefined): boolean {
-  return /^\d+:(?!failed:)\w+:/.test(run?.externalId ?? "");
+  const { pullNumber, about, result } = parseRunId(run?.externalId);
+  return pullNumber !== undefined && result !== undefined && about !== FAILED;
 }
 
 export function superseded(): Outcome {

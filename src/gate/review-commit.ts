@@ -4,7 +4,7 @@ import { parseQueueBranch, QUEUE_BRANCHES } from "../github/merge-queue.js";
 import { getPullRequest, type PullRequest } from "../github/pulls.js";
 import { InputError } from "../model/errors.js";
 import { code, count, type Prose } from "../model/prose.js";
-import { hasNews, type Review } from "../model/review.js";
+import { hasNews, isNewError, type Review } from "../model/review.js";
 import { headline, riskWords } from "../report/headline.js";
 import { renderMarkdown } from "../report/markdown.js";
 import { annotationsOf } from "./annotations.js";
@@ -33,8 +33,8 @@ async function check(
   await finishCheck(gate.api, id, result);
 }
 
-async function evaluated(gate: Gate, commits: Commits, merged: boolean): Promise<Evaluation> {
-  const evaluation = await evaluate(gate, commits, merged);
+async function evaluated(gate: Gate, commits: Commits): Promise<Evaluation> {
+  const evaluation = await evaluate(gate, commits);
   if ("conflicts" in evaluation) throw new InputError("The merge group conflicts with its target branch.");
   return evaluation;
 }
@@ -57,7 +57,7 @@ function result(
 /** Tells what a push has already done. It decides nothing, so it passes. */
 export function reviewPush(gate: Gate, landing: Landing, before: string): Promise<void> {
   return check(gate, PUSH_CHECK_NAME, landing, async () => {
-    const evaluation = await evaluated(gate, { ...landing, name: "push", base: before }, false);
+    const evaluation = await evaluated(gate, { ...landing, name: "push", base: before, hasLanded: true });
     const { review } = evaluation;
     const title =
       review.verdict === "needs-approval" || (review.verdict === "pass" && review.changes.length > 0)
@@ -91,9 +91,7 @@ async function membersOf(gate: Gate, { repository, target, head }: Landing): Pro
 }
 
 function newErrors({ findings }: Review): string[] {
-  return findings
-    .filter(({ state, severity }) => state === "new" && severity === "error")
-    .map(({ fingerprint }) => fingerprint);
+  return findings.filter(isNewError).map(({ fingerprint }) => fingerprint);
 }
 
 /** The changes, and for an override the errors, that its pull requests were let through with. */
@@ -111,11 +109,11 @@ async function agreedIn(gate: Gate, landing: Landing): Promise<Set<string>> {
 
 /** A queue can be set to test only a group's last commit, so it is compared with the branch's tip and not with its parent. */
 async function judgeMergeGroup(gate: Gate, landing: Landing): Promise<CheckResult> {
-  const evaluation = await evaluated(
-    gate,
-    { ...landing, name: "queue", base: await targetTip(gate, landing) },
-    true,
-  );
+  const evaluation = await evaluated(gate, {
+    ...landing,
+    name: "queue",
+    base: await targetTip(gate, landing),
+  });
   const { review } = evaluation;
   if (review.verdict === "pass" || !review.policy.enforce)
     return result(evaluation, true, headline(review), []);

@@ -1,6 +1,7 @@
 import { finishCheck, listChecks, startCheck, type CheckRun } from "../github/checks.js";
 import { findReport, listComments } from "../github/comments.js";
 import { getPullRequest, type PullRequest } from "../github/pulls.js";
+import { parseRunId } from "../github/run-id.js";
 import { lazy } from "../model/collections.js";
 import { InputError } from "../model/errors.js";
 import { assess, type Assessment } from "./assess.js";
@@ -62,8 +63,8 @@ export async function reviewPullRequest(
 
 /** Pull requests that share a check take turns at it, so there the same conclusion is enough. */
 function stands({ outcome, comments }: Assessment, run: CheckRun | undefined): boolean {
-  const [number, digest] = outcome.externalId?.split(":") ?? [];
-  const isTwins = run?.externalId.split(":")[0] !== number && run?.externalId.split(":")[1] === digest;
+  const [fresh, standing] = [parseRunId(outcome.externalId), parseRunId(run?.externalId)];
+  const isTwins = standing.pullNumber !== fresh.pullNumber && standing.about === fresh.about;
   const report = findReport(comments);
   const same = isTwins
     ? report?.body.includes(outcome.title) !== false

@@ -4,6 +4,7 @@ import type { LineMap } from "../tree/line-map.js";
 /** Plain data, so that it can cross to another thread. */
 export interface ReviewRequest {
   readonly mirrorDirectory: string;
+  /** Here and below, a commit's id may stand for its tree. */
   readonly baseTreeId: string;
   readonly mergedTreeId: string;
   /** Milliseconds since 1970. */

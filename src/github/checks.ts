@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { RepositoryApi } from "./client.js";
+import { formatRunId } from "./run-id.js";
 import { writeOnce } from "./write-once.js";
 
 /** `neutral` and `skipped` are left out on purpose: they satisfy a required check. */
@@ -21,7 +22,7 @@ export interface CheckResult {
   readonly summary: string;
   /** At most `MAX_ANNOTATIONS`. */
   readonly annotations: readonly Annotation[];
-  /** Kept on the run, so that a later look can tell whether anything has changed. It starts with the pull request's number. */
+  /** A formatted `RunId`. */
   readonly externalId?: string;
 }
 
@@ -40,7 +41,7 @@ const MAX_MESSAGE_BYTES = 64_000;
 
 /** Always a new run, because a completed one cannot be reopened. Gives its id. */
 export function startCheck({ client, owner, repo, appId }: RepositoryApi, check: NewCheck): Promise<number> {
-  const externalId = `${check.pullNumber ?? "commit"}:${randomUUID()}`;
+  const externalId = formatRunId({ pullNumber: check.pullNumber, about: randomUUID() });
   const run = {
     name: check.name,
     head_sha: check.head,
@@ -94,12 +95,6 @@ export async function listChecks(
       completedAt: completed_at ? Date.parse(completed_at) : undefined,
     }))
     .sort((a, b) => b.id - a.id);
-}
-
-/** The pull request that one of our runs was made for. GitHub's own list is empty for forks. */
-export function pullNumberOf(externalId: string | null): number | undefined {
-  const digits = /^(\d+):/.exec(externalId ?? "")?.[1];
-  return digits === undefined ? undefined : Number(digits);
 }
 
 export async function finishCheck(

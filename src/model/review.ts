@@ -113,6 +113,11 @@ export interface Review {
   readonly policy: GatePolicy;
 }
 
+/** These fail the check. */
+export function isNewError({ state, severity }: Finding): boolean {
+  return state === "new" && severity === "error";
+}
+
 /** Whether there is anything to tell. What was already wrong on the base is no news. */
 export function hasNews(review: Review): boolean {
   return review.changes.length > 0 || review.findings.some(({ state }) => state !== "existing");

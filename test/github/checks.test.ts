@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { finishCheck, pullNumberOf, startCheck } from "../../src/github/checks.js";
+import { finishCheck, startCheck } from "../../src/github/checks.js";
+import { parseRunId } from "../../src/github/run-id.js";
 import { standIn } from "../support/github/fixtures.js";
 
 const annotation = { path: "a.yaml", line: 1, level: "warning", title: "Title", message: "Message" } as const;
@@ -24,7 +25,7 @@ async function setUp() {
 test("a run remembers its pull request", async () => {
   const { runs, start } = await setUp();
   await start();
-  expect(pullNumberOf(runs[0].external_id)).toBe(7);
+  expect(parseRunId(runs[0].external_id).pullNumber).toBe(7);
 });
 
 test.each([true, false])(

@@ -2,6 +2,7 @@ import { listChecks } from "../../github/checks.js";
 import type { Person } from "../../github/client.js";
 import type { Comment } from "../../github/comments.js";
 import { latestDecisions, type Decision } from "../../github/reviews.js";
+import { parseRunId } from "../../github/run-id.js";
 import { groupBy, unique } from "../../model/collections.js";
 import { checkName } from "../check-name.js";
 import { parseCommands } from "../commands.js";
@@ -38,7 +39,7 @@ async function digestsReviewed(
   const runs = await listChecks(gate.api, checkName(pull), commit);
   const reported = runs.some(
     ({ completedAt = Infinity, externalId }) =>
-      completedAt <= submittedAt && externalId.includes(`:${digest}:`),
+      completedAt <= submittedAt && parseRunId(externalId).about === digest,
   );
   return reported ? [digest] : [];
 }

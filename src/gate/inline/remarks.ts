@@ -2,7 +2,7 @@ import { uniqueBy } from "../../model/collections.js";
 import { fingerprint } from "../../model/hash.js";
 import type { Location } from "../../model/location.js";
 import { code, codeList, type Prose } from "../../model/prose.js";
-import type { Change, Finding, Review, Suggestion } from "../../model/review.js";
+import { isNewError, type Change, type Finding, type Review, type Suggestion } from "../../model/review.js";
 import { compareRisk } from "../../model/risk.js";
 import { codeBlock, inline, paragraph, serialise, strong, words } from "../../report/nodes.js";
 
@@ -24,7 +24,7 @@ const LONGEST_SUGGESTION = 10_000;
 
 /** Gravest first. */
 export function remarksOf({ findings, changes }: Review): Remark[] {
-  const errors = findings.filter(({ state, severity }) => state === "new" && severity === "error");
+  const errors = findings.filter(isNewError);
   const risky = changes.filter(({ risk }) => compareRisk(risk, "high") >= 0);
   return uniqueBy([...errors.map(onFinding), ...risky.map(onChange)], ({ id }) => id);
 }
