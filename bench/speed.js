@@ -27,7 +27,7 @@ function row(name, measured, value, most) {
 }
 
 function ratioRow(name, own, other, otherName, most, unit = "ms") {
-  const measured = `${Math.round(own)} ${unit}, ${(own / other).toFixed(2)} × ${otherName} (${Math.round(other)} ${unit})`;
+  const measured = `${Math.round(own)} ${unit}, ${(own / other).toPrecision(own < other ? 2 : 3)} × ${otherName} (${Math.round(other)} ${unit})`;
   row(name, measured, own / other, most);
 }
 

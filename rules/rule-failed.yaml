@@ -2,7 +2,7 @@ title: A rule could not be evaluated
 each: object
 severity: error
 why: A rule that cannot answer has not said that all is well.
-fix: Guard a field that may be absent with `has()`.
+fix: Guard a field that may be absent with `has()`, or a key with `in`.
 references:
   - docs/writing-rules.md
 examples:

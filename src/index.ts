@@ -4,10 +4,10 @@ export type { AgentSummary, ApprovalNeed, Change, Finding, Review, Verdict } fro
 export type { Risk, Severity } from "./model/risk.js";
 export { renderJson } from "./report/json.js";
 export { renderMarkdown, type MarkdownOptions } from "./report/markdown.js";
-export { lint, type LintInput } from "./review/lint.js";
+export { lint, type Linted, type LintInput } from "./review/lint.js";
 export { review, type ReviewInput } from "./review/review.js";
 export { folderTree } from "./tree/folder-tree.js";
-export { gitTree } from "./tree/git-tree.js";
 export type { Repository } from "./tree/git.js";
+export { treeAt as gitTree } from "./tree/local-repository.js";
 export { memoryTree } from "./tree/memory-tree.js";
 export type { Entry, Tree } from "./tree/tree.js";

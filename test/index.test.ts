@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import * as library from "kagent-review";
+import { aRepository } from "./tree/folders.js";
 
 test("the package exports these names and no others", () => {
   expect(Object.keys(library).sort()).toEqual([
@@ -20,4 +21,11 @@ test("they are enough to review a change and print it", () => {
   const result = library.review({ base, head, now: new Date() });
   expect(JSON.parse(library.renderJson(result)).verdict).toBe("needs-approval");
   expect(library.renderMarkdown(result, { maxBytes: Infinity })).toContain("create_leave_request");
+});
+
+test("a ref or folder that does not exist is an InputError", () => {
+  const { root } = aRepository({ "a.yaml": "" });
+  expect([...library.gitTree({ directory: root }, "main").entries.keys()]).toEqual(["a.yaml"]);
+  expect(() => library.gitTree({ directory: root }, "nope")).toThrow(library.InputError);
+  expect(() => library.gitTree({ directory: `${root}/nope` }, "main")).toThrow(library.InputError);
 });

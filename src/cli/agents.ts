@@ -5,7 +5,7 @@ import { listAgents } from "../review/agents.js";
 import { localTree } from "../tree/named-paths.js";
 import type { ListOptions } from "./output.js";
 import { withProgress } from "./progress.js";
-import { printDeployment } from "./verbose.js";
+import { printDeployment, printUnread } from "./remarks.js";
 
 export interface AgentsOptions extends ListOptions {
   readonly tool?: string;
@@ -18,9 +18,14 @@ export function agentsCommand(
 ): void {
   const tree = localTree(repo);
   if (verbose) printDeployment(tree);
-  const agents = withProgress("Reading the agents", () => listAgents({ tree, name, tool, now: new Date() }));
-  if (format === "json") process.stdout.write(jsonText({ schemaVersion: 1, agents }));
-  else if (agents.length === 0)
-    console.log(tool === undefined ? "There are no agents." : `No agent can call ${visible(tool)}.`);
-  else process.stdout.write(format === "markdown" ? agentsMarkdown(agents) : agentsText(agents));
+  const list = withProgress("Reading the agents", () => listAgents({ tree, name, tool, now: new Date() }));
+  const { agents, unread } = list;
+  printUnread(unread);
+  if (format === "json") process.stdout.write(jsonText({ schemaVersion: 1, agents, unread }));
+  else if (agents.length > 0)
+    process.stdout.write(format === "markdown" ? agentsMarkdown(list) : agentsText(agents));
+  else {
+    const none = tool === undefined ? "There are no agents" : `No agent can call ${visible(tool)}`;
+    console.log(`${none}${unread.length > 0 ? " in what could be read" : ""}.`);
+  }
 }

@@ -5,7 +5,7 @@ import { withMergedTrees } from "../tree/local-merge.js";
 import { defaultBranch, openRepository } from "../tree/local-repository.js";
 import { printReview, type OutputOptions } from "./output.js";
 import { withProgress } from "./progress.js";
-import { printDeployment } from "./verbose.js";
+import { printDeployment } from "./remarks.js";
 import type { Review } from "../model/review.js";
 import type { Tree } from "../tree/tree.js";
 

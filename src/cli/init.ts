@@ -7,6 +7,7 @@ import { propose } from "../review/propose.js";
 import { SETTINGS_PATH } from "../settings/settings.js";
 import { localTree, workTreeAround } from "../tree/named-paths.js";
 import { withProgress } from "./progress.js";
+import { printUnread } from "./remarks.js";
 
 export interface InitOptions {
   readonly repo?: string;
@@ -15,9 +16,9 @@ export interface InitOptions {
 
 export function initCommand({ repo, write }: InitOptions): void {
   const root = repo ?? workTreeAround(process.cwd()) ?? process.cwd();
-  const settings = proposalYaml(
-    withProgress("Reading the agents", () => propose(localTree(root), new Date())),
-  );
+  const proposal = withProgress("Reading the agents", () => propose(localTree(root), new Date()));
+  printUnread(proposal.unread);
+  const settings = proposalYaml(proposal);
   if (!write) {
     process.stdout.write(settings);
     return;

@@ -8,7 +8,7 @@ import { memoryTree } from "../tree/memory-tree.js";
 import { selectPaths, workTreeAround, type Selection } from "../tree/named-paths.js";
 import { printReview, type OutputOptions } from "./output.js";
 import { withProgress } from "./progress.js";
-import { printDeployment } from "./verbose.js";
+import { printDeployment } from "./remarks.js";
 
 const STANDARD_INPUT = "<stdin>";
 const SETTINGS = /^\.github\/kagent-review([./]|$)/;
@@ -23,6 +23,8 @@ export async function lintCommand(
   const only = (path: string): boolean =>
     isNamed(path) || (SETTINGS.test(path) && !path.startsWith(SNAPSHOT_FOLDER));
   const result = withProgress("Linting", () => lint({ tree, files, only, now: new Date() }));
+  if (!result.hasObjects && result.findings.length === 0)
+    console.error("warning: No object of `kagent.dev` was found, so nothing was checked.");
   await printReview(result, { format, lint: true });
 }
 

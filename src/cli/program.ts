@@ -11,6 +11,8 @@ import type { PrOptions } from "./pr.js";
 import type { ServeOptions } from "./serve.js";
 import type { SetupOptions } from "./setup.js";
 
+const REVIEW_STATUS = "\nExit status of a review: 0 pass, 1 fail, 3 needs approval, 2 no review.";
+
 const format = new Option("--format <format>", "how to print the review").choices(FORMATS).default("text");
 const listFormat = new Option("--format <format>", "how to print the list")
   .choices(LIST_FORMATS)
@@ -23,16 +25,14 @@ const verbose = new Option("--verbose", "say on standard error why each file is,
 const program = new Command("kagent-review")
   .description(PRODUCT.description)
   .version(PRODUCT.version)
-  .addHelpText(
-    "afterAll",
-    "\nExit status: 0 pass, 1 fail, 3 needs approval, 2 wrong usage or our own failure.",
-  )
+  .addHelpText("after", REVIEW_STATUS)
   .exitOverride();
 
 // Each command is imported when it runs, so that none pays for another's libraries.
 program
   .command("diff")
   .description("review a change: the head merged into the base, or one folder against another")
+  .addHelpText("after", REVIEW_STATUS)
   .argument("[base-dir]", "a folder with the manifests before the change")
   .argument("[head-dir]", "a folder with the manifests after it")
   .option("--repo <dir>", "the git repository, bare or not (default: the current one)")
@@ -47,7 +47,7 @@ program
 
 program
   .command("lint")
-  .description("list what is wrong with the manifests as they are")
+  .description("list what is wrong with the manifests as they are; exit 1 for an error")
   .argument("[path...]", "files, folders, or - for standard input (default: the current folder)")
   .addOption(format)
   .addOption(verbose)
@@ -99,6 +99,7 @@ program
 program
   .command("pr")
   .description("review a pull request on GitHub with GITHUB_TOKEN, and count its approvals")
+  .addHelpText("after", REVIEW_STATUS)
   .argument("<pull-request>", "OWNER/REPO#NUMBER")
   .option("--post", "publish the comment and the check, as the App does")
   .addOption(format)

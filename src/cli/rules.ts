@@ -1,7 +1,7 @@
 import { jsonText } from "../report/json.js";
 import { plainText } from "../report/plain.js";
 import { ruleListMarkdown, ruleListText, ruleMarkdown, ruleText } from "../report/rules.js";
-import { exampleFailure, findRule, rulesInForce, type RuleInForce } from "../review/rules.js";
+import { exampleFailure, findRules, rulesInForce, type RuleInForce } from "../review/rules.js";
 import { localTree } from "../tree/named-paths.js";
 import type { Tree } from "../tree/tree.js";
 import type { ListOptions } from "./output.js";
@@ -14,10 +14,12 @@ export function rulesCommand(id: string | undefined, { repo, format }: ListOptio
     testRules(all, tree, format);
     return;
   }
-  const one = id === undefined ? undefined : findRule(all, id);
-  if (format === "json") process.stdout.write(jsonText({ schemaVersion: 1, rules: one ? [one] : all }));
-  else if (format === "markdown") process.stdout.write(one ? ruleMarkdown(one) : ruleListMarkdown(all));
-  else process.stdout.write(one ? ruleText(one) : ruleListText(all));
+  // The repository's own comes first.
+  const named = id === undefined ? undefined : findRules(all, id).reverse();
+  if (format === "json") process.stdout.write(jsonText({ schemaVersion: 1, rules: named ?? all }));
+  else if (format === "markdown")
+    process.stdout.write(named?.map((rule) => ruleMarkdown(rule)).join("\n") ?? ruleListMarkdown(all));
+  else process.stdout.write(named?.map(ruleText).join("\n") ?? ruleListText(all));
 }
 
 function testRules(rules: readonly RuleInForce[], tree: Tree, format: ListOptions["format"]): void {

@@ -90,8 +90,6 @@ export function placeOf(object: Manifest, keys: KeyPath = ["metadata", "name"]):
   if (written === undefined) return place;
   if (typeof written === "string") return { ...place, line: templateLine(written, object, keys) };
   const isName = keys[0] === "metadata" && Object.keys(written).length > 0;
-  return {
-    ...place,
-    untraced: !isName && canonical(valueAt(written, ...keys)) !== canonical(valueAt(body, ...keys)),
-  };
+  const untraced = !isName && canonical(valueAt(written, ...keys)) !== canonical(valueAt(body, ...keys));
+  return { ...place, untraced, built: untraced ? textAt(body, ...keys) : undefined };
 }

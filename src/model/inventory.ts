@@ -25,6 +25,17 @@ export interface AgentInventory extends AgentSummary {
   readonly callers: readonly Subject[];
 }
 
+/** A file, build or remote source that we could not see into. */
+export interface Unread {
+  readonly path: string;
+  readonly message: Prose;
+}
+
+export interface AgentList {
+  readonly agents: readonly AgentInventory[];
+  readonly unread: readonly Unread[];
+}
+
 /** `name` may be a name, `namespace/name` or a whole subject. */
 export function isCalled(subject: Subject, name: string): boolean {
   return [subject, qualifiedName(subject), nameOf(subject)].includes(name);

@@ -8,6 +8,8 @@ export interface Place extends Origin {
   readonly line?: number;
   /** The value was made by a build, and is not what the file says there. */
   readonly untraced?: boolean;
+  /** That value, if it is text. */
+  readonly built?: string;
   /** For what only one side has. */
   readonly side?: Side;
 }

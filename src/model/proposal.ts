@@ -1,3 +1,4 @@
+import type { Unread } from "./inventory.js";
 import type { Subject } from "./subject.js";
 import type { ToolClass } from "./tool.js";
 
@@ -5,6 +6,8 @@ import type { ToolClass } from "./tool.js";
 export interface Proposal {
   readonly outsideHosts: readonly string[];
   readonly external: readonly Subject[];
+  /** What seems external may be defined in one of these. */
+  readonly unread: readonly Unread[];
   readonly guessedTools: readonly {
     readonly server: Subject;
     readonly name: string;

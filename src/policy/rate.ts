@@ -1,6 +1,7 @@
 import type { Difference } from "../capabilities/changes/difference.js";
 import type { Scene } from "../capabilities/scene.js";
 import type { Rule } from "../catalogue/rule-file.js";
+import { unique } from "../model/collections.js";
 import type { Problem } from "../model/problem.js";
 import { highestRisk, type Risk } from "../model/risk.js";
 import { holds, ruleFailure, withinTime } from "./evaluate.js";
@@ -34,7 +35,9 @@ function ratingOf(policy: Policy, { subject, kind }: Difference, matched: readon
   const risk = highestRisk(given.map((each) => each.risk));
   return {
     risk,
-    rules: given.sort((a, b) => Number(b.risk === risk) - Number(a.risk === risk)).map(({ id }) => id),
+    rules: unique(
+      given.sort((a, b) => Number(b.risk === risk) - Number(a.risk === risk)).map(({ id }) => id),
+    ),
   };
 }
 

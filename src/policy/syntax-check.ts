@@ -81,7 +81,10 @@ function visitCall(
   if (name === "_[_]" && index?.case === "constExpr" && index.value.constantKind.case === "stringValue") {
     return select(args[0], index.value.constantKind.value, scope);
   }
-  if (!OPERATOR.test(name) && !scope.isFunction(name))
+  // The parser expands each `has` that is well formed.
+  if (name === "has")
+    scope.usage.faults.push('`has` takes a field, as in `has(a.b)`; for any other key write `"key" in a`');
+  else if (!OPERATOR.test(name) && !scope.isFunction(name))
     scope.usage.faults.push(`there is no function ${code(name)}`);
   visit(target, scope);
   const shapes = args.map((arg) => visit(arg, scope));

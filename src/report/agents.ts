@@ -1,5 +1,6 @@
 import type { BlockContent } from "mdast";
-import type { AgentInventory, HeldTool } from "../model/inventory.js";
+import type { AgentInventory, AgentList, HeldTool } from "../model/inventory.js";
+import { unique } from "../model/collections.js";
 import { code, codeList, count, type Prose } from "../model/prose.js";
 import { nameOf, qualifiedName } from "../model/subject.js";
 import { bullets, heading, inline, paragraph, serialise, table } from "./nodes.js";
@@ -68,12 +69,16 @@ function agentBlocks(agent: AgentInventory, most: number): BlockContent[] {
 }
 
 /** The most powerful tools come first, so they are the last to go when it must shrink. */
-export function agentsMarkdown(agents: readonly AgentInventory[], maxBytes = Infinity): string {
+export function agentsMarkdown({ agents, unread }: AgentList, maxBytes = Infinity): string {
+  const paths = unique(unread.map(({ path: each }) => each));
+  const caveat =
+    paths.length > 0 ? [paragraph(`This may be incomplete. Not all was read of ${codeList(paths)}.`)] : [];
   const longest = agents.reduce(
     (most, agent) => Math.max(most, agent.tools.length, remarks(agent).length),
     0,
   );
-  const render = (most: number): string => serialise(agents.flatMap((agent) => agentBlocks(agent, most)));
+  const render = (most: number): string =>
+    serialise([...caveat, ...agents.flatMap((agent) => agentBlocks(agent, most))]);
   return (
     longestThatFits(longest, maxBytes, render) ??
     serialise([paragraph(`${count(agents.length, "agent")} have that name. Add the namespace.`)])

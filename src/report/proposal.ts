@@ -11,12 +11,15 @@ const ENFORCE = [
 // Quoted, or a tool named `on` or `1.0` would not be read as text.
 const quoted = (name: string): string => JSON.stringify(name);
 
-function external(subjects: Proposal["external"]): string[] {
+function external({ external: subjects, unread }: Proposal): string[] {
   if (subjects.length === 0) return [];
+  const lines = ["external:", ...subjects.map((subject) => `  - ${quoted(subject)}`)];
+  if (unread.length === 0)
+    return ["# Referred to, but not in this repository. Remove any that is not made elsewhere.", ...lines];
   return [
-    "# Referred to, but not in this repository. Remove any that is not made elsewhere.",
-    "external:",
-    ...subjects.map((subject) => `  - ${quoted(subject)}`),
+    "# Referred to, and not found. Part of the repository could not be read, and may define them.",
+    "# Uncomment those that are made elsewhere.",
+    ...lines.map((line) => `# ${line}`),
   ];
 }
 
@@ -45,12 +48,7 @@ function tools(guesses: Proposal["guessedTools"]): string[] {
 
 /** A settings file. What would lower a rating is commented out until someone confirms it. */
 export function proposalYaml(proposal: Proposal): string {
-  return [
-    ENFORCE,
-    external(proposal.external),
-    trustedHosts(proposal.outsideHosts),
-    tools(proposal.guessedTools),
-  ]
+  return [ENFORCE, external(proposal), trustedHosts(proposal.outsideHosts), tools(proposal.guessedTools)]
     .filter((lines) => lines.length > 0)
     .map((lines) => `${lines.join("\n")}\n`)
     .join("\n");

@@ -68,7 +68,11 @@ export function ruleText(rule: Shown): string {
           .map((line) => `    ${line}`)
           .join("\n"),
   );
-  return `${[visible(rule.id), ...blocks, ...rule.references.map((reference) => `See ${visible(reference)}`)].join("\n\n")}\n`;
+  const references = rule.references.map(
+    (reference) =>
+      `See ${visible(reference)}${!rule.path && reference.startsWith("docs/") ? " in the kagent-review package" : ""}`,
+  );
+  return `${[visible(rule.id), ...blocks, ...references].join("\n\n")}\n`;
 }
 
 export function ruleMarkdown(rule: Shown, withExamples = true): string {

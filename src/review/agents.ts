@@ -11,13 +11,15 @@ import { findLines } from "../manifests/locate.js";
 import { placeOf } from "../manifests/manifest.js";
 import { compareText, groupBy, unique } from "../model/collections.js";
 import { InputError } from "../model/errors.js";
-import { isCalled, type AgentInventory, type HeldTool } from "../model/inventory.js";
+import { isCalled, type AgentInventory, type AgentList, type HeldTool } from "../model/inventory.js";
 import { nearest } from "../model/nearest.js";
+import { codeList } from "../model/prose.js";
 import { redact } from "../model/secrets.js";
 import { nameOf } from "../model/subject.js";
 import { ALL_TOOLS } from "../model/tool.js";
 import type { Tree } from "../tree/tree.js";
 import { groundOf, stage } from "./stage.js";
+import { unreadParts } from "./unread.js";
 
 export interface AgentsInput {
   readonly tree: Tree;
@@ -76,20 +78,22 @@ function inventoryOf(
 }
 
 /** What each agent can do. An agent that is the same in several environments is listed once. */
-export function listAgents({ tree, base = tree, name, tool, now }: AgentsInput): AgentInventory[] {
+export function listAgents({ tree, base = tree, name, tool, now }: AgentsInput): AgentList {
   const cache = newCache();
-  const all = [...stage(undefined, tree, groundOf(base, now, cache), { cache }).head.values()].flatMap(
-    ({ environment, scene }) =>
-      AGENT_KINDS.flatMap((kind) => scene.cluster.ofKind(kind)).flatMap(({ subject }) => {
-        const agent = scene.agent(subject);
-        const assumed =
-          agent?.object.provenance === "assumed" &&
-          (name !== undefined ||
-            scene.graph.users(subject).some((user) => isUnderReview(scene.cluster.objects.get(user))));
-        return agent && (isUnderReview(agent.object) || assumed)
-          ? [{ environment: environment.name, scene, agent }]
-          : [];
-      }),
+  const ground = groundOf(base, now, cache);
+  const staging = stage(undefined, tree, ground, { cache });
+  const unread = unreadParts(ground.policy, staging);
+  const all = [...staging.head.values()].flatMap(({ environment, scene }) =>
+    AGENT_KINDS.flatMap((kind) => scene.cluster.ofKind(kind)).flatMap(({ subject }) => {
+      const agent = scene.agent(subject);
+      const assumed =
+        agent?.object.provenance === "assumed" &&
+        (name !== undefined ||
+          scene.graph.users(subject).some((user) => isUnderReview(scene.cluster.objects.get(user))));
+      return agent && (isUnderReview(agent.object) || assumed)
+        ? [{ environment: environment.name, scene, agent }]
+        : [];
+    }),
   );
   const named = all.filter(({ agent }) => name === undefined || isCalled(agent.object.subject, name));
   if (name !== undefined && named.length === 0) {
@@ -98,7 +102,9 @@ export function listAgents({ tree, base = tree, name, tool, now }: AgentsInput):
       all.map(({ agent }) => nameOf(agent.object.subject)),
       3,
     );
-    throw new InputError(`There is no agent named ${name}.${meant ? ` Did you mean ${meant}?` : ""}`);
+    const paths = unique(unread.map(({ path }) => path));
+    const doubt = paths.length > 0 ? ` It may be in what could not be read: ${codeList(paths)}.` : "";
+    throw new InputError(`There is no agent named ${name}.${meant ? ` Did you mean ${meant}?` : ""}${doubt}`);
   }
   const found = named
     .map((each) => ({
@@ -111,7 +117,7 @@ export function listAgents({ tree, base = tree, name, tool, now }: AgentsInput):
     tree,
     found.map(({ at }) => at),
   );
-  return [...groupBy(found, ({ inventory }) => JSON.stringify(inventory)).values()]
+  const agents = [...groupBy(found, ({ inventory }) => JSON.stringify(inventory)).values()]
     .map((same): AgentInventory => {
       const [{ agent, at, inventory }] = same;
       const location = isUnderReview(agent.object)
@@ -124,4 +130,5 @@ export function listAgents({ tree, base = tree, name, tool, now }: AgentsInput):
       };
     })
     .sort((a, b) => compareText(a.subject, b.subject));
+  return { agents, unread };
 }

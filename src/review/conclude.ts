@@ -1,7 +1,7 @@
 import { compareText, groupBy, memoize, unique, uniqueBy } from "../model/collections.js";
 import { fingerprint } from "../model/hash.js";
 import type { Location, Side } from "../model/location.js";
-import type { ApprovalRule, Change, Finding, Review } from "../model/review.js";
+import { isNewError, type ApprovalRule, type Change, type Finding, type Review } from "../model/review.js";
 import { compareRisk, compareSeverity, highestRisk } from "../model/risk.js";
 import { redact } from "../model/secrets.js";
 import type { Rated } from "../policy/rate.js";
@@ -10,7 +10,7 @@ import type { Tree } from "../tree/tree.js";
 import { approvalNeeds, approvalRule, strictestRules } from "./approvals.js";
 import { locateAll, type Wanted } from "./locate.js";
 import type { Cache } from "./cache.js";
-import type { Outcome } from "./environment.js";
+import type { PartialReview } from "./environment.js";
 import { gateRepair, suggester, type Suggest } from "./suggestions.js";
 
 /** A rated change in one environment. */
@@ -25,7 +25,7 @@ type Locate = <Item extends Wanted>(items: readonly Item[]) => (Item & { readonl
 const STATES = ["new", "existing", "fixed"];
 const DIRECTIONS = ["wider", "neutral", "narrower"];
 
-function entriesOf({ environment, changes }: Outcome, settings: Settings): Entry[] {
+function entriesOf({ environment, changes }: PartialReview, settings: Settings): Entry[] {
   return changes.map((rated) => {
     const { kind, subject, item, content } = rated.change;
     const guardsSettings =
@@ -90,9 +90,9 @@ function joinChanges(entries: readonly Entry[], locate: Locate, suggest: Suggest
   );
 }
 
-function joinFindings(outcomes: readonly Outcome[], locate: Locate, suggest: Suggest): Finding[] {
+function joinFindings(parts: readonly PartialReview[], locate: Locate, suggest: Suggest): Finding[] {
   const rows = groupBy(
-    outcomes.flatMap(({ findings }) => findings),
+    parts.flatMap(({ findings }) => findings),
     (each) => [each.fingerprint, each.state, each.severity, each.message, each.at.path].join("\0"),
   );
   const wanted = [...rows.values()].map(
@@ -124,24 +124,24 @@ function joinFindings(outcomes: readonly Outcome[], locate: Locate, suggest: Sug
   );
 }
 
-/** Joins the environments' outcomes, works out lines, and gives the verdict. */
+/** Joins what the environments gave, works out lines, and gives the verdict. */
 export function conclude(
-  outcomes: readonly Outcome[],
+  parts: readonly PartialReview[],
   settings: Settings,
   trees: Readonly<Record<Side, Tree>>,
   { lines }: Cache,
 ): Review {
   const locate: Locate = (items) => locateAll(trees, items, lines);
-  const entries = outcomes.flatMap((outcome) => entriesOf(outcome, settings));
+  const entries = parts.flatMap((part) => entriesOf(part, settings));
   const suggest = suggester(trees.head);
   const changes = joinChanges(entries, locate, suggest);
-  const findings = joinFindings(outcomes, locate, suggest);
+  const findings = joinFindings(parts, locate, suggest);
   const approvals = approvalNeeds(
     entries.flatMap(({ needs, fingerprint: id }) => needs.map((rule) => ({ ...rule, fingerprints: [id] }))),
   );
-  const failed = findings.some(({ state, severity }) => state === "new" && severity === "error");
+  const failed = findings.some(isNewError);
   const agents = uniqueBy(
-    outcomes.flatMap((outcome) => outcome.agents),
+    parts.flatMap((part) => part.agents),
     ({ subject }) => subject,
   );
   return {

@@ -20,7 +20,7 @@ import { reuseFromBase } from "./reuse.js";
 import type { Staged, Staging } from "./stage.js";
 
 /** The part of a review that one environment gives. */
-export interface Outcome {
+export interface PartialReview {
   /** Undefined for what belongs to no environment, such as the settings. */
   readonly environment?: string;
   readonly changes: readonly Rated[];
@@ -108,7 +108,7 @@ export function reviewEnvironment(
   staging: Staging,
   { base, head }: Readonly<Record<Side, Staged>>,
   existing: boolean,
-): Outcome {
+): PartialReview {
   const environment = head.environment.name;
   const scenes = [base.scene, head.scene];
   const changed = reuseFromBase(head, base);

@@ -1,5 +1,7 @@
 import { newCache } from "./cache.js";
-import type { Deployment } from "../deploy/deployment.js";
+import { isUnderReview } from "../kagent/cluster.js";
+import { isKagent } from "../kagent/kinds.js";
+import type { Origin } from "../model/location.js";
 import type { Review } from "../model/review.js";
 import type { Tree } from "../tree/tree.js";
 import { conclude } from "./conclude.js";
@@ -12,13 +14,20 @@ export interface LintInput {
   readonly tree: Tree;
   /** Read as manifests whatever their names. */
   readonly files?: readonly string[];
-  /** The paths whose findings are wanted. References resolve in the whole tree. */
+  /** The paths whose findings are wanted, with those of what they patch. References resolve in the whole tree. */
   readonly only?: (path: string) => boolean;
   readonly now: Date;
 }
 
+export interface Linted extends Review {
+  /** False when the wanted paths yield no kagent object, so that having no findings says nothing. */
+  readonly hasObjects: boolean;
+}
+
 /** The findings of one tree, all as new. */
-export function lint({ tree, files, only = () => true, now }: LintInput): Review {
+export function lint({ tree, files, only = () => true, now }: LintInput): Linted {
+  const isWanted = ({ path, inputs = [] }: Origin): boolean =>
+    only(path) || inputs.some((each) => only(each));
   const cache = newCache();
   const ground = groundOf(tree, now, cache);
   const { policy } = ground;
@@ -31,18 +40,18 @@ export function lint({ tree, files, only = () => true, now }: LintInput): Review
     [
       ...judge(policy, [...settingsProblems(policy), ...(staging.deployed.head?.problems ?? [])]),
       ...problems,
-    ].filter(({ at }) => only(at.path)),
+    ].filter(({ at }) => isWanted(at)),
   );
-  return conclude(
+  const review = conclude(
     [{ changes: [], findings, agents: [] }],
     policy.settings,
     { base: tree, head: tree },
     cache,
   );
-}
-
-/** Why each file with kagent objects is, or is not, deployed. Settings come from `base`. */
-export function explainDeployment(tree: Tree, now: Date, base = tree): ReturnType<Deployment["explain"]> {
-  const cache = newCache();
-  return stage(undefined, tree, groundOf(base, now, cache), { cache }).deployed.head?.explain() ?? [];
+  const hasObjects = [...staging.head.values()].some(({ scene }) =>
+    [...scene.cluster.all.values()].some(
+      (object) => isUnderReview(object) && isKagent(object) && isWanted(object.origin),
+    ),
+  );
+  return { ...review, hasObjects };
 }

@@ -11,6 +11,7 @@ import type { Subject } from "../model/subject.js";
 import { nameMatcher } from "../settings/patterns.js";
 import type { Tree } from "../tree/tree.js";
 import { groundOf, stage } from "./stage.js";
+import { unreadParts } from "./unread.js";
 
 // A near miss is left out: declaring a slip `external` would hide it for good.
 const MADE_ELSEWHERE = ["reference-unknown", "secret-not-in-git"];
@@ -47,7 +48,8 @@ function guessedTools(scene: Scene, { subject }: ClusterObject): Proposal["guess
 export function propose(tree: Tree, now: Date): Proposal {
   const cache = newCache();
   const ground = groundOf(tree, now, cache);
-  const environments = [...stage(undefined, tree, ground, { cache }).head.values()];
+  const staging = stage(undefined, tree, ground, { cache });
+  const environments = [...staging.head.values()];
   const surroundings: Surroundings = {
     isDeclaredExternal: nameMatcher(ground.policy.settings.external),
     onBase: () => undefined,
@@ -66,6 +68,7 @@ export function propose(tree: Tree, now: Date): Proposal {
   return {
     outsideHosts: names(fromEach(outsideHosts)),
     external: names(fromEach(({ cluster }, object) => madeElsewhere(cluster, object, surroundings))),
+    unread: unreadParts(ground.policy, staging),
     guessedTools: uniqueBy(fromEach(guessedTools), ({ server, name }) => `${server} ${name}`).sort(
       (a, b) => compareText(a.server, b.server) || compareText(a.name, b.name),
     ),

@@ -4,7 +4,7 @@ import { rate } from "../policy/rate.js";
 import type { Tree } from "../tree/tree.js";
 import { newCache, type Cache } from "./cache.js";
 import { conclude } from "./conclude.js";
-import { blindSpots, reviewEnvironment, type Outcome } from "./environment.js";
+import { blindSpots, reviewEnvironment, type PartialReview } from "./environment.js";
 import { grade } from "./grade.js";
 import { judge } from "./inspect.js";
 import { ownFileChanges, settingsProblems } from "./own-files.js";
@@ -58,15 +58,10 @@ function run({ base, head, now, existing, cache }: Required<ReviewInput>, rehear
   const { rated, failures } = rate(policy, differences, "", []);
   const findings = grade(judge(policy, before), judge(policy, [...after, ...failures]));
 
-  const outcomes = [...environments, { changes: rated, findings, agents: [] }];
-  return conclude(
-    existing ? outcomes : outcomes.map(withoutExisting),
-    policy.settings,
-    { base, head },
-    cache,
-  );
+  const parts = [...environments, { changes: rated, findings, agents: [] }];
+  return conclude(existing ? parts : parts.map(withoutExisting), policy.settings, { base, head }, cache);
 }
 
-function withoutExisting(outcome: Outcome): Outcome {
-  return { ...outcome, findings: outcome.findings.filter(({ state }) => state !== "existing") };
+function withoutExisting(part: PartialReview): PartialReview {
+  return { ...part, findings: part.findings.filter(({ state }) => state !== "existing") };
 }

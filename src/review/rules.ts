@@ -31,13 +31,14 @@ export function rulesInForce(tree: Tree, now: Date): RuleInForce[] {
   }));
 }
 
-export function findRule<Found extends Rule>(rules: readonly Found[], id: string): Found {
-  const rule = rules.findLast((each) => each.id === id);
-  if (rule) return rule;
+/** A repository's rule may have the id of a built-in one, and then both run. */
+export function findRules<Found extends Rule>(rules: readonly Found[], id: string): Found[] {
+  const found = rules.filter((each) => each.id === id);
+  if (found.length > 0) return found;
   const meant = nearest(
     id,
     rules.map((each) => each.id),
-    4,
+    3,
   );
   throw new InputError(`There is no rule ${id}.${meant ? ` Did you mean ${meant}?` : ""}`);
 }

@@ -1,6 +1,8 @@
 import { InputError } from "../model/errors.js";
 import { requireFolder } from "./folder-tree.js";
+import { gitTree } from "./git-tree.js";
 import { runGit, type Repository } from "./git.js";
+import type { Tree } from "./tree.js";
 
 /** A user's own repository, opened at its top. */
 export interface LocalRepository extends Repository {
@@ -37,6 +39,14 @@ export function requireCommit(repository: Repository, ref: string): string {
   const commit = findCommit(repository, ref);
   if (!commit) throw new InputError(`"${ref}" is not a branch, tag or commit of ${repository.directory}.`);
   return commit;
+}
+
+/** The files at a ref that a user names. */
+export function treeAt(repository: Repository, ref: string): Tree {
+  const { status, stderr } = runGit(repository, ["ls-tree", "-d", "--end-of-options", ref]);
+  if (status !== 0)
+    throw new InputError(`Cannot read "${ref}" in ${repository.directory}. ${gitReason(stderr)}`);
+  return gitTree(repository, ref);
 }
 
 /** The remote's, where there is one, since that is what a pull request is merged into. */

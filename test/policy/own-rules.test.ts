@@ -20,6 +20,7 @@ test.each([
   ["agent", 'false && agent.nmae == "x"', "did you mean `name`"],
   ["agent", "agent.tools.exists(t, t.gatd)", "did you mean `gated`"],
   ["agent", 'agent.tools.filter(t, t.gated).all(t, t["klass"] == "x")', "did you mean `class`"],
+  ["agent", 'has(agent.labels["example.com/team"])', 'write `"key" in a`'],
   ["agent", "tool.gated", "no variable `tool`"],
   ["tool", 'tool.name.beginsWith("a")', "no function `beginsWith`"],
 ])("a rule on %s with %s is refused when loaded", (each, when, cause) => {
@@ -112,4 +113,14 @@ test("another untrusted image is a new error, and another version of the old one
   expect([verdict("a.example/bot:2"), verdict("a.example/other:1"), verdict("b.example/team/bot:1")]).toEqual(
     ["needs-approval", "fail", "needs-approval"],
   );
+});
+
+test("a rule with a built-in one's id runs beside it, and cannot lower it", () => {
+  const own = { title: "Mine", each: "change", when: "true", risk: "low" };
+  const gated = (requireApproval) =>
+    agent("helper", { tools: [tools("crm", ["set_b"], { requireApproval })] });
+  const { changes } = diff([gated(["set_b"])], [gated([])], {
+    ".github/kagent-review/rules/approval-removed.yaml": yaml(own),
+  });
+  expect(changes).toMatchObject([{ risk: "high", rules: ["approval-removed"] }]);
 });

@@ -111,7 +111,7 @@ test("for tools and gates, swapping the sides swaps wider and narrower", () => {
 test("small-steps: no series of steps below high ends in a new ungated tool that is not read", () => {
   // An agent keeps its place in the list through a rename. All tools of a server stands for each of them.
   const unasked = (all) => {
-    const agents = listAgents({ tree: tree(all), now: NOW });
+    const { agents } = listAgents({ tree: tree(all), now: NOW });
     return all.slice(0, 3).flatMap(({ metadata }, index) => {
       const held = agents
         .find(({ subject }) => subject.endsWith(`/${metadata.name}`))

@@ -6,7 +6,7 @@ import { withShortcuts } from "../../src/policy/shortcut.js";
 import { newCache } from "../../src/review/cache.js";
 import { review } from "../../src/review/review.js";
 import { fuzzRuns } from "../support/arbitrary.js";
-import { agent, NOW, PLATFORM, rows, SETTINGS, tools, tree, yaml } from "../support/manifests.js";
+import { agent, NOW, PLATFORM, rows, SETTINGS, subAgent, tools, tree, yaml } from "../support/manifests.js";
 import { edit, filesOf, VERSIONS, world } from "../support/worlds.js";
 
 vi.mock("../../src/manifests/plain-yaml.js", { spy: true });
@@ -86,6 +86,24 @@ test("nor for any one edit of one file", () => {
     }),
     { ...fuzzRuns(3), endOnFailure: true },
   );
+});
+
+test("nor when another environment gains what an untouched agent lacks", () => {
+  const settings = {
+    [SETTINGS]: 'environments: { dev: { paths: ["dev/**"] }, prod: { paths: ["prod/**"] } }\n',
+  };
+  const files = { "dev/a.yaml": agent("a"), "prod/b.yaml": agent("b", { tools: [subAgent("new")] }) };
+  expectSame(tree(files, settings), tree({ ...files, "dev/new.yaml": agent("new") }, settings), newCache());
+});
+
+test("nor when a loop closes far below an untouched agent", () => {
+  const chain = (...last) => ({
+    "low.yaml": agent("low", { tools: last.map((name) => subAgent(name)) }),
+    "middle.yaml": agent("middle", { tools: [subAgent("low")] }),
+    "top.yaml": agent("top", { tools: [subAgent("middle")] }),
+    "upper.yaml": agent("upper", { tools: [subAgent("top")] }),
+  });
+  expectSame(tree(chain()), tree(chain("low")), newCache());
 });
 
 test("each file is parsed once, whichever sides and pushes have it", () => {
