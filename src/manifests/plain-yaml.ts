@@ -23,8 +23,12 @@ const UNUSUAL = [
   /\n(?:%|\.\.\.|[ -]*[?:](?: |\n|$))/,
   // A block of text that states its indentation, or keeps its blank lines.
   /[|>]-?[+\d][-+\d]? *(?:[#\n]|$)/,
+  // An escaped line end before a blank line.
+  /\\\n *\n/,
 ];
 const DEEPEST = 50;
+/** kubectl refuses a key that is not much longer. */
+const LONGEST_KEY = 1000;
 const ABSENT = -1;
 
 class NotPlain extends Error {}
@@ -93,7 +97,7 @@ function readValue(stream: Stream, inBrackets = false): unknown {
   while (!ends(stream)) {
     if (!isFlow && !startsLine(stream)) throw NOT_PLAIN;
     const key = keyText(readValue(stream, isFlow));
-    if (key === undefined || key === "<<" || key in fields) throw NOT_PLAIN;
+    if (key === undefined || key === "<<" || key.length > LONGEST_KEY || key in fields) throw NOT_PLAIN;
     fields[key] = readValue(stream, isFlow);
   }
   return fields;

@@ -91,6 +91,8 @@ test.each([
   "a: .inf",
   'a:\n- ""b:',
   " ---",
+  'a: "b\\\n\n  c"',
+  `${"k".repeat(1030)}: a`,
   "a: |2\n   ",
 ])("it leaves %j to the general one", (text) => {
   expect(readPlainYaml(text)).toBeUndefined();
@@ -103,5 +105,10 @@ test("whatever it takes, it reads and locates as the general parser does", () =>
     .map(([at, text]) => MANIFESTS.slice(0, at) + text + MANIFESTS.slice(at + 1));
   const pieced = fc.tuple(start, textOf(PIECES, 8)).map((parts) => parts.join(""));
   fc.assert(fc.property(pieced, expectAgreement), fuzzRuns(5000));
+  const inQuotes = textOf(["a", " ", "\\", "\n", "\n  ", "\\ ", "\\n", "#", "''"], 8);
+  const quoted = fc
+    .tuple(fc.constantFrom('"', "'"), inQuotes)
+    .map(([mark, text]) => `k: ${mark}${text}${mark}`);
+  fc.assert(fc.property(quoted, expectAgreement), fuzzRuns(3000));
   fc.assert(fc.property(spliced, expectAgreement), fuzzRuns(300));
 });
