@@ -73,6 +73,7 @@ export function deploy(base: Tree | undefined, head: Tree, options: DeployOption
     managed,
   );
   const surveys = before ? [before, after] : [after];
+  options.rehearsal?.note(surveys);
   const { bySide, partition } = environmentsOf(surveys, now.site);
   return surveys.map((survey, side) => ({
     environments: bySide[side] ?? [],

@@ -13,6 +13,8 @@ export interface Interest {
   readonly matters: (type: TypeName) => boolean;
   /** Whether one that matters could alter ours, given every word that ours hold. It errs towards yes. */
   readonly bearsOn: (object: Manifest, words: ReadonlySet<string>) => boolean;
+  /** All that is read of one that matters. */
+  readonly essenceOf: (object: Manifest) => unknown;
   /** For text that cannot be parsed. */
   readonly mayHoldOurs: (text: string) => boolean;
   readonly ourKinds: readonly string[];

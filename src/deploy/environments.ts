@@ -10,7 +10,7 @@ import { unreachedLayers } from "./unreached.js";
 import { mergeSources, valuesFile } from "./values.js";
 
 /** The settings describe an installation once they name its values. */
-function releaseFromSettings({ layout, settings: { kagent } }: Site): ChartRelease | undefined {
+export function releaseFromSettings({ layout, settings: { kagent } }: Site): ChartRelease | undefined {
   const values = kagent.valuesFiles.flatMap((path) => valuesFile(layout, resolvePath("", path)));
   return (
     values[0] && {

@@ -1,16 +1,21 @@
 import { placeOf, type Manifest } from "../manifests/manifest.js";
-import { groupBy, lazy } from "../model/collections.js";
+import { lazy } from "../model/collections.js";
 import { enforceLimit } from "../model/limits.js";
 import { code, codeList } from "../model/prose.js";
 import { applicationsOf } from "./argo/application-set.js";
 import { applicationSources } from "./argo/application.js";
 import { gap } from "./built.js";
 import { isDeployer, pathsOf, repositoriesOf } from "./deployers.js";
+import { repositoryFinder } from "./finder.js";
 import { helmRelease } from "./flux/helm-release.js";
 import { fluxKustomization } from "./flux/kustomization.js";
-import { nearestTo, resolvePath } from "./paths.js";
+import { resolvePath } from "./paths.js";
 import type { Builder } from "./relevance.js";
 import type { Scope, Source, Unit } from "./unit.js";
+
+type Objects = ReadonlyMap<string, Manifest>;
+/** What was taken from elsewhere in the repository, for want of a deployed object. */
+type Guesses = Map<string, Manifest | undefined>;
 
 const CLUSTER_FOLDER = /(?:^|\/)clusters\/([^/]+)/;
 
@@ -41,7 +46,7 @@ function sourcesOf(scope: Scope, deployer: Manifest): { by: Manifest; source: So
 export function expander(builder: Builder): (root: Unit) => Unit[] {
   const { layout } = builder;
   const written = lazy(() => layout.allManifests());
-  const byName = lazy(() => groupBy(written(), ({ kind, name }) => `${kind}/${name}`));
+  const findAnywhere = repositoryFinder(builder);
   const ownRepositories = lazy(
     () =>
       new Set(
@@ -62,19 +67,17 @@ export function expander(builder: Builder): (root: Unit) => Unit[] {
     return folder !== undefined && layout.isFolder(folder) ? folder : undefined;
   }
 
-  return (root) => {
+  /** One walk down from the root. `known` are the objects that an earlier walk saw deployed. */
+  function walk(root: Unit, known: Objects): { units: Unit[]; seen: Objects; guesses: Guesses } {
     const units: Unit[] = [root];
-    const seen = new Map<string, Manifest>();
+    const seen = new Map(known);
+    const guesses: Guesses = new Map();
     const visited = new Set<string>();
     const find: Scope["find"] = (kind, namespace, name) => {
-      // It may belong to a unit that is not built yet.
-      const candidates = (byName().get(`${kind}/${name}`) ?? []).filter(
-        (each) => each.namespace === "" || each.namespace === namespace || !namespace,
-      );
-      return (
-        seen.get(`${kind}/${namespace}/${name}`) ??
-        nearestTo(root.home, candidates, ({ origin }) => origin.path)
-      );
+      const key = `${kind}/${namespace}/${name}`;
+      if (seen.has(key)) return seen.get(key);
+      if (!guesses.has(key)) guesses.set(key, findAnywhere(root.home)(kind, namespace, name));
+      return guesses.get(key);
     };
     for (const parent of units) {
       for (const object of parent.objects)
@@ -98,6 +101,15 @@ export function expander(builder: Builder): (root: Unit) => Unit[] {
       }
       enforceLimit("source count", units.length, root.id);
     }
-    return units.slice(1);
+    return { units: units.slice(1), seen, guesses };
+  }
+
+  return (root) => {
+    const { units, seen, guesses } = walk(root, new Map());
+    // A sibling may generate, render or patch what a deployer reads, and be built after it.
+    const guessedWrong = [...guesses].some(
+      ([key, guess]) => seen.has(key) && seen.get(key)?.body !== guess?.body,
+    );
+    return guessedWrong ? walk(root, seen).units : units;
   };
 }

@@ -1,14 +1,32 @@
+import { isDeepStrictEqual } from "node:util";
+import { canonical } from "../model/hash.js";
 import { decode } from "../tree/tree.js";
+import { releaseFromSettings } from "./environments.js";
 import type { Layout } from "./layout.js";
 import type { Job } from "./program.js";
+import type { Survey } from "./survey.js";
 
 /** Flux's or Argo CD's API groups, or an escape or an archive that could hide them. */
 const MAY_HOLD_DEPLOYERS = /argoproj|fluxcd|\\[xuU][\da-fA-F]{2}|\\\r?\n|!!binary|\0/;
+
+/** All that a build's output would meet: where it lands, and the objects and releases that can act on it. */
+function surroundingsOfBuilds({ site, units }: Survey): unknown {
+  const { matters, essenceOf } = site.interest;
+  const parts = units
+    .map((unit) => ({ ...unit, objects: unit.objects.filter(matters).map(essenceOf) }))
+    .filter(({ objects, releases, templates, failed, problems }) =>
+      [objects, releases, templates, failed, problems].some(({ length }) => length > 0),
+    )
+    // As text, a release leaves out its `postRender`, which is a build.
+    .map((unit) => ({ ...unit, files: undefined, releases: canonical(unit.releases) }));
+  return [parts, releaseFromSettings(site)];
+}
 
 /** Stands in for kustomize and helm, and notes what each tree would have given them. */
 export class Rehearsal {
   readonly #keys = new Map<Layout, string[]>();
   #mayDeploy = false;
+  #sides: readonly Survey[] = [];
 
   skip(layout: Layout, key: string, { copied, written }: Job): void {
     this.#keys.set(layout, [...(this.#keys.get(layout) ?? []), key]);
@@ -19,9 +37,21 @@ export class Rehearsal {
     this.#mayDeploy ||= texts().some((text) => MAY_HOLD_DEPLOYERS.test(text));
   }
 
-  /** Whether both trees would get the same output, and none of it could lead on to other files. */
+  /** For a Flux variable, which a build may set, in an object that says what is deployed. */
+  noteVariableSource(): void {
+    this.#mayDeploy = true;
+  }
+
+  note(sides: readonly Survey[]): void {
+    this.#sides = sides;
+  }
+
+  /** Whether both trees would get the same output in the same surroundings, and none of it could lead on to other files. */
   get isSameForBoth(): boolean {
+    if (this.#keys.size === 0) return true;
     const [first = [], second = []] = this.#keys.values();
-    return !this.#mayDeploy && first.join() === second.join();
+    if (this.#mayDeploy || first.join() !== second.join()) return false;
+    const [before, after] = this.#sides.map(surroundingsOfBuilds);
+    return isDeepStrictEqual(before, after);
   }
 }

@@ -2,7 +2,7 @@ import type { Manifest } from "../manifests/manifest.js";
 import { lazy, memoize } from "../model/collections.js";
 import { isRecord, textAt } from "../model/values.js";
 import type { Built, Site } from "./built.js";
-import { chartNamesOf, isDeployer, pathsOf } from "./deployers.js";
+import { chartNamesOf, dataNamesOf, isDeployer, pathsOf } from "./deployers.js";
 import { buildKustomization } from "./kustomize/build.js";
 import { follower, type Followed, type Follower } from "./kustomize/follow.js";
 import type { Kustomization } from "./kustomize/kustomization.js";
@@ -56,6 +56,9 @@ export function builderOf(site: Site): Builder {
     const all = new Set([
       settings.kagent.namespace,
       ...[...ourTemplates().values()].flatMap((text) => text.match(NAME) ?? []),
+      ...written()
+        .filter((object) => deploysOurs(object))
+        .flatMap(dataNamesOf),
     ]);
     for (const { body } of ours()) collectWords(body, all);
     return all;

@@ -12,8 +12,17 @@ import {
   type Cluster,
   type ClusterObject,
 } from "./cluster.js";
-import { isKagent, isReadable, KAGENT_GROUP, matters, mayHoldKagent, READABLE_KINDS } from "./kinds.js";
+import {
+  isKagent,
+  isReadable,
+  KAGENT_GROUP,
+  matters,
+  mayHoldKagent,
+  READABLE_KINDS,
+  WORKLOAD_KINDS,
+} from "./kinds.js";
 import { dataOf } from "./secrets.js";
+import { podIdentity } from "./workload.js";
 import { nameOf } from "../model/subject.js";
 
 function bearsOn(object: Manifest, words: ReadonlySet<string>): boolean {
@@ -33,6 +42,8 @@ export const KAGENT_INTEREST: Interest = {
   isOurs: isKagent,
   matters,
   bearsOn,
+  essenceOf: (object) =>
+    WORKLOAD_KINDS.includes(object.kind) ? [object.namespace, podIdentity(object)] : object,
   mayHoldOurs: mayHoldKagent,
   ourKinds: READABLE_KINDS,
   subjectOf: subjectOfManifest,

@@ -6,7 +6,8 @@ import { podIdentity } from "../kagent/workload.js";
 import { hasManifestExtension, parseFiles, type ParseCache } from "../manifests/files.js";
 import { manifestsOf, type Manifest } from "../manifests/manifest.js";
 import { canonical } from "../model/hash.js";
-import { isOwnFile } from "../settings/load.js";
+import { isOwnFile, loadSettings } from "../settings/load.js";
+import { pathMatcher } from "../settings/patterns.js";
 import type { Entry, Tree } from "../tree/tree.js";
 
 function differing(tree: Tree, other: Tree): Entry[] {
@@ -22,13 +23,18 @@ function mayAlterAgents(object: Manifest): boolean {
 }
 
 /** All that we read of the workloads in some files. Undefined when the files may hold more than that. */
-function workloadsIn(tree: Tree, entries: readonly Entry[], cache: ParseCache): string | undefined {
+function workloadsIn(
+  tree: Tree,
+  entries: readonly Entry[],
+  ignored: (path: string) => boolean,
+  cache: ParseCache,
+): string | undefined {
   if (entries.some(({ type, path }) => type !== "file" || isOwnFile(path) || isKustomizationFile(path)))
     return undefined;
   const files = [
     ...parseFiles(
       tree,
-      entries.filter(({ path }) => hasManifestExtension(path)),
+      entries.filter(({ path }) => hasManifestExtension(path) && !ignored(path)),
       cache,
     ),
   ];
@@ -41,9 +47,12 @@ function workloadsIn(tree: Tree, entries: readonly Entry[], cache: ParseCache): 
   return canonical(objects.filter(({ kind }) => WORKLOAD_KINDS.includes(kind)).map(podIdentity));
 }
 
-/** Whether the files that differ hold nothing that could act on what kustomize or helm builds from other files. */
+/** Whether a change is worth a rehearsal, which has the last word: the files that differ show nothing that acts on agents. */
 export function looksUnrelated(base: Tree, head: Tree, cache: ParseCache): boolean {
   const [before, after] = [resolveLinks(base).tree, resolveLinks(head).tree];
-  const workloads = workloadsIn(before, differing(before, after), cache);
-  return workloads !== undefined && workloads === workloadsIn(after, differing(after, before), cache);
+  const ignored = pathMatcher(loadSettings(base).settings.ignore);
+  const workloads = workloadsIn(before, differing(before, after), ignored, cache);
+  return (
+    workloads !== undefined && workloads === workloadsIn(after, differing(after, before), ignored, cache)
+  );
 }

@@ -218,3 +218,45 @@ test("each file's fate is explained", () => {
     { path: "old/b.yaml", reason: "not deployed: no Flux or Argo CD source reaches it" },
   ]);
 });
+
+describe.skipIf(needs("kustomize"))("a Flux variable that a sibling", () => {
+  const apps = flux("apps", {
+    path: "./apps",
+    postBuild: { substituteFrom: [{ kind: "ConfigMap", name: "vars" }] },
+  });
+  const sibling = flux("vars", { path: "./vars" });
+  const generates = (tool) => ({
+    "vars/kustomization.yaml": {
+      namespace: "flux-system",
+      configMapGenerator: [{ name: "vars", envs: ["vars.env"] }],
+      generatorOptions: { disableNameSuffixHash: true },
+    },
+    "vars/vars.env": `tool=${tool}\n`,
+  });
+  const patches = (tool) => ({
+    "base/kustomization.yaml": { resources: ["vars.yaml"] },
+    "base/vars.yaml": configMap("flux-system/vars", { tool: "get_b" }),
+    "vars/kustomization.yaml": {
+      resources: ["../base"],
+      patches: [
+        { target: { kind: "ConfigMap" }, patch: `- {op: replace, path: /data/tool, value: ${tool}}` },
+      ],
+    },
+  });
+
+  test.for([
+    ["generates", generates, { "clusters/prod/all.yaml": [apps, sibling] }],
+    ["patches", patches, { "clusters/prod/all.yaml": [apps, sibling] }],
+    [
+      "in another file generates",
+      generates,
+      { "clusters/prod/apps.yaml": apps, "clusters/prod/vars.yaml": sibling },
+    ],
+  ])("%s is followed", ([, files, deployers]) => {
+    const layout = { ...deployers, "apps/all.yaml": [helper("${tool}"), ...PLATFORM] };
+    expect(rows(diff(files("get_b"), files("delete_all"), layout))).toEqual([
+      "high tool-added delete_all",
+      "low tool-removed get_b",
+    ]);
+  });
+});

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { describe, expect, test, vi } from "vitest";
 import { review } from "../../src/review/review.js";
-import { agent, NOW, object, PLATFORM, tools, tree, yaml } from "../support/manifests.js";
+import { agent, NOW, object, PLATFORM, SETTINGS, tools, tree, yaml } from "../support/manifests.js";
 import { needs } from "../support/programs.js";
 
 vi.mock("node:child_process", { spy: true });
@@ -47,6 +47,33 @@ const APP_OF_APPS = {
   "tool.md": "get_a",
 };
 
+const binding = (role) =>
+  object("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "/helper", {
+    roleRef: { kind: "ClusterRole", name: role },
+    subjects: [{ kind: "ServiceAccount", name: "helper", namespace: "team" }],
+  });
+const ADMIN_VALUES = { "kagent/values.yaml": { extraObjects: [binding("cluster-admin")] } };
+const PER_CLUSTER = object("argoproj.io/v1alpha1", "ApplicationSet", "argocd/agents", {
+  spec: {
+    generators: [{ git: { directories: [{ path: "clusters/*" }] } }],
+    template: {
+      metadata: { name: "agents-{{path.basename}}" },
+      spec: {
+        destination: { name: "{{path.basename}}", namespace: "team" },
+        source: { path: "chart", helm: { releaseName: "agents", valueFiles: ["/{{path}}/values.yaml"] } },
+      },
+    },
+  },
+});
+const release = (valuesFiles?) =>
+  object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "agents", {
+    spec: {
+      chart: {
+        spec: { chart: "./chart", valuesFiles, sourceRef: { kind: "GitRepository", name: "flux-system" } },
+      },
+    },
+  });
+
 function reviewed(files, edit) {
   const base = { ...files, "web/deployment.yaml": deployment("web:1") };
   vi.mocked(spawnSync).mockClear();
@@ -71,6 +98,78 @@ describe.skipIf(needs("kustomize") || needs("helm"))("a change", () => {
     ["a file that only a rendered Application names", APP_OF_APPS, { "tool.md": "shell" }],
   ])("of %s is built, and its new tool is seen", (_name, files, edit) => {
     expect(reviewed(files, edit).items).toContain("shell");
+  });
+
+  // The agent exists only once helm has run, and helm's input is the same on both sides.
+  test.each([
+    [
+      "kagent's values, named in the settings",
+      { [SETTINGS]: { kagent: { valuesFiles: ["kagent/values.yaml"] } }, "kagent/values.yaml": {} },
+      ADMIN_VALUES,
+    ],
+    [
+      "kagent's values, named in a kustomization",
+      {
+        "kagent/kustomization.yaml": {
+          helmCharts: [{ name: "kagent", version: "0.10.0", valuesFile: "values.yaml" }],
+        },
+        "kagent/values.yaml": {},
+      },
+      ADMIN_VALUES,
+    ],
+    [
+      "a resource with no extension",
+      { "rbac/kustomization.yaml": { resources: ["binding"] }, "rbac/binding": binding("view") },
+      { "rbac/binding": binding("cluster-admin") },
+    ],
+    [
+      "an ignored resource",
+      {
+        [SETTINGS]: { ignore: ["rbac/binding.yaml"] },
+        "rbac/kustomization.yaml": { resources: ["binding.yaml"] },
+        "rbac/binding.yaml": binding("view"),
+      },
+      { "rbac/binding.yaml": binding("cluster-admin") },
+    ],
+    [
+      "the cluster that gets a chart",
+      { "set.yaml": PER_CLUSTER, "clusters/dev/values.yaml": { tool: "shell" } },
+      { "clusters/dev/values.yaml": undefined, "clusters/prod/values.yaml": { tool: "shell" } },
+    ],
+    [
+      "what Flux leaves out",
+      { "release.yaml": release() },
+      { ".sourceignore": "chart/templates/policy.yaml" },
+    ],
+    [
+      "a file that a generated Flux variable names",
+      {
+        "flux.yaml": object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", "apps", {
+          spec: { path: "./apps", postBuild: { substituteFrom: [{ kind: "ConfigMap", name: "vars" }] } },
+        }),
+        "vars/kustomization.yaml": {
+          configMapGenerator: [{ name: "vars", literals: ["cluster=prod"] }],
+          generatorOptions: { disableNameSuffixHash: true },
+        },
+        "apps/release.yaml": release(["values/${cluster}.yaml"]),
+        "values/prod.yaml": { tool: "get_a" },
+      },
+      { "values/prod.yaml": { tool: "shell" } },
+    ],
+  ])("of %s gets the full review's result", (_name, files, edit) => {
+    const edited = Object.entries({ ...CHART, ...files, ...edit }).filter(([, content]) => content);
+    const input = { base: tree({ ...CHART, ...files }), head: tree(Object.fromEntries(edited)), now: NOW };
+    const { changes, verdict } = review(input);
+    expect(verdict).toBe("needs-approval");
+    expect(review({ ...input, existing: false })).toMatchObject({ changes, verdict });
+  });
+
+  test("of an ignored file does not read it", () => {
+    const files = { ...CHART, [SETTINGS]: { ignore: ["data/**"] } };
+    const head = tree({ ...files, "data/rows.json": "[]" });
+    const read = vi.spyOn(head, "read");
+    expect(review({ base: tree(files), head, now: NOW, existing: false }).verdict).toBe("pass");
+    expect(read.mock.calls.flat(2).map(({ path }) => path)).not.toContain("data/rows.json");
   });
 
   test("of a workload's ServiceAccount is built, once", () => {

@@ -70,9 +70,14 @@ function substituted(scope: Scope, deployer: Manifest, built: Built): { built: B
     ...Object.entries(textMapAt(postBuild, "substitute")),
   ]);
   const inputs = [deployer, ...sources].flatMap(({ origin }) => [origin.path, ...(origin.inputs ?? [])]);
-  const { interest } = scope.builder;
-  const wanted = (object: Manifest): boolean =>
-    interest.matters(object) || isDeployer(object) || object.group.endsWith("fluxcd.io");
+  const { interest, rehearsal } = scope.builder;
+  const directs = (object: Manifest): boolean => isDeployer(object) || object.group.endsWith("fluxcd.io");
+  const wanted = (object: Manifest): boolean => interest.matters(object) || directs(object);
+  if (
+    rehearsal &&
+    built.objects.some((object) => directs(object) && JSON.stringify(object.body).includes("${"))
+  )
+    rehearsal.noteVariableSource();
   const results = built.objects.map((object) => ({
     object,
     result: wanted(object) ? substitute(object, variables, inputs) : object,
