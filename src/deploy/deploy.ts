@@ -7,12 +7,11 @@ import type { Tree } from "../tree/tree.js";
 import type { Site } from "./built.js";
 import type { BaseSurvey } from "./cache.js";
 import type { Deployment } from "./deployment.js";
-import { discover } from "./discover.js";
 import { environmentsOf } from "./environments.js";
 import { explainFiles } from "./explain.js";
 import { layoutOf } from "./layout.js";
 import { keepInView, silentTemplates, stayingLive } from "./out-of-view.js";
-import { builderOf } from "./relevance.js";
+import { settledUnits } from "./settle.js";
 import { isManaged, surveyOf, type Survey } from "./survey.js";
 import type { Unit } from "./unit.js";
 import { standInProblems, unreadableProblems } from "./unreadable.js";
@@ -27,7 +26,7 @@ function unitsOf(tree: Tree, { files = [], ...options }: DeployOptions): { site:
     ...options,
     layout: layoutOf(tree, options.cache.parsed, files, pathMatcher(options.settings.ignore)),
   };
-  return { site, units: discover(builderOf(site)) };
+  return { site, units: settledUnits(site) };
 }
 
 function namespacesOf({ site: { layout, settings }, units }: Survey): Set<string> {

@@ -67,13 +67,6 @@ export function chartNamesOf(deployer: Manifest): string[] {
     : [];
 }
 
-/** The ConfigMaps and Secrets from which Flux takes its variables or values. */
-export function dataNamesOf({ body }: Manifest): string[] {
-  return [...listAt(body, "spec", "postBuild", "substituteFrom"), ...listAt(body, "spec", "valuesFrom")].map(
-    (from) => textAt(from, "name"),
-  );
-}
-
 /** What it takes its files from: a URL, or the name of a Flux source. */
 export function repositoriesOf(deployer: Manifest): string[] {
   if (deployer.kind === "Kustomization") return [textAt(deployer.body, "spec", "sourceRef", "name")];

@@ -3,9 +3,10 @@ import { pathMatcher } from "../settings/patterns.js";
 import { NOTHING_BUILT, withDefaultNamespace, type Built } from "./built.js";
 import { isDeployer, mentionsDeployers, pathsOf } from "./deployers.js";
 import { expander } from "./expand.js";
+import type { Answerer } from "./flux/lookup.js";
 import { buildChart } from "./helm/render.js";
 import { isKustomizationFile } from "./layout.js";
-import { childPath, folderOf, isUnder, resolvePath } from "./paths.js";
+import { childPath, folderOf, isUnder, resolvePath, UNDEPLOYED_FOLDERS } from "./paths.js";
 import type { Builder } from "./relevance.js";
 import type { Unit } from "./unit.js";
 import { valuesFile } from "./values.js";
@@ -17,8 +18,6 @@ interface Candidate {
   readonly mayHoldDeployers: boolean;
   readonly units: () => Unit[];
 }
-
-export const UNDEPLOYED_FOLDERS = /(^|\/)(tests?|examples|docs)\//;
 
 function unit(id: string, home: string, built: Built, leftOutBy?: string): Unit {
   const { objects, files, releases, problems, templates, failed } = built;
@@ -122,9 +121,9 @@ function outermostFirst({ layout }: Builder, carriers: readonly Candidate[]): Ca
 }
 
 /** Everything that the tree deploys, or may. Each file is in as few units as really deploy it. */
-export function discover(builder: Builder): Unit[] {
+export function discover(builder: Builder, answer: Answerer): Unit[] {
   const candidates = candidatesOf(builder);
-  const expand = expander(builder);
+  const expand = expander(builder, answer);
   const filesOf = (units: readonly Unit[]): Set<string> => new Set(units.flatMap(({ files }) => files));
   let roots: { file: string; own: Unit[]; deployed: Unit[]; reached: Set<string> }[] = [];
   const carriers = candidates.filter(

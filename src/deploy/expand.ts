@@ -6,18 +6,12 @@ import { applicationsOf } from "./argo/application-set.js";
 import { applicationSources } from "./argo/application.js";
 import { gap } from "./built.js";
 import { isDeployer, pathsOf, repositoriesOf } from "./deployers.js";
-import { repositoryFinder } from "./finder.js";
 import { helmRelease } from "./flux/helm-release.js";
 import { fluxKustomization } from "./flux/kustomization.js";
-import { resolvePath } from "./paths.js";
+import type { Answerer } from "./flux/lookup.js";
+import { clusterFolderOf, resolvePath } from "./paths.js";
 import type { Builder } from "./relevance.js";
-import type { Scope, Source, Unit } from "./unit.js";
-
-type Objects = ReadonlyMap<string, Manifest>;
-/** What was taken from elsewhere in the repository, for want of a deployed object. */
-type Guesses = Map<string, Manifest | undefined>;
-
-const CLUSTER_FOLDER = /(?:^|\/)clusters\/([^/]+)/;
+import type { Lookup, Scope, Source, Unit } from "./unit.js";
 
 function sourcesOf(scope: Scope, deployer: Manifest): { by: Manifest; source: Source }[] {
   const by = (maker: Manifest) => (source: Source) => ({ by: maker, source });
@@ -43,10 +37,9 @@ function sourcesOf(scope: Scope, deployer: Manifest): { by: Manifest; source: So
 }
 
 /** Gives what the Flux and Argo CD objects in a unit deploy, and what those in that deploy in turn. */
-export function expander(builder: Builder): (root: Unit) => Unit[] {
+export function expander(builder: Builder, answer: Answerer): (root: Unit) => Unit[] {
   const { layout } = builder;
   const written = lazy(() => layout.allManifests());
-  const findAnywhere = repositoryFinder(builder);
   const ownRepositories = lazy(
     () =>
       new Set(
@@ -67,25 +60,24 @@ export function expander(builder: Builder): (root: Unit) => Unit[] {
     return folder !== undefined && layout.isFolder(folder) ? folder : undefined;
   }
 
-  /** One walk down from the root. `known` are the objects that an earlier walk saw deployed. */
-  function walk(root: Unit, known: Objects): { units: Unit[]; seen: Objects; guesses: Guesses } {
+  return (root) => {
     const units: Unit[] = [root];
-    const seen = new Map(known);
-    const guesses: Guesses = new Map();
+    const seen = new Map<string, Manifest>();
     const visited = new Set<string>();
-    const find: Scope["find"] = (kind, namespace, name) => {
-      const key = `${kind}/${namespace}/${name}`;
-      if (seen.has(key)) return seen.get(key);
-      if (!guesses.has(key)) guesses.set(key, findAnywhere(root.home)(kind, namespace, name));
-      return guesses.get(key);
-    };
     for (const parent of units) {
       for (const object of parent.objects)
         seen.set(`${object.kind}/${object.namespace}/${object.name}`, object);
       for (const deployer of parent.objects.filter(isDeployer)) {
         const cluster =
-          parent.cluster ??
-          (deployer.group === "argoproj.io" ? undefined : CLUSTER_FOLDER.exec(root.home)?.[1]);
+          parent.cluster ?? (deployer.group === "argoproj.io" ? undefined : clusterFolderOf(root.home));
+        const lookups: Lookup[] = [];
+        const find: Scope["find"] = (kind, namespace, name) => {
+          const query = { kind, namespace, name, cluster, home: root.home };
+          const above = seen.get(`${kind}/${namespace}/${name}`);
+          const found = above ?? answer(query);
+          lookups.push({ ...query, found, isCertain: above !== undefined });
+          return found;
+        };
         for (const { by, source } of sourcesOf({ builder, find, localFolder }, deployer)) {
           const id = [cluster, by.kind, by.namespace, by.name, source.key].join("/");
           if (!visited.has(id))
@@ -95,21 +87,13 @@ export function expander(builder: Builder): (root: Unit) => Unit[] {
               home: root.home,
               cluster: source.destination ?? cluster,
               deployer: by,
+              lookups,
             });
           visited.add(id);
         }
       }
       enforceLimit("source count", units.length, root.id);
     }
-    return { units: units.slice(1), seen, guesses };
-  }
-
-  return (root) => {
-    const { units, seen, guesses } = walk(root, new Map());
-    // A sibling may generate, render or patch what a deployer reads, and be built after it.
-    const guessedWrong = [...guesses].some(
-      ([key, guess]) => seen.has(key) && seen.get(key)?.body !== guess?.body,
-    );
-    return guessedWrong ? walk(root, seen).units : units;
+    return units.slice(1);
   };
 }

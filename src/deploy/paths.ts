@@ -2,6 +2,13 @@ import { normalize } from "node:path/posix";
 
 // Paths are from the tree's root, which is "".
 
+export const UNDEPLOYED_FOLDERS = /(^|\/)(tests?|examples|docs)\//;
+
+/** Flux's convention. */
+export function clusterFolderOf(folder: string): string | undefined {
+  return /(?:^|\/)clusters\/([^/]+)/.exec(folder)?.[1];
+}
+
 /** Undefined when it leaves the tree. */
 export function resolvePath(folder: string, relative: string): string | undefined {
   const path = normalize(`${folder || "."}/${relative}`).replace(/^\.\/|\/$/g, "");

@@ -11,6 +11,7 @@ import { valueAt } from "../model/values.js";
 import { decode, type Entry } from "../tree/tree.js";
 import { gap, type Site } from "./built.js";
 import type { Rendered } from "./cache.js";
+import type { Layout } from "./layout.js";
 
 // kustomize and helm read untrusted input. They get a scratch copy with no links, no environment and no PATH.
 
@@ -121,6 +122,9 @@ function execute(path: string, scratch: string, { program, args }: Job): string 
       };
 }
 
+/** A failure may pass, so it is remembered only for as long as its tree is being looked at. */
+const failures = new WeakMap<Layout, Map<string, Failure>>();
+
 /** Runs a program, or remembers what it gave for the same input. */
 export function runProgram(site: Site, job: Job): Rendered | Failure {
   const path = findProgram(job.program);
@@ -142,6 +146,14 @@ export function runProgram(site: Site, job: Job): Rendered | Failure {
   }
   const known = site.cache.rendered.get(key);
   if (known) return known;
+  const failed = failures.get(site.layout) ?? new Map<string, Failure>();
+  failures.set(site.layout, failed);
+  const result = failed.get(key) ?? runAnew(site, job, path, key);
+  if ("cause" in result) failed.set(key, result);
+  return result;
+}
+
+function runAnew(site: Site, job: Job, path: string, key: string): Rendered | Failure {
   const scratch = mkdtempSync(join(tmpdir(), "kagent-review-"));
   try {
     fill(scratch, site, job);

@@ -37,8 +37,8 @@ export class Rehearsal {
     this.#mayDeploy ||= texts().some((text) => MAY_HOLD_DEPLOYERS.test(text));
   }
 
-  /** For a Flux variable, which a build may set, in an object that says what is deployed. */
-  noteVariableSource(): void {
+  /** For Flux variables and values, which a build may make, where they can decide what else is read. */
+  noteIndirection(): void {
     this.#mayDeploy = true;
   }
 

@@ -2,10 +2,16 @@ import type { Manifest } from "../manifests/manifest.js";
 import { lazy, memoize } from "../model/collections.js";
 import { isRecord, textAt } from "../model/values.js";
 import type { Built, Site } from "./built.js";
-import { chartNamesOf, dataNamesOf, isDeployer, pathsOf } from "./deployers.js";
+import { chartNamesOf, isDeployer, pathsOf } from "./deployers.js";
 import { buildKustomization } from "./kustomize/build.js";
 import { follower, type Followed, type Follower } from "./kustomize/follow.js";
 import type { Kustomization } from "./kustomize/kustomization.js";
+
+export type Named = Pick<Manifest, "kind" | "name">;
+
+export function keyOf({ kind, name }: Named): string {
+  return `${kind}/${name}`;
+}
 
 /** Builds sources, and knows which can affect objects of ours: only those are worth a program, or a word. */
 export interface Builder extends Site, Follower {
@@ -20,6 +26,10 @@ export interface Builder extends Site, Follower {
   /** Whether its own patches and generators speak of ours. */
   mentionsOurs(kustomization: Kustomization): boolean;
   canAffectOurs(followed: Followed): boolean;
+  /** Whether a source that `mayMake` some objects is to be built, for one that Flux reads on the way to ours. */
+  isWanted(mayMake: (object: Named) => boolean): boolean;
+  /** Whether it left unbuilt something that may make one of these. */
+  passedOver(objects: readonly Named[]): boolean;
 }
 
 const NAME = /[a-z\d][a-z\d-]*/g;
@@ -35,8 +45,23 @@ function collectWords(value: unknown, words: Set<string>): void {
   }
 }
 
-export function builderOf(site: Site): Builder {
+/** A prefix or suffix may be added at any level, so then a part of the name will do. */
+function mayMake({ objects, kustomizations }: Followed, { kind, name }: Named): boolean {
+  const renames = kustomizations.some(({ fields }) => fields.namePrefix ?? fields.nameSuffix);
+  const generated = kustomizations.flatMap(
+    ({ fields }) =>
+      (kind === "ConfigMap" ? fields.configMapGenerator : kind === "Secret" ? fields.secretGenerator : []) ??
+      [],
+  );
+  return [...generated, ...objects.filter((object) => object.kind === kind)].some((each) =>
+    renames ? name.includes(each.name) : name === each.name,
+  );
+}
+
+/** `wanted` are the objects that Flux reads on the way to ours. */
+export function builderOf(site: Site, wanted: readonly Named[]): Builder {
   const { layout, interest, settings } = site;
+  const wantedKeys = new Set(wanted.map(keyOf));
   const following = follower(layout);
   const written = lazy(() => layout.allManifests());
   const ours = lazy(() => written().filter(interest.isOurs));
@@ -56,9 +81,6 @@ export function builderOf(site: Site): Builder {
     const all = new Set([
       settings.kagent.namespace,
       ...[...ourTemplates().values()].flatMap((text) => text.match(NAME) ?? []),
-      ...written()
-        .filter((object) => deploysOurs(object))
-        .flatMap(dataNamesOf),
     ]);
     for (const { body } of ours()) collectWords(body, all);
     return all;
@@ -91,6 +113,7 @@ export function builderOf(site: Site): Builder {
   const bears = (object: Manifest): boolean =>
     interest.isOurs(object) ||
     deploysOurs(object) ||
+    wantedKeys.has(keyOf(object)) ||
     (interest.matters(object) && hasOurs() && interest.bearsOn(object, words()));
   const transformText = memoize(({ fields, inputs }: Kustomization) =>
     [JSON.stringify({ ...fields, resources: undefined }), ...layout.texts(inputs)].join("\n"),
@@ -104,6 +127,13 @@ export function builderOf(site: Site): Builder {
     kustomizations.some(({ helmCharts }) =>
       helmCharts.some(({ entry }) => isRecord(entry) && entry.name === interest.chartName),
     );
+
+  const unbuilt: ((object: Named) => boolean)[] = [];
+  function isWanted(makes: (object: Named) => boolean): boolean {
+    if (wanted.some(makes)) return true;
+    unbuilt.push(makes);
+    return false;
+  }
 
   function canAffectOurs({ objects, kustomizations }: Followed): boolean {
     if (objects.some(bears)) return true;
@@ -135,7 +165,11 @@ export function builderOf(site: Site): Builder {
     bears,
     yieldsOurs,
     mentionsOurs,
-    canAffectOurs: memoize(canAffectOurs),
+    canAffectOurs: memoize(
+      (followed) => canAffectOurs(followed) || isWanted((object) => mayMake(followed, object)),
+    ),
+    isWanted,
+    passedOver: (objects) => unbuilt.some((makes) => objects.some(makes)),
   };
   return builder;
 }

@@ -2,8 +2,7 @@ import type { Manifest } from "../manifests/manifest.js";
 import { lazy } from "../model/collections.js";
 import type { Subject } from "../model/subject.js";
 import type { Site } from "./built.js";
-import { UNDEPLOYED_FOLDERS } from "./discover.js";
-import { folderOf } from "./paths.js";
+import { folderOf, UNDEPLOYED_FOLDERS } from "./paths.js";
 import type { Unit } from "./unit.js";
 
 /** One object that matters, with its final namespace and the unit that yields it. */

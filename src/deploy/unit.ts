@@ -19,6 +19,21 @@ export interface Source extends Built {
   readonly pinAt: Place;
 }
 
+/** An object that a Flux object names, and where that stands. */
+export interface Query {
+  readonly kind: string;
+  readonly namespace: string;
+  readonly name: string;
+  readonly cluster: string | undefined;
+  readonly home: string;
+}
+
+export interface Lookup extends Query {
+  readonly found: Manifest | undefined;
+  /** It was found on the way down to the one who asks. */
+  readonly isCertain: boolean;
+}
+
 /** One thing that is deployed as a whole: a source, or a kustomization, chart or file that stands alone. */
 export interface Unit extends Built, Partial<Omit<Source, keyof Built>> {
   /** The same on both sides. */
@@ -27,6 +42,7 @@ export interface Unit extends Built, Partial<Omit<Source, keyof Built>> {
   readonly home: string;
   readonly cluster?: string;
   readonly deployer?: Manifest;
+  readonly lookups?: readonly Lookup[];
   /** The kustomization of its folder, if that does not list it. */
   readonly leftOutBy?: string;
 }

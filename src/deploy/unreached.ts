@@ -4,8 +4,7 @@ import { canonical } from "../model/hash.js";
 import type { Problem } from "../model/problem.js";
 import { code, type Prose } from "../model/prose.js";
 import type { Environment } from "./deployment.js";
-import { UNDEPLOYED_FOLDERS } from "./discover.js";
-import { nearestTo } from "./paths.js";
+import { nearestTo, UNDEPLOYED_FOLDERS } from "./paths.js";
 import type { Placed, Survey } from "./survey.js";
 
 const NAME = "not deployed";

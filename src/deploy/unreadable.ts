@@ -6,9 +6,8 @@ import { code } from "../model/prose.js";
 import { pathMatcher } from "../settings/patterns.js";
 import { decode } from "../tree/tree.js";
 import { gap } from "./built.js";
-import { UNDEPLOYED_FOLDERS } from "./discover.js";
 import { isKustomizationFile } from "./layout.js";
-import { folderOf, foldersAbove } from "./paths.js";
+import { folderOf, foldersAbove, UNDEPLOYED_FOLDERS } from "./paths.js";
 import type { Survey } from "./survey.js";
 
 const LFS_POINTER = /^version https:\/\/git-lfs/;

@@ -127,6 +127,7 @@ export function helmRelease(scope: Scope, release: Manifest): Source {
     postRender: postRenderer(builder, patches),
   };
   if (path !== undefined) {
+    if (valueAt(release.body, "spec", "valuesFrom")) builder.rehearsal?.noteIndirection();
     const files = textsAt(chart.spec, "valuesFiles").flatMap((file) =>
       valuesFile(layout, resolvePath("", file)),
     );

@@ -77,7 +77,7 @@ function substituted(scope: Scope, deployer: Manifest, built: Built): { built: B
     rehearsal &&
     built.objects.some((object) => directs(object) && JSON.stringify(object.body).includes("${"))
   )
-    rehearsal.noteVariableSource();
+    rehearsal.noteIndirection();
   const results = built.objects.map((object) => ({
     object,
     result: wanted(object) ? substitute(object, variables, inputs) : object,

@@ -7,6 +7,7 @@ import { contentOf, gap, NOTHING_BUILT, withDefaultNamespace, type Built, type S
 import type { Rendered } from "../cache.js";
 import type { ChartRelease, ValuesSource } from "../deployment.js";
 import { mentionsDeployers } from "../deployers.js";
+import { isKustomizationFile } from "../layout.js";
 import { childPath } from "../paths.js";
 import { failureProblem, runProgram, type Failure } from "../program.js";
 import type { Builder } from "../relevance.js";
@@ -138,7 +139,7 @@ export function buildChart(builder: Builder, install: Install): Built {
   );
   const files = unique([
     ...copy.files.filter((path) => !layout.parsed.has(path) || layout.manifests(path).length === 0),
-    ...given.filter((path) => layout.manifests(path).length === 0),
+    ...given.filter((path) => layout.manifests(path).length === 0 && !isKustomizationFile(path)),
   ]);
   const wanted = copy.dropped.filter(({ entry }) => textAt(entry, "name") === interest.chartName);
   const releases = wanted.flatMap((dependency) => umbrellaRelease(builder, install, dependency));
@@ -158,7 +159,13 @@ export function buildChart(builder: Builder, install: Install): Built {
       (text) =>
         mentionsDeployers(text) || (/RoleBinding|NetworkPolicy/.test(text) && builder.namesOurs(text)),
     );
-  if (paths.length === 0 || (!holdsOurs && !mayLead)) return { ...NOTHING_BUILT, files, releases };
+  const feedsFlux =
+    !holdsOurs &&
+    builder.isWanted(({ kind, name }) =>
+      texts.some((text) => text.includes(`kind: ${kind}`) && text.includes(`name: ${name}`)),
+    );
+  if (paths.length === 0 || (!holdsOurs && !mayLead && !feedsFlux))
+    return { ...NOTHING_BUILT, files, releases };
 
   const result = render(
     builder,
@@ -187,7 +194,7 @@ export function buildChart(builder: Builder, install: Install): Built {
       files,
       releases,
       failed: [...files, ...copy.files],
-      problems: holdsOurs ? [...dropped, failure] : [],
+      problems: holdsOurs || feedsFlux ? [...dropped, failure] : [],
     };
   }
   const { objects } = withDefaultNamespace(
