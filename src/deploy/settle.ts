@@ -13,12 +13,13 @@ import type { Lookup, Unit } from "./unit.js";
 /** Each link of a chain of generated variables takes one. */
 const MOST_ROUNDS = 8;
 
-function mayConcernUs({ bears, layout, interest }: Builder, unit: Unit): boolean {
+function mayConcernUs(builder: Builder, unit: Unit): boolean {
+  const { layout, interest } = builder;
   const { objects, releases, templates, failed, deployer, path } = unit;
   const chart = path === undefined ? undefined : layout.fields(childPath(path, "Chart.yaml"));
   return (
     releases.length + templates.length + failed.length > 0 ||
-    [...objects, ...(deployer ? [deployer] : [])].some(bears) ||
+    [...objects, ...(deployer ? [deployer] : [])].some((object) => builder.bears(object)) ||
     listAt(chart, "dependencies").some((entry) => textAt(entry, "name") === interest.chartName)
   );
 }

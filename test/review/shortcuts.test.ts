@@ -96,6 +96,14 @@ test("nor when another environment gains what an untouched agent lacks", () => {
   expectSame(tree(files, settings), tree({ ...files, "dev/new.yaml": agent("new") }, settings), newCache());
 });
 
+test("nor when a parent stops sending the header that an untouched sub-agent passes on", () => {
+  const files = (headersFrom) => ({
+    "child.yaml": agent("child", { tools: [tools("crm", ["get_a"], { allowedHeaders: ["X-Tenant"] })] }),
+    "parent.yaml": agent("parent", { tools: [subAgent("child", {}, { headersFrom })] }),
+  });
+  expectSame(tree(files([{ name: "X-Tenant", value: "a" }])), tree(files([])), newCache());
+});
+
 test("nor when a loop closes far below an untouched agent", () => {
   const chain = (...last) => ({
     "low.yaml": agent("low", { tools: last.map((name) => subAgent(name)) }),
