@@ -18,6 +18,11 @@ export function isDeployer({ kind, group }: Manifest): boolean {
   return GROUPS.get(kind) === group;
 }
 
+/** A deployer, or another of Flux's objects, such as the source that one reads. */
+export function directsDeployment(object: Manifest): boolean {
+  return isDeployer(object) || object.group.endsWith("fluxcd.io");
+}
+
 /** For text that cannot be parsed, such as a chart's template. */
 export function mentionsDeployers(text: string): boolean {
   return /argoproj\.io\/|toolkit\.fluxcd\.io\//.test(text);

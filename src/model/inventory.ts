@@ -1,3 +1,4 @@
+import { unique } from "./collections.js";
 import type { Location } from "./location.js";
 import type { Prose } from "./prose.js";
 import type { AgentSummary } from "./review.js";
@@ -29,6 +30,10 @@ export interface AgentInventory extends AgentSummary {
 export interface Unread {
   readonly path: string;
   readonly message: Prose;
+}
+
+export function unreadPaths(unread: readonly Unread[]): string[] {
+  return unique(unread.map(({ path }) => path));
 }
 
 export interface AgentList {

@@ -1,6 +1,5 @@
 import type { BlockContent } from "mdast";
-import type { AgentInventory, AgentList, HeldTool } from "../model/inventory.js";
-import { unique } from "../model/collections.js";
+import { unreadPaths, type AgentInventory, type AgentList, type HeldTool } from "../model/inventory.js";
 import { code, codeList, count, type Prose } from "../model/prose.js";
 import { nameOf, qualifiedName } from "../model/subject.js";
 import { bullets, heading, inline, paragraph, serialise, table } from "./nodes.js";
@@ -70,7 +69,7 @@ function agentBlocks(agent: AgentInventory, most: number): BlockContent[] {
 
 /** The most powerful tools come first, so they are the last to go when it must shrink. */
 export function agentsMarkdown({ agents, unread }: AgentList, maxBytes = Infinity): string {
-  const paths = unique(unread.map(({ path: each }) => each));
+  const paths = unreadPaths(unread);
   const caveat =
     paths.length > 0 ? [paragraph(`This may be incomplete. Not all was read of ${codeList(paths)}.`)] : [];
   const longest = agents.reduce(

@@ -11,7 +11,13 @@ import { findLines } from "../manifests/locate.js";
 import { placeOf } from "../manifests/manifest.js";
 import { compareText, groupBy, unique } from "../model/collections.js";
 import { InputError } from "../model/errors.js";
-import { isCalled, type AgentInventory, type AgentList, type HeldTool } from "../model/inventory.js";
+import {
+  isCalled,
+  unreadPaths,
+  type AgentInventory,
+  type AgentList,
+  type HeldTool,
+} from "../model/inventory.js";
 import { nearest } from "../model/nearest.js";
 import { codeList } from "../model/prose.js";
 import { redact } from "../model/secrets.js";
@@ -102,7 +108,7 @@ export function listAgents({ tree, base = tree, name, tool, now }: AgentsInput):
       all.map(({ agent }) => nameOf(agent.object.subject)),
       3,
     );
-    const paths = unique(unread.map(({ path }) => path));
+    const paths = unreadPaths(unread);
     const doubt = paths.length > 0 ? ` It may be in what could not be read: ${codeList(paths)}.` : "";
     throw new InputError(`There is no agent named ${name}.${meant ? ` Did you mean ${meant}?` : ""}${doubt}`);
   }

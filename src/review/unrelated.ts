@@ -1,4 +1,4 @@
-import { isDeployer } from "../deploy/deployers.js";
+import { directsDeployment } from "../deploy/deployers.js";
 import { isKustomizationFile } from "../deploy/layout.js";
 import { resolveLinks } from "../deploy/links.js";
 import { matters, WORKLOAD_KINDS } from "../kagent/kinds.js";
@@ -19,7 +19,7 @@ function differing(tree: Tree, other: Tree): Entry[] {
 
 function mayAlterAgents(object: Manifest): boolean {
   if (WORKLOAD_KINDS.includes(object.kind)) return false;
-  return matters(object) || isDeployer(object) || object.group.endsWith("fluxcd.io");
+  return matters(object) || directsDeployment(object);
 }
 
 /** All that we read of the workloads in some files. Undefined when the files may hold more than that. */

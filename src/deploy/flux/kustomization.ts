@@ -3,7 +3,7 @@ import { unique } from "../../model/collections.js";
 import { code } from "../../model/prose.js";
 import { listAt, recordAt, textAt, textMapAt, textsAt, valueAt, type Fields } from "../../model/values.js";
 import { contentOf, gap, NOTHING_BUILT, type Built } from "../built.js";
-import { isDeployer } from "../deployers.js";
+import { directsDeployment } from "../deployers.js";
 import { buildKustomization } from "../kustomize/build.js";
 import { edited, sanitize, type Kustomization } from "../kustomize/kustomization.js";
 import { foldersAbove, isUnder, resolvePath } from "../paths.js";
@@ -71,11 +71,10 @@ function substituted(scope: Scope, deployer: Manifest, built: Built): { built: B
   ]);
   const inputs = [deployer, ...sources].flatMap(({ origin }) => [origin.path, ...(origin.inputs ?? [])]);
   const { interest, rehearsal } = scope.builder;
-  const directs = (object: Manifest): boolean => isDeployer(object) || object.group.endsWith("fluxcd.io");
-  const wanted = (object: Manifest): boolean => interest.matters(object) || directs(object);
+  const wanted = (object: Manifest): boolean => interest.matters(object) || directsDeployment(object);
   if (
     rehearsal &&
-    built.objects.some((object) => directs(object) && JSON.stringify(object.body).includes("${"))
+    built.objects.some((object) => directsDeployment(object) && JSON.stringify(object.body).includes("${"))
   )
     rehearsal.noteIndirection();
   const results = built.objects.map((object) => ({
