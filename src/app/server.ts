@@ -5,19 +5,20 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Probot, type ProbotOctokit } from "probot";
 import type { Engine } from "../gate/reviewer.js";
 import { WEBHOOK_PATH } from "../github/app-manifest.js";
-import { githubFetch } from "../github/client.js";
+import { githubFetch } from "../github/fetch.js";
 import { patientFetch } from "../github/rate-limit.js";
 import { InputError } from "../model/errors.js";
 import { textAt } from "../model/values.js";
 import type { Config } from "./config.js";
 import { queueEvents } from "./events.js";
+import { logFields } from "./log.js";
 import { MemoryQueue } from "./memory-queue.js";
 import { newMetrics, type Metrics } from "./metrics.js";
 import { AppOctokit } from "./octokit.js";
 import type { Queue, Worker } from "./queue.js";
 import { requestListener } from "./routes.js";
 import { sweeper } from "./sweep.js";
-import { createWorker, logFields } from "./worker.js";
+import { createWorker } from "./worker.js";
 
 export interface RunningServer {
   readonly webhookUrl: string;

@@ -1,25 +1,19 @@
 import type { Probot } from "probot";
-import type { Gate } from "../gate/gate.js";
 import type { Engine } from "../gate/reviewer.js";
 import { statusOf } from "../github/client.js";
-import { gitTokens } from "../github/git-tokens.js";
 import { waitAfter } from "../github/rate-limit.js";
 import { InputError } from "../model/errors.js";
-import { redact } from "../model/secrets.js";
 import { MirrorStore } from "../tree/mirror-store.js";
 import { FetchError, type Mirror } from "../tree/mirror.js";
 import type { Config } from "./config.js";
 import { quietly, type Job } from "./jobs.js";
+import { logFields } from "./log.js";
 import type { Metrics } from "./metrics.js";
 import type { Worker } from "./queue.js";
+import { gateOpener } from "./open-gate.js";
 import { runTask, type Done } from "./tasks.js";
 
 const RETRY_WAITS_MS = [2000, 15_000, 60_000];
-
-/** The stack alone: an Octokit error also carries its whole request. */
-export function logFields(error: unknown): { error: string } {
-  return { error: redact((error instanceof Error ? error.stack : undefined) ?? String(error)) };
-}
 
 /** A fault that may pass. A refusal of the input, or of our rights, will be the same next time. */
 function isPassing(error: unknown): boolean {
@@ -41,10 +35,8 @@ export async function createWorker(
   engine: Engine,
   metrics: Metrics,
 ): Promise<Worker> {
-  const app = await probot.auth();
-  const tokenFor = gitTokens(app);
+  const gateOf = await gateOpener(probot, config, engine);
   const mirrors = new MirrorStore(config.cacheDirectory, config);
-  let slug: string | undefined;
 
   const logOf = ({ source, task }: Job): Probot["log"] =>
     probot.log.child({
@@ -55,33 +47,6 @@ export async function createWorker(
   const onError = (job: Job, error: unknown): void => {
     logOf(job).error(logFields(error), "Job failed");
   };
-
-  async function gateOf(
-    { source: { installationId, repositoryId, owner, repo } }: Job,
-    mirror: Mirror,
-    logError: Gate["logError"],
-  ): Promise<Gate> {
-    slug ??= (await app.rest.apps.getAuthenticated()).data?.slug;
-    // An event's own client would share one rate limiter among all installations.
-    const api = {
-      client: await probot.auth(installationId),
-      owner,
-      repo,
-      appId: config.appId,
-      login: `${slug ?? ""}[bot]`,
-    };
-    const gitToken = (): Promise<string> => tokenFor(installationId, repositoryId);
-    return {
-      ...engine,
-      api,
-      repositoryId,
-      mirror,
-      gitToken,
-      signingKey: config.privateKey,
-      now: Date.now,
-      logError,
-    };
-  }
 
   async function attempt(job: Job, mirror: Mirror): Promise<Job[]> {
     const errors: unknown[] = [];

@@ -33,26 +33,8 @@ export function toPerson(user: unknown): Person | undefined {
   return id ? { id, login: textAt(user, "login"), bot: textAt(user, "type") !== "User" } : undefined;
 }
 
-/** Anyone can copy our text, so only the author tells. A person who acts through the App has its id on their comments too. */
-export function isOurs({ appId, login }: RepositoryApi, comment: object): boolean {
-  if (appId === undefined) return textAt(comment, "user", "login") === login;
-  return (
-    valueAt(comment, "performed_via_github_app", "id") === appId && textAt(comment, "user", "type") === "Bot"
-  );
-}
-
 /** GitHub counts bytes, although its documentation says characters. It holds for checks and comments. */
 export const MAX_BODY_BYTES = 65_535;
-
-const API_VERSION = "2022-11-28";
-const TIMEOUT_MS = 30_000;
-
-/** For Octokit's `request.fetch`: pins the API version, and gives each attempt a time limit of its own. */
-export const githubFetch: typeof fetch = (url, init) => {
-  const headers = new Headers(init?.headers);
-  headers.set("x-github-api-version", API_VERSION);
-  return fetch(url, { ...init, headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
-};
 
 /** The HTTP status of a failed call. Octokit gives a network error 500. */
 export function statusOf(error: unknown): number | undefined {

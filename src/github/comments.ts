@@ -1,4 +1,5 @@
-import { isOurs, MAX_BODY_BYTES, statusOf, toPerson, type Person, type RepositoryApi } from "./client.js";
+import { textAt, valueAt } from "../model/values.js";
+import { MAX_BODY_BYTES, statusOf, toPerson, type Person, type RepositoryApi } from "./client.js";
 import { writeOnce } from "./write-once.js";
 
 export interface Comment {
@@ -15,6 +16,14 @@ const MARKER = "<!-- kagent-review -->\n\n";
 
 /** What is left for a report once it is marked. */
 export const MAX_REPORT_BYTES = MAX_BODY_BYTES - MARKER.length;
+
+/** Anyone can copy our text, so only the author tells. A person who acts through the App has its id on their comments too. */
+function isOurs({ appId, login }: RepositoryApi, comment: object): boolean {
+  if (appId === undefined) return textAt(comment, "user", "login") === login;
+  return (
+    valueAt(comment, "performed_via_github_app", "id") === appId && textAt(comment, "user", "type") === "Bot"
+  );
+}
 
 export async function listComments(api: RepositoryApi, number: number): Promise<Comment[]> {
   const { client, owner, repo } = api;

@@ -1,6 +1,7 @@
 import { Octokit } from "@octokit/rest";
 import { valueAt } from "../model/values.js";
-import { githubFetch, statusOf } from "./client.js";
+import { statusOf } from "./client.js";
+import { githubFetch } from "./fetch.js";
 
 const silent = (): void => undefined;
 

@@ -1,5 +1,6 @@
 import { Octokit } from "@octokit/rest";
-import { githubFetch, statusOf, type RepositoryApi } from "./client.js";
+import { statusOf, type RepositoryApi } from "./client.js";
+import { githubFetch } from "./fetch.js";
 import { patientFetch } from "./rate-limit.js";
 
 export interface TokenAccess {

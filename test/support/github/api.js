@@ -1,32 +1,16 @@
+import { readdirSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { requireAccess, requireApp, requireToken } from "./auth.js";
 import { demand, Refusal } from "./refusal.js";
-import { appRoutes } from "./routes/apps.js";
-import { checkRoutes } from "./routes/checks.js";
-import { commentRoutes } from "./routes/comments.js";
-import { inlineRoutes } from "./routes/inline.js";
-import { labelRoutes } from "./routes/labels.js";
-import { installationRoutes } from "./routes/installations.js";
-import { peopleRoutes } from "./routes/people.js";
-import { pullRoutes } from "./routes/pulls.js";
-import { refRoutes } from "./routes/refs.js";
-import { setupRoutes } from "./routes/setup.js";
 
 export const API_PREFIX = "/api/v3";
 
-const ROUTES = [
-  appRoutes,
-  checkRoutes,
-  commentRoutes,
-  inlineRoutes,
-  labelRoutes,
-  peopleRoutes,
-  installationRoutes,
-  pullRoutes,
-  refRoutes,
-  setupRoutes,
-]
-  .flatMap((routes) => Object.entries(routes))
+const routeFiles = await Promise.all(
+  readdirSync(new URL("routes", import.meta.url)).map((name) => import(`./routes/${name.slice(0, -3)}.js`)),
+);
+
+const ROUTES = routeFiles
+  .flatMap((file) => Object.values(file).flatMap((routes) => Object.entries(routes)))
   .map(([route, handler]) => ({
     route,
     pattern: new RegExp(`^${route.replace(/\{(\w+)\}/g, "(?<$1>[^/]+)")}$`),

@@ -1,6 +1,6 @@
 import { Octokit } from "@octokit/rest";
 import { onTestFinished } from "vitest";
-import { githubFetch } from "../../../src/github/client.js";
+import { githubFetch } from "../../../src/github/fetch.js";
 import type { Change, Review } from "../../../src/model/review.js";
 import { startGitHub } from "./index.js";
 
