@@ -12,6 +12,7 @@ export class Pull {
   constructor(fields) {
     Object.assign(this, fields);
     this.github = this.repository.github;
+    this.actedAt = this.github.tick();
     // Never updated, for GitHub's can be stale too.
     this.baseSha = this.repository.tip(this.base);
   }
@@ -74,6 +75,7 @@ export class Pull {
   }
 
   #reviewEvent(action, review, sender) {
+    this.actedAt = this.github.tick();
     const payload = {
       action,
       review: { ...review, state: review.state.toLowerCase() },
@@ -98,6 +100,7 @@ export class Pull {
   }
 
   #commentEvent(action, comment, sender, extra = {}) {
+    this.actedAt = this.github.tick();
     const { number, state, user, html_url } = this.toJSON();
     const issue = { number, state, user, pull_request: { html_url } };
     return this.repository.emit("issue_comment", { action, issue, comment, ...extra }, sender);
@@ -160,6 +163,7 @@ export class Pull {
   }
 
   emit(action, extra = {}) {
+    this.actedAt = this.github.tick();
     return this.repository.emit(
       "pull_request",
       { action, number: this.number, pull_request: this.toJSON(), ...extra },
@@ -177,7 +181,7 @@ export class Pull {
       head: { sha: this.head, ref: this.branch, repo: this.source.toJSON() },
       base: { sha: this.baseSha, ref: this.base, repo },
       stack: this.stack,
-      updated_at: JSON.stringify([this.reviews, this.comments.map(({ id, updated_at }) => [id, updated_at])]),
+      updated_at: [this.actedAt, ...this.comments.map(({ updated_at }) => updated_at)].sort().at(-1),
       labels: this.labels.map((name) => ({ name })),
     };
   }

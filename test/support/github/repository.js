@@ -6,15 +6,17 @@ import { Pull } from "./pull.js";
 export class Repository {
   pulls = new Map();
   checkRuns = [];
-  pushes = 0;
+  pushedAt = null;
   kilobytes = 1;
   /** By login: admin, maintain, write, triage or read. */
   roles = new Map();
 
-  constructor(github, fullName, installationId) {
+  /** With `directory` it shares another's commits, which is quicker than running git for each of thousands. */
+  constructor(github, fullName, installationId, directory) {
     Object.assign(this, { github, fullName, installationId, id: github.nextId() });
     [this.owner, this.name] = fullName.split("/");
-    this.directory = join(github.directory, `${this.id}.git`);
+    this.directory = directory ?? join(github.directory, `${this.id}.git`);
+    if (directory) return;
     mkdirSync(this.directory);
     this.git("init", "--quiet", "--bare", "--initial-branch=main", "--template=");
   }
@@ -29,7 +31,7 @@ export class Repository {
 
   /** Commits to a branch, which starts at `from` if it is new. Sends no event. */
   commit(branch, files, { from = "main" } = {}) {
-    this.pushes++;
+    this.pushedAt = this.github.tick();
     return writeCommit(this.directory, branch, this.tip(branch) ?? this.tip(from), files);
   }
 
@@ -114,7 +116,7 @@ export class Repository {
       full_name: fullName,
       owner,
       default_branch: "main",
-      pushed_at: this.pushes,
+      pushed_at: this.pushedAt,
       size: this.kilobytes,
       html_url: url,
       clone_url: `${url}.git`,
