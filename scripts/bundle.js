@@ -7,7 +7,16 @@ import { readData, ruleIds } from "../dist/catalogue/data.js";
 import { parseCel } from "../dist/policy/cel-syntax.js";
 
 /** Only the App and `pr` load these, and some start threads or read files of their own. */
-const LEFT_OUT = ["@octokit/*", "bullmq", "ioredis", "piscina", "probot", "prom-client", "raw-body"];
+const LEFT_OUT = [
+  "@octokit/*",
+  "bullmq",
+  "ioredis",
+  "piscina",
+  "probot",
+  "prom-client",
+  "raw-body",
+  "undici",
+];
 const CATALOGUES = ["catalogue/chart", "catalogue/fields", "catalogue/tools"];
 
 /** Puts the YAML under rules/ into the bundle as JSON. */

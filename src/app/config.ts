@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { availableParallelism, homedir } from "node:os";
 import { join, resolve } from "node:path";
 import * as z from "zod";
+import { readProxies } from "../github/proxy.js";
 import { InputError } from "../model/errors.js";
 import { textAt } from "../model/values.js";
 
@@ -84,6 +85,8 @@ export function readConfig(env: NodeJS.ProcessEnv, role: Role = "all"): Config {
       parsed.error.issues.map(({ path, message }) => `${path.join(".")} ${message}.`).join(" "),
     );
   }
+  // A bad proxy is refused now, not at each call.
+  readProxies(env);
   const variables = parsed.data;
   if (role !== "all" && !variables.REDIS_URL) throw new InputError(`The role ${role} needs REDIS_URL.`);
   return {

@@ -1,19 +1,17 @@
-import PQueue from "p-queue";
 import { isQuiet, jobKey, type Job } from "./jobs.js";
-import type { Queue, Worker } from "./queue.js";
+import { claimOf, type Queue, type Worker } from "./queue.js";
+import { Turns } from "./turns.js";
 
 export class MemoryQueue implements Queue {
   readonly #worker: Worker;
-  readonly #slots: PQueue;
+  readonly #turns: Turns;
   readonly #waiting = new Map<string, Job>();
-  readonly #scheduled = new Set<string>();
+  readonly #scheduled = new Map<string, Promise<void>>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
-  /** How many jobs each installation has scheduled. */
-  readonly #load = new Map<number, number>();
 
   constructor(worker: Worker, concurrency: number) {
     this.#worker = worker;
-    this.#slots = new PQueue({ concurrency });
+    this.#turns = new Turns(concurrency);
   }
 
   add(job: Job): Promise<void> {
@@ -34,7 +32,7 @@ export class MemoryQueue implements Queue {
   async drain(): Promise<void> {
     do {
       for (const key of this.#waiting.keys()) this.#schedule(key);
-      await this.#slots.onIdle();
+      while (this.#scheduled.size > 0) await Promise.all(this.#scheduled.values());
     } while (this.#waiting.size > 0);
   }
 
@@ -48,18 +46,15 @@ export class MemoryQueue implements Queue {
   #schedule(key: string): void {
     clearTimeout(this.#timers.get(key));
     this.#timers.delete(key);
-    const installation = this.#waiting.get(key)?.source.installationId;
-    if (this.#scheduled.has(key) || installation === undefined) return;
-    const ahead = this.#load.get(installation) ?? 0;
-    this.#load.set(installation, ahead + 1);
-    this.#scheduled.add(key);
-    const turn = async (): Promise<void> => {
-      await this.#runNewest(key);
-      this.#load.set(installation, (this.#load.get(installation) ?? 1) - 1);
-      this.#scheduled.delete(key);
-      if (!this.#timers.has(key)) this.#schedule(key);
-    };
-    void this.#slots.add(turn, { priority: -ahead });
+    const job = this.#waiting.get(key);
+    if (this.#scheduled.has(key) || !job) return;
+    const turn = this.#turns
+      .run(claimOf(job), () => this.#runNewest(key))
+      .then(() => {
+        this.#scheduled.delete(key);
+        if (!this.#timers.has(key)) this.#schedule(key);
+      });
+    this.#scheduled.set(key, turn);
   }
 
   async #runNewest(key: string): Promise<void> {

@@ -3,14 +3,18 @@ import rawBody from "raw-body";
 import type { Metrics } from "./metrics.js";
 import type { Queue } from "./queue.js";
 
+export interface Webhooks {
+  readonly path: string;
+  readonly verify: (body: string, signature: string) => Promise<boolean>;
+  readonly handle: (request: IncomingMessage, response: ServerResponse) => unknown;
+  readonly warn: (message: string) => void;
+}
+
 export interface Routes {
   readonly metrics: Metrics;
   readonly queue: Queue;
   /** Undefined for a process that takes no webhooks. */
-  readonly webhooks?: {
-    readonly path: string;
-    readonly handle: (request: IncomingMessage, response: ServerResponse) => unknown;
-  };
+  readonly webhooks?: Webhooks;
   readonly isStopping: () => boolean;
 }
 
@@ -19,6 +23,28 @@ const MAX_WEBHOOK_BYTES = 25 * 1024 * 1024;
 
 function answer(response: ServerResponse, status: number, text: string, type = "text/plain"): void {
   response.writeHead(status, { "content-type": type }).end(text);
+}
+
+/** Checks the signature before Probot does, which would log all of a stranger's body. */
+async function receive(
+  webhooks: Webhooks,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  const body = await rawBody(request, {
+    limit: MAX_WEBHOOK_BYTES,
+    length: request.headers["content-length"],
+    encoding: "utf8",
+  }).catch(() => undefined);
+  const signature = String(request.headers["x-hub-signature-256"]);
+  if (body === undefined) {
+    answer(response.setHeader("connection", "close"), 413, "The body is too large, or cut short\n");
+  } else if (await webhooks.verify(body, signature).catch(() => false)) {
+    await webhooks.handle(Object.assign(request, { body }), response);
+  } else {
+    webhooks.warn("Refused a webhook that is not signed with WEBHOOK_SECRET");
+    answer(response, 400, JSON.stringify({ error: "The signature does not match" }), "application/json");
+  }
 }
 
 async function route(
@@ -30,14 +56,7 @@ async function route(
   if (webhooks && path === webhooks.path && request.method === "POST") {
     const stop = metrics.webhooks.startTimer();
     response.on("finish", () => stop({ status: response.statusCode }));
-    const body = await rawBody(request, {
-      limit: MAX_WEBHOOK_BYTES,
-      length: request.headers["content-length"],
-      encoding: "utf8",
-    }).catch(() => undefined);
-    if (body === undefined)
-      answer(response.setHeader("connection", "close"), 413, "The body is too large, or cut short\n");
-    else await webhooks.handle(Object.assign(request, { body }), response);
+    await receive(webhooks, request, response);
   } else if (path === "/healthz") {
     answer(response, 200, "ok\n");
   } else if (path === "/readyz") {

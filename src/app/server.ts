@@ -14,9 +14,9 @@ import { queueEvents } from "./events.js";
 import { logFields } from "./log.js";
 import { MemoryQueue } from "./memory-queue.js";
 import { newMetrics, type Metrics } from "./metrics.js";
-import { AppOctokit } from "./octokit.js";
+import { AppOctokit, renewingTokens } from "./octokit.js";
 import type { Queue, Worker } from "./queue.js";
-import { requestListener } from "./routes.js";
+import { requestListener, type Webhooks } from "./routes.js";
 import { sweeper } from "./sweep.js";
 import { createWorker } from "./worker.js";
 
@@ -30,6 +30,8 @@ export interface RunningServer {
 }
 
 const REQUEST_TIMEOUT_MS = 30_000;
+/** How long a stop waits for requests and a sweep that are under way. The next sweep makes up for both. */
+const STOP_MS = 6000;
 
 async function newProbot(
   { appId, privateKey, baseUrl, logLevel, webhookSecret: secret }: Config,
@@ -50,7 +52,7 @@ async function newProbot(
     webhookPath: WEBHOOK_PATH,
     logFormat: "json",
     request: { fetch: patientFetch(counted) },
-    Octokit,
+    Octokit: renewingTokens(Octokit),
   }).ready();
 }
 
@@ -66,6 +68,17 @@ async function newQueue(
     );
   if (!worker) throw new InputError("The roles web and worker need REDIS_URL.");
   return new MemoryQueue(worker, concurrency);
+}
+
+async function webhooksOf(probot: Probot): Promise<Webhooks> {
+  return {
+    path: probot.webhookPath,
+    verify: (body, signature) => probot.webhooks.verify(body, signature),
+    handle: await probot.getNodeMiddleware(),
+    warn: (message) => {
+      probot.log.warn(message);
+    },
+  };
 }
 
 /** Runs now, and again each time that `milliseconds` have passed since it ended. */
@@ -96,8 +109,7 @@ export async function startServer(
   queueEvents(probot, queue, config.debounceMs);
 
   const stopping = new AbortController();
-  const webhooks =
-    role === "worker" ? undefined : { path: probot.webhookPath, handle: await probot.getNodeMiddleware() };
+  const webhooks = role === "worker" ? undefined : await webhooksOf(probot);
   const server = createServer(
     { requestTimeout: REQUEST_TIMEOUT_MS },
     requestListener({ metrics, queue, webhooks, isStopping: () => stopping.signal.aborted }),
@@ -113,7 +125,9 @@ export async function startServer(
   const sweeping = webhooks && sweepMs > 0 ? repeat(sweep, sweepMs, stopping.signal) : undefined;
   const stop = async (): Promise<void> => {
     stopping.abort();
-    await Promise.all([once(server.close(), "close"), sweeping]);
+    const ended = Promise.all([once(server.close(), "close"), sweeping]);
+    await Promise.race([ended, sleep(STOP_MS, undefined, { ref: false })]);
+    server.closeAllConnections();
     await queue.drain();
   };
   return { webhookUrl, queue, sweep, stop };

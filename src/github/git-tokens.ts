@@ -4,7 +4,8 @@ import type { Client } from "./client.js";
 /** Tokens last an hour. The rest is for the job that gets one last. */
 const KEEP_MS = 40 * 60_000;
 
-export type GitTokens = (installationId: number, repositoryId: number) => Promise<string>;
+/** Never gives the `refused` token again. */
+export type GitTokens = (installationId: number, repositoryId: number, refused?: string) => Promise<string>;
 
 /**
  * Tokens for git, each able to read one repository and no more. `app` is authenticated as the App itself.
@@ -12,10 +13,10 @@ export type GitTokens = (installationId: number, repositoryId: number) => Promis
  */
 export function gitTokens(app: Client): GitTokens {
   const tokens = new LRUCache<string, string>({ max: 5000, ttl: KEEP_MS });
-  return async (installationId, repositoryId) => {
+  return async (installationId, repositoryId, refused) => {
     const key = `${installationId}/${repositoryId}`;
     const kept = tokens.get(key);
-    if (kept) return kept;
+    if (kept && kept !== refused) return kept;
     const { data } = await app.rest.apps.createInstallationAccessToken({
       installation_id: installationId,
       repository_ids: [repositoryId],

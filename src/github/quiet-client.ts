@@ -1,5 +1,6 @@
 import { Octokit } from "@octokit/rest";
-import { valueAt } from "../model/values.js";
+import { InputError } from "../model/errors.js";
+import { textAt, valueAt } from "../model/values.js";
 import { statusOf } from "./client.js";
 import { githubFetch } from "./fetch.js";
 
@@ -13,5 +14,11 @@ export function quietClient(options: { baseUrl: string; auth?: unknown; authStra
 
 /** Why a call failed, with nothing of the request in it. */
 export function whyCallFailed(error: unknown): string {
-  return valueAt(error, "response") ? `GitHub answered ${statusOf(error) ?? 0}` : "GitHub cannot be reached";
+  if (valueAt(error, "response")) return `GitHub answered ${statusOf(error) ?? 0}`;
+  const cause = valueAt(error, "cause");
+  if (cause instanceof InputError) return cause.message.replace(/\.$/, "");
+  const code = textAt(cause, "cause", "code");
+  return /CERT|SIGNATURE/.test(code)
+    ? `GitHub's certificate is not trusted (${code}; name a private CA in NODE_EXTRA_CA_CERTS)`
+    : "GitHub cannot be reached";
 }

@@ -1,14 +1,12 @@
-import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { devNull } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { promisify } from "node:util";
 import PQueue from "p-queue";
 import { LimitError } from "../model/errors.js";
-import { textAt } from "../model/values.js";
 import type { Repository } from "./git.js";
 import { mergeArguments, readMerge, type Merge } from "./merge.js";
+import { runInGroup, type Ended } from "./process-group.js";
 
 export interface Remote {
   readonly url: string;
@@ -22,8 +20,16 @@ export class FetchError extends Error {
   override name = "FetchError";
 }
 
-const TIMEOUT_MS = 300_000;
+export interface Patience {
+  /** For one run of git. */
+  readonly totalSeconds: number;
+  /** For a remote that sends nothing. */
+  readonly silentSeconds: number;
+}
+
+const PATIENCE: Patience = { totalSeconds: 300, silentSeconds: 30 };
 const RETRY_WAITS_MS = [250, 1000, 3000];
+const PROGRESS = /^(remote: )?(\w+ (objects|deltas):|Total \d).*[\r\n]*/gm;
 const INHERITED = /^(PATH|SYSTEMROOT|(HTTPS?|NO)_PROXY|GIT_SSL_CA(INFO|PATH)|SSL_CERT_(FILE|DIR))$/i;
 
 /** A mirror as git should see it: without the host's git configuration, and without our credentials. */
@@ -48,10 +54,18 @@ export class Mirror {
 
   #megabytes: number | undefined;
   readonly #maxMegabytes: number;
+  readonly #patience: Patience;
+  #renewToken = (refused: string): Promise<string> => Promise.resolve(refused);
 
-  constructor(directory: string, maxMegabytes = Infinity) {
+  constructor(directory: string, maxMegabytes = Infinity, patience = PATIENCE) {
     this.repository = mirrorRepository(directory);
     this.#maxMegabytes = maxMegabytes;
+    this.#patience = patience;
+  }
+
+  /** Says where to get another token when the remote refuses one. */
+  renewTokensWith(renew: (refused: string) => Promise<string>): void {
+    this.#renewToken = renew;
   }
 
   async megabytes(): Promise<number> {
@@ -84,11 +98,8 @@ export class Mirror {
 
   /** Off the calling thread, since a merge of large trees takes a while. */
   async merge(base: string, head: string): Promise<Merge> {
-    return this.#git(mergeArguments(base, head)).then(
-      (stdout) => readMerge(0, stdout, ""),
-      (error: unknown) =>
-        readMerge(Number(textAt(error, "code")), textAt(error, "stdout"), textAt(error, "stderr")),
-    );
+    const { status, stdout, stderr } = await this.#run(mergeArguments(base, head));
+    return readMerge(status ?? NaN, stdout, stderr);
   }
 
   async treeOf(commit: string): Promise<string> {
@@ -107,13 +118,11 @@ export class Mirror {
 
   /** The remote's branches that match a pattern, with their commits. */
   async branches(remote: Remote, pattern: string): Promise<Map<string, string>> {
-    const listing = await this.#ask(remote, [
-      "ls-remote",
-      "--heads",
-      "--",
-      remote.url,
-      `refs/heads/${pattern}`,
-    ]);
+    const listing = await this.#ask(
+      remote,
+      ["ls-remote", "--heads", "--", remote.url, `refs/heads/${pattern}`],
+      this.#patience.silentSeconds,
+    );
     return new Map(
       [...listing.matchAll(/^(\w+)\trefs\/heads\/(.+)$/gm)].map(([, commit = "", branch = ""]) => [
         branch,
@@ -141,6 +150,8 @@ export class Mirror {
     const refspecs = Object.entries(commitsByName).map(([name, commit]) => `+${commit}:refs/kept/${name}`);
     const options = [
       "--quiet",
+      // So that a remote which takes long to pack is not silent.
+      "--progress",
       "--no-tags",
       "--no-auto-gc",
       "--no-write-fetch-head",
@@ -148,7 +159,11 @@ export class Mirror {
     ];
     this.#refuseAbove(remote.megabytes ?? 0);
     await this.#writes.add(async () => {
-      await this.#ask(remote, ["fetch", ...options, "--", remote.url, ...refspecs]);
+      await this.#ask(
+        remote,
+        ["fetch", ...options, "--", remote.url, ...refspecs],
+        this.#patience.totalSeconds,
+      );
       this.#megabytes = undefined;
       const size = await this.megabytes();
       // One pull request's huge commit must not stay behind and fail the others.
@@ -158,18 +173,25 @@ export class Mirror {
   }
 
   /** Tries again for a few seconds, because a commit can arrive after the webhook that names it. */
-  async #ask(remote: Remote, args: readonly string[]): Promise<string> {
+  async #ask(remote: Remote, args: readonly string[], seconds: number): Promise<string> {
     if (!existsSync(`${this.repository.directory}/HEAD`)) await this.#create();
     await this.#creating;
+    const { silentSeconds } = this.#patience;
+    let { token } = remote;
     for (let attempt = 0; ; attempt++) {
-      try {
-        return await this.#git(args, credentials(remote));
-      } catch (error) {
-        const wait = RETRY_WAITS_MS[attempt];
-        if (textAt(error, "killed") === "true") throw new FetchError(`no answer in ${TIMEOUT_MS / 1000} s`);
-        if (wait === undefined) throw new FetchError(textAt(error, "stderr").trim(), { cause: error });
-        await sleep(wait);
-      }
+      const { status, timedOut, stdout, stderr } = await this.#run(
+        args,
+        transport(token, silentSeconds),
+        seconds,
+      );
+      if (status === 0) return stdout;
+      if (timedOut) throw new FetchError(`no answer in ${seconds} s`);
+      if (stderr.includes("Operation too slow")) throw new FetchError(`no answer in ${silentSeconds} s`);
+      const wait = RETRY_WAITS_MS[attempt];
+      if (wait === undefined) throw new FetchError(stderr.replace(PROGRESS, "").trim());
+      // A revoked token can look like a missing repository, so any fault is worth one new token.
+      if (token === remote.token) token = await this.#renewToken(token).catch(() => remote.token);
+      await sleep(wait);
     }
   }
 
@@ -180,21 +202,31 @@ export class Mirror {
     await this.#creating;
   }
 
-  async #git(args: readonly string[], extraEnv: NodeJS.ProcessEnv = {}): Promise<string> {
+  async #git(args: readonly string[]): Promise<string> {
+    const { status, stdout, stderr } = await this.#run(args);
+    if (status !== 0) throw new Error(`git ${args[0] ?? ""} failed: ${stderr.trim()}`);
+    return stdout;
+  }
+
+  #run(
+    args: readonly string[],
+    extraEnv: NodeJS.ProcessEnv = {},
+    seconds = this.#patience.totalSeconds,
+  ): Promise<Ended> {
     const { directory, env } = this.repository;
-    const options = {
+    return runInGroup("git", args, {
       cwd: directory,
       env: { ...env, ...extraEnv },
-      timeout: TIMEOUT_MS,
-      maxBuffer: 64 * 1024 * 1024,
-    };
-    return (await promisify(execFile)("git", args, options)).stdout;
+      timeoutMs: seconds * 1000,
+    });
   }
 }
 
-/** In the environment, because other users can read arguments, and a URL ends up in errors. */
-function credentials({ token }: Remote): NodeJS.ProcessEnv {
+/** The token is in the environment, because other users can read arguments, and a URL ends up in errors. */
+function transport(token: string, silentSeconds: number): NodeJS.ProcessEnv {
   return {
+    GIT_HTTP_LOW_SPEED_LIMIT: "1",
+    GIT_HTTP_LOW_SPEED_TIME: String(silentSeconds),
     GIT_CONFIG_COUNT: "2",
     GIT_CONFIG_KEY_0: "http.extraHeader",
     GIT_CONFIG_VALUE_0: `Authorization: Basic ${Buffer.from(`x-access-token:${token}`).toString("base64")}`,

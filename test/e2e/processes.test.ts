@@ -3,6 +3,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { startAppProcess } from "../support/github/app-process.js";
 import { GATED, UNGATED } from "../support/github/app.js";
 import { standIn } from "../support/github/fixtures.js";
+import { startGitHub } from "../support/github/index.js";
 import { PLATFORM, yaml } from "../support/manifests.js";
 import { needs } from "../support/programs.js";
 import { startRedis } from "../support/redis.js";
@@ -79,3 +80,32 @@ test("a role of its own needs Redis", async () => {
   const app = await startAppProcess(github, {}, ["--role", "worker"]);
   expect([await app.exited, app.output]).toEqual([2, expect.stringContaining("REDIS_URL")]);
 });
+
+test("a wrongly signed webhook leaves one short line in the log", async () => {
+  const { github } = await standIn();
+  const app = await start(github, {});
+  const before = app.output.length;
+  const event = { id: "x".repeat(4000), name: "push", payload: { filler: "x".repeat(200_000) } };
+  expect(await github.deliver(event, "another secret")).toBe(400);
+  app.child.kill("SIGTERM");
+  await app.exited;
+  expect(app.output.slice(before)).toMatch(/^.{0,150}not signed with WEBHOOK_SECRET.{0,20}\n$/);
+});
+
+test.skipIf(needs("redis-server")).concurrent.for(["lost", "never reached"])(
+  "SIGTERM ends a process whose Redis was %s",
+  { timeout: 60_000 },
+  async (state, { onTestFinished }) => {
+    const [github, redis] = [await startGitHub(), await startRedis()];
+    onTestFinished(() => (redis.stop(), github.close()));
+    if (state !== "lost") redis.stop();
+    const app = await startAppProcess(github, { REDIS_URL: redis.url });
+    onTestFinished(() => app.child.kill("SIGKILL"));
+    if (state === "lost")
+      await until(async () => expect((await fetch(`${app.url}/readyz`)).status).toBe(200));
+    redis.stop();
+    await until(() => expect(app.output).toContain("ECONNREFUSED"));
+    app.child.kill("SIGTERM");
+    expect(await app.exited).toBe(0);
+  },
+);

@@ -66,3 +66,17 @@ test("attack-on-the-bot: the token is in no argument, file or error, and git get
   expect(visible).not.toContain(btoa(`x-access-token:${remote.token}`));
   expect(readFileSync(join(bin, "environment"), "utf8")).not.toContain("the-webhook-secret");
 });
+
+test.each([
+  ["is given up long before the timeout", { totalSeconds: 300, silentSeconds: 1 }],
+  ["leaves no process behind at the timeout", { totalSeconds: 2, silentSeconds: 300 }],
+])("a fetch that gets no answer %s", async (_name, patience) => {
+  const { repository, remote, mirror } = await setUp();
+  repository.stalled = [];
+  const impatient = new Mirror(mirror.repository.directory, Infinity, patience);
+  await expect(impatient.fetch(remote, { head: repository.tip("main") })).rejects.toThrow(
+    /^no answer in [12] s$/,
+  );
+  // The connection belongs to git's helper, and stays open as long as that lives.
+  await vi.waitFor(() => expect(repository.stalled.map(({ closed }) => closed)).toEqual([true]), 5000);
+});

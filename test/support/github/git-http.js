@@ -14,11 +14,17 @@ export async function serveGit(github, request, response) {
   ).toString();
   const token = basic.replace(/^x-access-token:/, "");
   github.gitCalls.push({ fullName, token });
+  const body = await buffer(request).catch(() => Buffer.alloc(0));
+  // With a list as its `stalled`, a repository answers no fetch, and puts the responses there.
+  if (github.repositories.get(fullName)?.stalled && body.includes("command=fetch")) {
+    github.repositories.get(fullName).stalled.push(response);
+    return;
+  }
   try {
     const fault = github.takeFault("git");
     if (fault) throw new Refusal(fault.status, "Injected fault");
     const repository = requireAccess(github, token, found(fullName), "contents:read");
-    await runBackend(request, response, {
+    await runBackend(request, body, response, {
       GIT_PROJECT_ROOT: repository.directory,
       PATH_INFO: rest,
       QUERY_STRING: search.slice(1),
@@ -29,7 +35,7 @@ export async function serveGit(github, request, response) {
   }
 }
 
-async function runBackend(request, response, target) {
+async function runBackend(request, body, response, target) {
   const env = {
     ...GIT_ENV,
     ...target,
@@ -44,7 +50,7 @@ async function runBackend(request, response, target) {
     stdio: ["pipe", "pipe", "ignore"],
   });
   // The backend may be done before it has read its input.
-  request.pipe(backend.stdin).on("error", () => {});
+  backend.stdin.on("error", () => {}).end(body);
   const output = await buffer(backend.stdout);
   const end = output.indexOf("\r\n\r\n");
   const lines = output.toString("latin1", 0, end).split("\r\n");
