@@ -22,6 +22,5 @@ export async function proxyDispatcher(env: NodeJS.ProcessEnv): Promise<Dispatche
   // For git, a name stands for its subdomains too: github.com for api.github.com.
   const noProxy = (env.no_proxy ?? env.NO_PROXY ?? "").replace(/(?<=^|[,\s])\.?([^,\s*]+)/g, "$1,.$1");
   const { EnvHttpProxyAgent } = await import("undici");
-  // Node's types hold a copy of undici's, of another version.
-  return new EnvHttpProxyAgent({ ...proxies, noProxy }) as unknown as Dispatcher;
+  return new EnvHttpProxyAgent({ ...proxies, noProxy });
 }
