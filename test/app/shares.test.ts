@@ -1,6 +1,7 @@
 import { expect, describe, onTestFinished, test, vi } from "vitest";
 import { MemoryQueue } from "../../src/app/memory-queue.js";
 import { RedisQueue } from "../../src/app/redis-queue.js";
+import { runningApp, UNGATED } from "../support/github/app.js";
 import { needs } from "../support/programs.js";
 import { startRedis } from "../support/redis.js";
 
@@ -61,4 +62,20 @@ describe.for([
     await queue.add(job("ends", 2, 7, 1));
     await until(() => expect([count("hangs"), count("ends")]).toEqual([3, 1]));
   });
+});
+
+test("while one repository's fetch hangs under six pull requests, another installation is reviewed", async () => {
+  const { github, repository } = await runningApp("", {}, { CONCURRENCY: "4" });
+  const stalled = (repository.stalled = []);
+  onTestFinished(() => {
+    repository.stalled = undefined;
+    for (const response of stalled) response.destroy();
+  });
+  for (let count = 0; count < 6; count++) await repository.openPull(UNGATED);
+  await until(() => expect(stalled).toHaveLength(1));
+  const pull = await github
+    .createRepository({ "a.md": "a" }, { installationId: 2 })
+    .openPull({ "a.md": "b" });
+  await until(() => expect(pull.check.conclusion).toBe("success"));
+  expect(stalled.map(({ closed }) => closed)).toEqual([false]);
 });
