@@ -26,3 +26,4 @@ default_events:
   - check_suite
   - merge_group
   - push
+  - repository # a switched default branch renames the check

@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Context, Probot } from "probot";
 import { COMMAND_PREFIX } from "../gate/commands.js";
 import type { Landing } from "../gate/review-commit.js";
+import { toFormerReport } from "../gate/standing-report.js";
 import { parseRunId } from "../github/run-id.js";
 import { QUEUE_BRANCHES } from "../github/merge-queue.js";
 import { toPullRequest } from "../github/pulls.js";
@@ -24,44 +25,79 @@ const NO_COMMIT = /^0+$/;
 /** Anyone can comment on, or review, a public pull request. */
 const TALK = { most: 60, windowMs: 10 * 60_000 };
 
+/** How long an event waits that is past that limit, and must still be heard. */
+const TALK_DELAY_MS = 30_000;
+
+interface Event {
+  readonly id: string;
+  readonly payload: Payload;
+}
+
 /** An event is a hint: it is queued and answered, with no call to GitHub. */
 export function queueEvents(probot: Probot, queue: Pick<Queue, "add">, debounceMs: number): void {
   const add = async (
-    { id, payload: { installation, repository } }: { id: string; payload: Payload },
+    { id, payload: { installation, repository } }: Event,
     tasks: readonly Task[],
+    delayMs?: number,
   ): Promise<void> => {
     if (!installation || !repository) return;
     const names = { owner: repository.owner?.login ?? "", repo: repository.name };
     const source = { delivery: id, installationId: installation.id, repositoryId: repository.id, ...names };
-    for (const task of tasks)
-      await queue.add({ source, task, delayMs: task.kind === "base-moved" ? debounceMs : undefined });
+    for (const task of tasks) await queue.add({ source, task, delayMs });
   };
   const talk = new LRUCache<string, number>({ max: 50_000, ttl: TALK.windowMs, noUpdateTTL: true });
-  const fromPerson = ({ sender, repository }: Payload, tasks: Task[]): Task[] => {
-    if (tasks.length === 0 || sender?.type === "Bot") return [];
+  const talksTooMuch = ({ sender, repository }: Payload): boolean => {
     const key = `${repository?.id ?? 0}/${sender?.id ?? 0}`;
     talk.set(key, (talk.get(key) ?? 0) + 1);
-    return (talk.get(key) ?? 0) > TALK.most ? [] : tasks;
+    return (talk.get(key) ?? 0) > TALK.most;
   };
+  const addFromPerson = async (event: Event, task: Task): Promise<void> => {
+    if (event.payload.sender?.type !== "Bot" && !talksTooMuch(event.payload)) await add(event, [task]);
+  };
+  /** What may take an approval away is never dropped, whoever sends it. */
+  const addRetraction = (event: Event, task: Task): Promise<void> =>
+    add(event, [task], talksTooMuch(event.payload) ? TALK_DELAY_MS : undefined);
+
   probot.on("pull_request", (event) => add(event, onPullRequest(event.payload)));
-  probot.on("pull_request_review", (event) => {
+  probot.on("pull_request_review", async (event) => {
     const { action, review, pull_request: pull } = event.payload;
-    const tasks: Task[] = [{ kind: "review", number: pull.number, quiet: true }];
-    // GitHub's own dismissals, and other Apps', come from a bot.
+    const task = { kind: "review", number: pull.number, lastSeen: toPullRequest(pull), quiet: true } as const;
+    if (action === "dismissed") await add(event, [{ ...task, outdates: "success" }]);
+    if (action !== "submitted") return;
+    if (review.state === "approved") await addFromPerson(event, { ...task, outdates: "action_required" });
+    if (review.state === "changes_requested") await addRetraction(event, task);
+  });
+  probot.on("issue_comment.created", async (event) => {
+    const { issue, comment } = event.payload;
+    if (issue.pull_request && comment.body.includes(COMMAND_PREFIX))
+      await addFromPerson(event, { kind: "command", number: issue.number, commentId: comment.id });
+  });
+  probot.on(["issue_comment.edited", "issue_comment.deleted"], async (event) => {
+    const task = onCommentChanged(event.payload);
+    if (task) await addRetraction(event, task);
+  });
+  probot.on(["check_run.rerequested", "check_run.requested_action"], (event) => {
+    const { external_id, head_sha: head, name } = event.payload.check_run;
+    const number = parseRunId(external_id).pullNumber;
+    const repository = repositoryOf(event.payload.repository);
+    return add(event, [
+      number === undefined ? { kind: "rerun-checks", head, repository, name } : { kind: "review", number },
+    ]);
+  });
+  probot.on("check_suite.rerequested", (event) => {
+    const { check_suite: suite, repository } = event.payload;
+    return add(event, [{ kind: "rerun-checks", head: suite.head_sha, repository: repositoryOf(repository) }]);
+  });
+  probot.on("repository.edited", (event) => {
+    // The check has another name now for pull requests against either branch.
+    const { changes, repository } = event.payload;
+    const branches = changes.default_branch ? [repository.default_branch, changes.default_branch.from] : [];
     return add(
       event,
-      action === "dismissed"
-        ? tasks
-        : fromPerson(event.payload, action === "submitted" && review.state !== "commented" ? tasks : []),
+      branches.map((branch) => ({ kind: "base-moved", branch })),
+      debounceMs,
     );
   });
-  probot.on("issue_comment", (event) => add(event, fromPerson(event.payload, onComment(event.payload))));
-  probot.on(["check_run.rerequested", "check_run.requested_action"], (event) =>
-    add(event, [onCheckRun(event.payload.check_run)]),
-  );
-  probot.on("check_suite.rerequested", (event) =>
-    add(event, [{ kind: "rerun-commit", head: event.payload.check_suite.head_sha }]),
-  );
   probot.on("merge_group.checks_requested", (event) => {
     const { merge_group: group, repository } = event.payload;
     return add(event, [
@@ -71,13 +107,17 @@ export function queueEvents(probot: Probot, queue: Pick<Queue, "add">, debounceM
   probot.on("push", (event) => add(event, onPush(event.payload)));
 }
 
+function repositoryOf(repository: unknown): Landing["repository"] {
+  return {
+    defaultBranch: textAt(repository, "default_branch"),
+    url: textAt(repository, "html_url"),
+    cloneUrl: textAt(repository, "clone_url"),
+    megabytes: Number(textAt(repository, "size")) / 1024,
+  };
+}
+
 function landingOf(repository: unknown, ref: string, head: string): Landing {
-  const [defaultBranch, url, cloneUrl] = [
-    textAt(repository, "default_branch"),
-    textAt(repository, "html_url"),
-    textAt(repository, "clone_url"),
-  ];
-  return { repository: { defaultBranch, url, cloneUrl }, target: ref.replace(/^refs\/heads\//, ""), head };
+  return { repository: repositoryOf(repository), target: ref.replace(/^refs\/heads\//, ""), head };
 }
 
 function onPullRequest(payload: Context<"pull_request">["payload"]): Task[] {
@@ -90,21 +130,17 @@ function onPullRequest(payload: Context<"pull_request">["payload"]): Task[] {
     : [];
 }
 
-function onComment(payload: Context<"issue_comment">["payload"]): Task[] {
-  const { action, issue, comment } = payload;
-  const text = comment.body + textAt(payload, "changes", "body", "from");
-  if (!issue.pull_request) return [];
-  if (action === "created")
-    return text.includes(COMMAND_PREFIX)
-      ? [{ kind: "command", number: issue.number, commentId: comment.id }]
-      : [];
-  // An approval may have gone with it, or our record.
-  return text.includes("kagent-review") ? [{ kind: "review", number: issue.number, quiet: true }] : [];
-}
-
-function onCheckRun({ external_id, head_sha }: { external_id: string | null; head_sha: string }): Task {
-  const number = parseRunId(external_id).pullNumber;
-  return number === undefined ? { kind: "rerun-commit", head: head_sha } : { kind: "review", number };
+/** An approval may have gone with the comment, or it may be our report. */
+function onCommentChanged(payload: Context<"issue_comment">["payload"]): Task | undefined {
+  const { action, issue, comment, sender } = payload;
+  const former = action === "deleted" ? comment.body : textAt(payload, "changes", "body", "from");
+  const isBots = comment.user?.type === "Bot";
+  const isOwnEdit = isBots && sender.id === comment.user?.id;
+  if (!issue.pull_request || isOwnEdit || !(comment.body + former).includes("kagent-review"))
+    return undefined;
+  const formerReport = isBots ? toFormerReport(comment.id, former) : undefined;
+  // Not quiet, so that no later hint takes the place of the only copy of the record.
+  return { kind: "review", number: issue.number, formerReport, quiet: !formerReport };
 }
 
 function onPush({ ref, before, after, repository }: Context<"push">["payload"]): Task[] {
@@ -116,7 +152,7 @@ function onPush({ ref, before, after, repository }: Context<"push">["payload"]):
     landing.target.startsWith(QUEUE_BRANCHES)
   )
     return [];
-  const moved: Task = { kind: "base-moved", branch: landing.target };
+  const moved: Task = { kind: "withdraw", landing, before };
   return landing.target === landing.repository.defaultBranch
     ? [moved, { kind: "push", landing, before }]
     : [moved];

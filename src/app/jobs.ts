@@ -1,5 +1,5 @@
 import type { Landing } from "../gate/review-commit.js";
-import type { PullRequest } from "../github/pulls.js";
+import type { ReviewOptions } from "../gate/review-pull-request.js";
 
 export interface JobSource {
   readonly delivery: string;
@@ -10,18 +10,22 @@ export interface JobSource {
 }
 
 export type Task =
-  | {
-      readonly kind: "review";
-      readonly number: number;
-      readonly lastSeen?: PullRequest;
-      readonly quiet?: boolean;
-    }
+  | ({ readonly kind: "review"; readonly number: number } & ReviewOptions)
   | { readonly kind: "command"; readonly number: number; readonly commentId: number }
   /** Reviews the open pull requests with that head. */
   | { readonly kind: "rerun-commit"; readonly head: string; readonly quiet?: boolean }
+  /** Repeats our checks on a commit, or the one of that name, whatever they were for. */
+  | {
+      readonly kind: "rerun-checks";
+      readonly head: string;
+      readonly repository: Landing["repository"];
+      readonly name?: string;
+    }
+  /** Withdraws the green checks that a push to their base may have made wrong. `base-moved` follows. */
+  | { readonly kind: "withdraw"; readonly landing: Landing; readonly before: string }
   | { readonly kind: "base-moved"; readonly branch: string }
   | { readonly kind: "merge-group"; readonly landing: Landing; readonly quiet?: boolean }
-  | { readonly kind: "push"; readonly landing: Landing; readonly before: string };
+  | { readonly kind: "push"; readonly landing: Landing; readonly before: string; readonly quiet?: boolean };
 
 /** Plain JSON with no credentials. */
 export interface Job {
@@ -42,6 +46,10 @@ export function jobKey({ source: { repositoryId }, task }: Job): string {
       return `${repositoryId}/comment/${task.commentId}`;
     case "rerun-commit":
       return `${repositoryId}/commit/${task.head}`;
+    case "rerun-checks":
+      return `${repositoryId}/checks/${task.head}/${task.name ?? ""}`;
+    case "withdraw":
+      return `${repositoryId}/withdraw/${task.landing.target}/${task.before}/${task.landing.head}`;
     case "base-moved":
       return `${repositoryId}/branch/${task.branch}`;
     case "merge-group":
@@ -56,5 +64,7 @@ export function isQuiet({ task }: Job): boolean {
 
 /** The same job, writing only what is missing or wrong. */
 export function quietly(job: Job): Job {
-  return job.task.kind === "review" ? { ...job, task: { ...job.task, quiet: true } } : job;
+  const { task } = job;
+  const writesCheck = task.kind === "review" || task.kind === "merge-group" || task.kind === "push";
+  return writesCheck ? { ...job, task: { ...task, quiet: true } } : job;
 }

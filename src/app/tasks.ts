@@ -1,15 +1,30 @@
 import { answerCommand } from "../gate/answer.js";
 import type { Assessment } from "../gate/assess.js";
+import { PUSH_CHECK_NAME, targetOfCheck } from "../gate/check-name.js";
 import type { Gate } from "../gate/gate.js";
 import { reviewMergeGroup, reviewPush } from "../gate/review-commit.js";
 import { reviewPullRequest } from "../gate/review-pull-request.js";
+import { withdrawGreens } from "../gate/withdraw.js";
+import { listChecks } from "../github/checks.js";
+import { parseRunId } from "../github/run-id.js";
 import { listOpenPullRequests, type PullRequest } from "../github/pulls.js";
+import { groupBy } from "../model/collections.js";
 import type { Task } from "./jobs.js";
 
 export interface Done {
   readonly ending: string;
   readonly followers: readonly Task[];
+  /** How long they wait. */
+  readonly delayMs?: number;
 }
+
+export interface TaskOptions {
+  readonly willRetry: boolean;
+  readonly debounceMs: number;
+}
+
+/** Long enough for a newer run to be finished, so that two jobs do not overtake each other for ever. */
+const GIVE_WAY_MS = 15_000;
 
 async function reviewsOf(
   gate: Gate,
@@ -29,29 +44,62 @@ function twinReviews({ judged }: Assessment): Task[] {
   return twins.map((number) => ({ kind: "review", number, quiet: true }));
 }
 
-export async function runTask(gate: Gate, task: Task): Promise<Done> {
+async function review(gate: Gate, task: Task & { kind: "review" }): Promise<Done> {
+  const result = await reviewPullRequest(gate, task.number, task);
+  const { ending, newerRun } = result;
+  const again: Task = { ...task, quiet: true, outdates: undefined };
+  if (ending === "superseded") return { ending, followers: [again] };
+  const twins = result.ending === "published" ? twinReviews(result.assessment) : [];
+  // We may have written over the comment of the newer run.
+  if (newerRun)
+    return { ending, followers: [again, ...twins], delayMs: newerRun.conclusion ? undefined : GIVE_WAY_MS };
+  return { ending, followers: twins };
+}
+
+/** No pull request has a push or a merge group as its head, so our own runs must say what they were for. */
+async function rerunChecks(
+  gate: Gate,
+  { head, repository, name }: Task & { kind: "rerun-checks" },
+): Promise<Done> {
+  const runs = await listChecks(gate.api, name, head);
+  const ofCommit = [...groupBy(runs, (run) => run.name).values()].flatMap(([newest]): Task[] => {
+    const { pullNumber, before } = parseRunId(newest.externalId);
+    const landing = { repository, head, target: targetOfCheck(newest.name, repository) };
+    if (newest.name === PUSH_CHECK_NAME) return before ? [{ kind: "push", landing, before }] : [];
+    return pullNumber === undefined ? [{ kind: "merge-group", landing }] : [];
+  });
+  return { ending: "queued", followers: name ? ofCommit : [...ofCommit, { kind: "rerun-commit", head }] };
+}
+
+export async function runTask(gate: Gate, task: Task, { willRetry, debounceMs }: TaskOptions): Promise<Done> {
   switch (task.kind) {
-    case "review": {
-      const result = await reviewPullRequest(gate, task.number, task);
-      const followers = result.ending === "published" ? twinReviews(result.assessment) : [];
-      return { ending: result.ending, followers: result.ending === "superseded" ? [task] : followers };
-    }
+    case "review":
+      return review(gate, task);
     case "command": {
-      const review = await answerCommand(gate, task.number, task.commentId);
+      const wanted = await answerCommand(gate, task.number, task.commentId);
       return {
         ending: "answered",
-        followers: review ? [{ kind: "review", number: task.number, quiet: review === "quiet" }] : [],
+        followers: wanted ? [{ kind: "review", number: task.number, quiet: wanted === "quiet" }] : [],
       };
     }
     case "rerun-commit":
       return reviewsOf(gate, ({ head }) => head === task.head, task.quiet);
+    case "rerun-checks":
+      return rerunChecks(gate, task);
+    case "withdraw":
+      await withdrawGreens(gate, task.landing, task.before).catch(gate.logError);
+      return {
+        ending: "queued",
+        followers: [{ kind: "base-moved", branch: task.landing.target }],
+        delayMs: debounceMs,
+      };
     case "base-moved":
       return reviewsOf(gate, ({ target }) => target === task.branch, true);
     case "merge-group":
-      await reviewMergeGroup(gate, task.landing, task.quiet);
+      await reviewMergeGroup(gate, task.landing, { quiet: task.quiet, willRetry });
       return { ending: "published", followers: [] };
     case "push":
-      await reviewPush(gate, task.landing, task.before);
+      await reviewPush(gate, task.landing, task.before, { quiet: task.quiet, willRetry });
       return { ending: "published", followers: [] };
   }
 }

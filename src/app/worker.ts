@@ -1,32 +1,28 @@
 import type { Probot } from "probot";
+import { isPassing } from "../gate/faults.js";
 import type { Engine } from "../gate/reviewer.js";
 import { statusOf } from "../github/client.js";
 import { waitAfter } from "../github/rate-limit.js";
-import { InputError } from "../model/errors.js";
 import { MirrorStore } from "../tree/mirror-store.js";
 import { FetchError, type Mirror } from "../tree/mirror.js";
 import type { Config } from "./config.js";
-import { quietly, type Job } from "./jobs.js";
+import { jobKey, quietly, type Job } from "./jobs.js";
 import { logFields } from "./log.js";
 import type { Metrics } from "./metrics.js";
 import type { Worker } from "./queue.js";
 import { gateOpener } from "./open-gate.js";
 import { runTask, type Done } from "./tasks.js";
 
-const RETRY_WAITS_MS = [2000, 15_000, 60_000];
+/** 27 minutes in all, which is within a merge queue's default timeout. After that it is left to the sweep. */
+const RETRY_WAITS_SECONDS = [2, 5, 15, 30, 60, 60, 60, 60, 60, 60, 300, 300, 300, 300];
 
-/** A fault that may pass. A refusal of the input, or of our rights, will be the same next time. */
-function isPassing(error: unknown): boolean {
-  const status = statusOf(error);
-  return status === undefined ? !(error instanceof InputError) : status >= 500 || status === 429;
-}
-
-function retryOf(job: Job, error: unknown): Job[] {
+function retryOf(job: Job, errors: readonly unknown[]): Job[] {
   const { attempt = 0 } = job;
-  const wait = RETRY_WAITS_MS[attempt];
-  return wait === undefined || !isPassing(error)
+  const wait = RETRY_WAITS_SECONDS[attempt];
+  const error = errors.findLast(isPassing);
+  return wait === undefined || error === undefined
     ? []
-    : [{ ...quietly(job), attempt: attempt + 1, delayMs: waitAfter(error) ?? wait }];
+    : [{ ...quietly(job), attempt: attempt + 1, delayMs: waitAfter(error) ?? wait * 1000 }];
 }
 
 export async function createWorker(
@@ -55,8 +51,9 @@ export async function createWorker(
       onError(job, error);
     };
     const stop = metrics.jobs.startTimer({ task: job.task.kind });
-    const { ending, followers } = await gateOf(job, mirror, logError)
-      .then((gate) => runTask(gate, job.task))
+    const willRetry = (job.attempt ?? 0) < RETRY_WAITS_SECONDS.length;
+    const { ending, followers, delayMs } = await gateOf(job, mirror, logError)
+      .then((gate) => runTask(gate, job.task, { willRetry, debounceMs: config.debounceMs }))
       .catch((error: unknown): Done => {
         logError(error);
         return { ending: "failed", followers: [] };
@@ -69,8 +66,10 @@ export async function createWorker(
       )
     )
       await mirror.repair();
-    const retry = errors.slice(-1).flatMap((error) => retryOf(job, error));
-    return followers.length > 0 ? followers.map((task) => ({ source: job.source, task })) : retry;
+    const retries = retryOf(job, errors);
+    const next = followers.map((task) => ({ source: job.source, task, delayMs }));
+    // A retry stands for a repeat of the same job, and keeps the count of attempts.
+    return [...retries, ...next.filter((each) => retries.length === 0 || jobKey(each) !== jobKey(job))];
   }
 
   return { run: (job) => mirrors.use(job.source.repositoryId, (mirror) => attempt(job, mirror)), onError };

@@ -3,32 +3,47 @@ import { peopleOf } from "../github/people.js";
 import type { PullRequest } from "../github/pulls.js";
 import { situationOf, type Situation } from "./approvals/situation.js";
 import { standingOf, type Standing } from "./approvals/standing.js";
-import { commitsOf, evaluate, targetTip } from "./evaluate.js";
+import { commitsOf, evaluate, targetTip, type Conflict, type Evaluation } from "./evaluate.js";
 import type { Gate } from "./gate.js";
 import { conflicted, reviewed, type Outcome } from "./outcomes.js";
+import { withFormerReport, type FormerReport } from "./standing-report.js";
 import type { Places } from "./places.js";
 
 export interface Assessment {
   readonly base: string;
   readonly comments: readonly Comment[];
   readonly outcome: Outcome;
+  readonly evaluation?: Evaluation | Conflict;
   /** Undefined for a merge conflict. */
   readonly judged?: { readonly situation: Situation; readonly standing: Standing; readonly places: Places };
 }
 
+interface Known {
+  /** Of the same head. Its review holds while the base does. */
+  readonly earlier?: Assessment;
+  readonly formerReport?: FormerReport;
+}
+
 /** Reviews a pull request and counts its approvals. It writes nothing to GitHub. */
-export async function assess(gate: Gate, pull: PullRequest): Promise<Assessment> {
+export async function assess(
+  gate: Gate,
+  pull: PullRequest,
+  { earlier, formerReport }: Known = {},
+): Promise<Assessment> {
   const base = await targetTip(gate, pull);
-  const evaluation = await evaluate(gate, commitsOf(pull, base));
-  const comments = await listComments(gate.api, pull.number);
+  const evaluation =
+    (earlier?.base === base ? earlier.evaluation : undefined) ??
+    (await evaluate(gate, commitsOf(pull, base)));
+  const comments = withFormerReport(gate, pull, await listComments(gate.api, pull.number), formerReport);
   if ("conflicts" in evaluation)
-    return { base, comments, outcome: conflicted(pull, base, evaluation.conflicts) };
+    return { base, comments, evaluation, outcome: conflicted(pull, base, evaluation.conflicts) };
   const { review, places } = evaluation;
   const situation = situationOf(gate, peopleOf(gate.api, gate.logError), pull, review, comments);
   const standing = await standingOf(situation);
   return {
     base,
     comments,
+    evaluation,
     outcome: reviewed(situation, standing, base, places),
     judged: { situation, standing, places },
   };

@@ -2,7 +2,7 @@ import type { CheckResult, CheckRun, Conclusion } from "../github/checks.js";
 import { statusOf } from "../github/client.js";
 import { findReport, MAX_REPORT_BYTES } from "../github/comments.js";
 import type { PullRequest } from "../github/pulls.js";
-import { formatRunId, parseRunId } from "../github/run-id.js";
+import { formatRunId, parseRunId, type RunId } from "../github/run-id.js";
 import { InputError } from "../model/errors.js";
 import { fingerprint } from "../model/hash.js";
 import { code, codeList, type Prose } from "../model/prose.js";
@@ -86,9 +86,9 @@ export function conflicted(pull: PullRequest, base: string, paths: readonly stri
   return { ...outcome, externalId };
 }
 
-export function failed(error: unknown, pullNumber?: number): Outcome {
+export function failed(error: unknown, owner: Pick<RunId, "pullNumber" | "before">): Outcome {
   const reason = reasonFor(error);
-  const externalId = formatRunId({ pullNumber, about: FAILED, result: fingerprint(reason) });
+  const externalId = formatRunId({ ...owner, about: FAILED, result: fingerprint(reason) });
   return { ...notice("failure", "The review could not be completed", [reason, HOW_TO_RERUN]), externalId };
 }
 

@@ -1,4 +1,4 @@
-import { finishCheck, listChecks, startCheck, type CheckResult } from "../github/checks.js";
+import { finishCheck, listChecks, startCheck, type CheckResult, type NewCheck } from "../github/checks.js";
 import { MAX_BODY_BYTES } from "../github/client.js";
 import { parseQueueBranch, QUEUE_BRANCHES } from "../github/merge-queue.js";
 import { getPullRequest, type PullRequest } from "../github/pulls.js";
@@ -11,25 +11,43 @@ import { annotationsOf } from "./annotations.js";
 import { assess } from "./assess.js";
 import { checkName, PUSH_CHECK_NAME } from "./check-name.js";
 import { evaluate, remoteOf, targetTip, type Commits, type Evaluation } from "./evaluate.js";
+import { isPassing } from "./faults.js";
 import type { Gate } from "./gate.js";
 import { failed, short } from "./outcomes.js";
 
 /** A commit that no pull request has as its head. */
 export type Landing = Pick<PullRequest, "repository" | "target" | "head">;
 
+export interface CommitOptions {
+  /** Leave a finished check alone, and take over one that is open. */
+  readonly quiet?: boolean;
+  /** The caller tries again after a passing fault. */
+  readonly willRetry?: boolean;
+}
+
 async function check(
   gate: Gate,
-  name: string,
+  { name, before }: Pick<NewCheck, "name" | "before">,
   { head, repository }: Landing,
-  decide: () => Promise<CheckResult>,
-  openRunId?: number,
+  { quiet, willRetry }: CommitOptions,
+  decide: (gate: Gate) => Promise<CheckResult>,
 ): Promise<void> {
-  const id =
-    openRunId ?? (await startCheck(gate.api, { name, head, detailsUrl: `${repository.url}/commit/${head}` }));
-  const result = await decide().catch((error: unknown) => {
+  const [run] = quiet ? await listChecks(gate.api, name, head) : [];
+  if (run?.conclusion) return;
+  const detailsUrl = `${repository.url}/commit/${head}`;
+  const id = run?.id ?? (await startCheck(gate.api, { name, head, before, detailsUrl }));
+  // A look-up of an approver that fails is only logged, and denies.
+  const errors: unknown[] = [];
+  const logError = (error: unknown): void => {
+    errors.push(error);
     gate.logError(error);
-    return failed(error);
+  };
+  const result = await decide({ ...gate, logError }).catch((error: unknown) => {
+    logError(error);
+    return failed(error, { before });
   });
+  // A failed check takes a pull request out of the merge queue at once, where an open one blocks and waits.
+  if (result.conclusion !== "success" && willRetry && errors.some(isPassing)) return;
   await finishCheck(gate.api, id, result);
 }
 
@@ -55,8 +73,13 @@ function result(
 }
 
 /** Tells what a push has already done. It decides nothing, so it passes. */
-export function reviewPush(gate: Gate, landing: Landing, before: string): Promise<void> {
-  return check(gate, PUSH_CHECK_NAME, landing, async () => {
+export function reviewPush(
+  gate: Gate,
+  landing: Landing,
+  before: string,
+  options: CommitOptions,
+): Promise<void> {
+  return check(gate, { name: PUSH_CHECK_NAME, before }, landing, options, async () => {
     const evaluation = await evaluated(gate, { ...landing, name: "push", base: before, hasLanded: true });
     const { review } = evaluation;
     const title =
@@ -137,9 +160,8 @@ async function judgeMergeGroup(gate: Gate, landing: Landing): Promise<CheckResul
   );
 }
 
-/** A `quiet` review leaves a finished check alone, and takes over one that a crash left open. */
-export async function reviewMergeGroup(gate: Gate, landing: Landing, quiet = false): Promise<void> {
-  const name = checkName(landing);
-  const [run] = quiet ? await listChecks(gate.api, name, landing.head) : [];
-  if (!run?.conclusion) await check(gate, name, landing, () => judgeMergeGroup(gate, landing), run?.id);
+export function reviewMergeGroup(gate: Gate, landing: Landing, options: CommitOptions): Promise<void> {
+  return check(gate, { name: checkName(landing) }, landing, options, (watched) =>
+    judgeMergeGroup(watched, landing),
+  );
 }

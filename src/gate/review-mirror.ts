@@ -37,7 +37,9 @@ function treesOf(
 export function reviewMirror(request: ReviewRequest, cache: Cache = newCache()): Review {
   const input = { ...treesOf(request, cache), cache };
   // Such a pull request gets no comment, so nobody would read what is already wrong on the base.
-  return reviewIfUnrelated(input) ?? review(input);
+  const unrelated = reviewIfUnrelated(input);
+  if (!unrelated && request.unrelatedOnly) throw new InputError("The change may affect agents.");
+  return unrelated ?? review(input);
 }
 
 export function mapMirrorLines(

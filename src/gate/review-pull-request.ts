@@ -1,75 +1,128 @@
-import { finishCheck, listChecks, startCheck, type CheckRun } from "../github/checks.js";
-import { findReport, listComments } from "../github/comments.js";
+import { finishCheck, listChecks, startCheck, type CheckRun, type Conclusion } from "../github/checks.js";
+import { listComments } from "../github/comments.js";
 import { getPullRequest, type PullRequest } from "../github/pulls.js";
 import { parseRunId } from "../github/run-id.js";
-import { lazy } from "../model/collections.js";
-import { InputError } from "../model/errors.js";
 import { assess, type Assessment } from "./assess.js";
 import { checkName } from "./check-name.js";
 import { targetTip } from "./evaluate.js";
 import type { Gate } from "./gate.js";
 import { failed, superseded, type Outcome } from "./outcomes.js";
 import { publishComment, publishCourtesies } from "./publish.js";
+import { stands, withFormerReport, type FormerReport } from "./standing-report.js";
 
-/** After `superseded` the caller must review again: no event need follow, for a base that moves has none. */
-export type Result =
+// GitHub orders the writers, as the newest run of a name decides. A verdict goes only on a run that the same job
+// started before it read the facts. Whatever changes after that is seen by a job that starts a newer run.
+
+type Ending =
   | { readonly ending: "published"; readonly assessment: Assessment }
   | { readonly ending: "unchanged" | "failed" | "superseded" | "closed" };
 
+/** After `superseded`, or with a `newerRun` of another job, the caller must review again: no event need follow. */
+export type Result = Ending & { readonly newerRun?: CheckRun };
+
 export interface ReviewOptions {
-  /** Says where to put a failed check when the pull request cannot be read. */
+  /** Says where the check is when the pull request cannot be read. */
   readonly lastSeen?: PullRequest;
   /** Write nothing unless the result differs from the check that stands. */
   readonly quiet?: boolean;
+  /** A conclusion that the event puts in doubt. If it stands on `lastSeen`, it is withdrawn before anything is read. */
+  readonly outdates?: Conclusion;
+  readonly formerReport?: FormerReport;
 }
 
-/** Reviews a pull request as it is now, and publishes the result. Run one at a time for each pull request. */
+/** Reviews a pull request as it is now, and publishes the result. */
 export async function reviewPullRequest(
   gate: Gate,
   number: number,
-  { lastSeen, quiet }: ReviewOptions = {},
+  options: ReviewOptions = {},
 ): Promise<Result> {
+  const { lastSeen, quiet, outdates, formerReport } = options;
+  const write = (pull: PullRequest, earlier?: Assessment): Promise<Result> =>
+    writeRun(gate, pull, () => assess(gate, pull, { earlier, formerReport }), formerReport);
+  const fail = (pull: PullRequest, error: unknown): Promise<Result> =>
+    writeRun(
+      gate,
+      pull,
+      () => {
+        throw error;
+      },
+      formerReport,
+    );
+  if (lastSeen?.open && outdates && (await mayStand(gate, lastSeen, outdates))) return write(lastSeen);
+
   let pull: PullRequest;
   try {
     pull = await getPullRequest(gate.api, number);
   } catch (error) {
-    if (!lastSeen || quiet) throw error;
-    gate.logError(error);
-    await finishCheck(gate.api, await start(gate, lastSeen), failed(error, number));
-    return { ending: "failed" };
+    if (!lastSeen?.open || (quiet && !(await mayStand(gate, lastSeen, "success")))) throw error;
+    return fail(lastSeen, error);
   }
   if (!pull.open) return { ending: "closed" };
 
-  const runs = quiet ? await listChecks(gate.api, checkName(pull), pull.head) : [];
-  const assessment = lazy(() => assess(gate, pull));
-  if (quiet) {
-    const unchanged = await assessment().then(
-      (result) => stands(result, runs[0]),
-      (error: unknown) =>
-        error instanceof InputError && runs[0]?.externalId === failed(error, number).externalId,
-    );
-    if (unchanged) return { ending: "unchanged" };
-  }
-
-  // A run that a crash left open is taken over.
-  const checkId = runs[0]?.conclusion === null ? runs[0].id : await start(gate, pull);
+  const [run] = quiet ? await runsOn(gate, pull) : [];
+  // An open run is never taken over: its job may be alive, and about to write what it read earlier.
+  if (!run?.conclusion) return write(pull);
+  let look: Assessment;
   try {
-    return await publish(gate, pull, checkId, await assessment());
+    look = await assess(gate, pull, { formerReport });
+  } catch (error) {
+    if (run.externalId !== failed(error, { pullNumber: number }).externalId) return fail(pull, error);
+    gate.logError(error);
+    return { ending: "unchanged" };
+  }
+  return stands(look, run) ? { ending: "unchanged" } : write(pull, look);
+}
+
+function runsOn({ api }: Gate, pull: PullRequest): Promise<CheckRun[]> {
+  return listChecks(api, checkName(pull), pull.head);
+}
+
+function mayStand(gate: Gate, pull: PullRequest, conclusion: Conclusion): Promise<boolean> {
+  return runsOn(gate, pull).then(
+    ([run]) => run?.conclusion === conclusion,
+    () => true,
+  );
+}
+
+async function writeRun(
+  gate: Gate,
+  pull: PullRequest,
+  read: () => Promise<Assessment>,
+  formerReport: FormerReport | undefined,
+): Promise<Result> {
+  const checkId = await start(gate, pull);
+  let ending: Ending;
+  let outcome: Outcome;
+  try {
+    ending = await publish(gate, pull, checkId, await read());
+    outcome = ending.ending === "published" ? ending.assessment.outcome : superseded();
   } catch (error) {
     gate.logError(error);
-    return publishFailure(gate, pull, checkId, failed(error, number));
+    outcome = failed(error, { pullNumber: pull.number });
+    ending = await publishFailure(gate, pull, checkId, outcome, formerReport);
+  }
+  try {
+    return { ...ending, newerRun: await settleOtherRuns(gate, pull, checkId, outcome) };
+  } catch (error) {
+    gate.logError(error);
+    return ending;
   }
 }
 
-/** Pull requests that share a check take turns at it, so there the same conclusion is enough. */
-function stands({ outcome, comments }: Assessment, run: CheckRun | undefined): boolean {
-  const [fresh, standing] = [parseRunId(outcome.externalId), parseRunId(run?.externalId)];
-  const isTwins = standing.pullNumber !== fresh.pullNumber && standing.about === fresh.about;
-  const report = findReport(comments);
-  const same = isTwins
-    ? report?.body.includes(outcome.title) !== false
-    : run?.externalId === outcome.externalId;
-  return same && run?.conclusion === outcome.conclusion && (!outcome.deservesComment || report !== undefined);
+/** Ends the older runs that a crash or a withdrawal left open, and gives the newest run if it is not ours. */
+async function settleOtherRuns(
+  gate: Gate,
+  pull: PullRequest,
+  checkId: number,
+  outcome: Outcome,
+): Promise<CheckRun | undefined> {
+  // For the Action, a workflow's own job can have the check's name.
+  const runs = (await runsOn(gate, pull)).filter(({ externalId }) => parseRunId(externalId).pullNumber);
+  const newer = runs.find(({ id }) => id > checkId);
+  if (newer) return newer;
+  for (const { id, conclusion } of runs)
+    if (id < checkId && !conclusion) await finishCheck(gate.api, id, { ...outcome, annotations: [] });
+  return undefined;
 }
 
 function start({ api }: Gate, pull: PullRequest): Promise<number> {
@@ -86,7 +139,7 @@ async function publish(
   pull: PullRequest,
   checkId: number,
   assessment: Assessment,
-): Promise<Result> {
+): Promise<Ending> {
   const current = await stillCurrent(gate, pull);
   if (!current || (await targetTip(gate, pull)) !== assessment.base) {
     await finishCheck(gate.api, checkId, superseded());
@@ -104,12 +157,14 @@ async function publishFailure(
   pull: PullRequest,
   checkId: number,
   outcome: Outcome,
-): Promise<Result> {
+  formerReport: FormerReport | undefined,
+): Promise<Ending> {
   await finishCheck(gate.api, checkId, outcome);
   try {
     if (!(await stillCurrent(gate, pull))) return { ending: "superseded" };
     // An earlier report must not stand as if it were about this head.
-    await publishComment(gate, pull, { outcome, comments: await listComments(gate.api, pull.number) });
+    const comments = withFormerReport(gate, pull, await listComments(gate.api, pull.number), formerReport);
+    await publishComment(gate, pull, { outcome, comments });
   } catch (error) {
     gate.logError(error);
   }
@@ -118,5 +173,6 @@ async function publishFailure(
 
 async function stillCurrent({ api }: Gate, pull: PullRequest): Promise<PullRequest | undefined> {
   const now = await getPullRequest(api, pull.number);
-  return now.open && now.head === pull.head && now.target === pull.target ? now : undefined;
+  const isSame = now.head === pull.head && now.target === pull.target && checkName(now) === checkName(pull);
+  return now.open && isSame ? now : undefined;
 }

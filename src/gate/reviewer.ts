@@ -9,6 +9,8 @@ export interface ReviewRequest {
   readonly mergedTreeId: string;
   /** Milliseconds since 1970. */
   readonly time: number;
+  /** Refuse a change that may affect agents, where a review of it would take too long. */
+  readonly unrelatedOnly?: boolean;
 }
 
 export interface LineRequest extends ReviewRequest {

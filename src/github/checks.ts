@@ -31,7 +31,11 @@ export interface NewCheck {
   readonly head: string;
   /** Undefined for a merge group or a push. */
   readonly pullNumber?: number;
+  /** For a push: the commit that the branch was at. */
+  readonly before?: string;
   readonly detailsUrl: string;
+  /** Shown until it is finished. */
+  readonly output?: { readonly title: string; readonly summary: string };
 }
 
 /** What one request can carry. */
@@ -41,12 +45,13 @@ const MAX_MESSAGE_BYTES = 64_000;
 
 /** Always a new run, because a completed one cannot be reopened. Gives its id. */
 export function startCheck({ client, owner, repo, appId }: RepositoryApi, check: NewCheck): Promise<number> {
-  const externalId = formatRunId({ pullNumber: check.pullNumber, about: randomUUID() });
+  const externalId = formatRunId({ pullNumber: check.pullNumber, before: check.before, about: randomUUID() });
   const run = {
     name: check.name,
     head_sha: check.head,
     external_id: externalId,
     details_url: check.detailsUrl,
+    output: check.output,
   };
   const ours = {
     ref: check.head,
@@ -67,15 +72,17 @@ export function startCheck({ client, owner, repo, appId }: RepositoryApi, check:
 
 export interface CheckRun {
   readonly id: number;
+  readonly name: string;
   readonly externalId: string;
+  readonly summary: string;
   readonly conclusion: string | null;
   readonly completedAt?: number;
 }
 
-/** Our runs of one name on a commit, newest first. */
+/** Our runs on a commit, of one name or of all, newest first. */
 export async function listChecks(
   { client, owner, repo, appId }: RepositoryApi,
-  name: string,
+  name: string | undefined,
   head: string,
 ): Promise<CheckRun[]> {
   const { data } = await client.rest.checks.listForRef({
@@ -88,8 +95,10 @@ export async function listChecks(
     per_page: 100,
   });
   return data.check_runs
-    .map(({ id, external_id, conclusion, completed_at }) => ({
+    .map(({ id, name, external_id, output, conclusion, completed_at }) => ({
       id,
+      name,
+      summary: output.summary ?? "",
       externalId: external_id ?? "",
       conclusion,
       completedAt: completed_at ? Date.parse(completed_at) : undefined,

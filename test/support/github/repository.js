@@ -6,6 +6,7 @@ import { Pull } from "./pull.js";
 export class Repository {
   pulls = new Map();
   checkRuns = [];
+  defaultBranch = "main";
   pushedAt = null;
   kilobytes = 1;
   /** By login: admin, maintain, write, triage or read. */
@@ -69,6 +70,12 @@ export class Repository {
     return head;
   }
 
+  switchDefaultBranch(branch) {
+    const changes = { default_branch: { from: this.defaultBranch } };
+    this.defaultBranch = branch;
+    return this.emit("repository", { action: "edited", changes }, "admin");
+  }
+
   /** A copy in which the App is not installed. */
   fork(owner) {
     const fork = this.github.createRepository(
@@ -115,7 +122,7 @@ export class Repository {
       name,
       full_name: fullName,
       owner,
-      default_branch: "main",
+      default_branch: this.defaultBranch,
       pushed_at: this.pushedAt,
       size: this.kilobytes,
       html_url: url,

@@ -14,6 +14,7 @@ export const checkRoutes = {
         app: { id: github.app.id },
         status: "queued",
         conclusion: null,
+        output: { title: null, summary: null },
         annotations: [],
       };
       repository.checkRuns.push(apply(run, body));
