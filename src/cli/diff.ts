@@ -2,7 +2,7 @@ import { InputError } from "../model/errors.js";
 import { review } from "../review/review.js";
 import { folderTree } from "../tree/folder-tree.js";
 import { withMergedTrees } from "../tree/local-merge.js";
-import { defaultBranch, openRepository } from "../tree/local-repository.js";
+import { openRepository } from "../tree/local-repository.js";
 import { printReview, type OutputOptions } from "./output.js";
 import { withProgress } from "./progress.js";
 import { printDeployment } from "./remarks.js";
@@ -32,11 +32,10 @@ export function diffCommand(
 
 function diffRepository(options: DiffOptions): Promise<void> {
   const { repo = ".", base, head, format } = options;
-  const repository = openRepository(repo);
-  const baseName = base ?? defaultBranch(repository);
-  const result = withMergedTrees(repository, { base: baseName, head }, (trees) =>
-    reviewTrees(trees.base, trees.head, options),
-  );
+  const { result, baseName } = withMergedTrees(openRepository(repo), { base, head }, (trees) => ({
+    result: reviewTrees(trees.base, trees.head, options),
+    baseName: trees.baseName,
+  }));
   return printReview(result, { format, baseName });
 }
 

@@ -3,9 +3,9 @@ import { buffer } from "node:stream/consumers";
 import { InputError } from "../model/errors.js";
 import { lint } from "../review/lint.js";
 import { SNAPSHOT_FOLDER } from "../settings/settings.js";
-import { folderTree, reading } from "../tree/folder-tree.js";
+import { reading } from "../tree/folder-tree.js";
 import { memoryTree } from "../tree/memory-tree.js";
-import { selectPaths, workTreeAround, type Selection } from "../tree/named-paths.js";
+import { currentRoot, partOfFolder, selectPaths, type Selection } from "../tree/named-paths.js";
 import { printReview, type OutputOptions } from "./output.js";
 import { withProgress } from "./progress.js";
 import { printDeployment } from "./remarks.js";
@@ -47,8 +47,7 @@ function isPipe(path: string): boolean {
 function selectStream(bytes: Uint8Array): Selection {
   // What a failed `kustomize build` or `helm template` leaves in the pipe.
   if (bytes.length === 0) throw new InputError("The input is empty.");
-  const root = workTreeAround(process.cwd()) ?? process.cwd();
-  const settings = folderTree(root, (path) => path !== ".github" && !SETTINGS.test(path));
+  const settings = partOfFolder(currentRoot(), (path) => path === ".github" || SETTINGS.test(path));
   const stream = memoryTree({ [STANDARD_INPUT]: bytes });
   return {
     tree: {

@@ -1,6 +1,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { InputError } from "../model/errors.js";
 import { PRODUCT } from "../model/product.js";
+import { SystemError } from "../model/system-error.js";
 import { visible } from "../report/plain.js";
 import type { AgentsOptions } from "./agents.js";
 import type { DiffOptions } from "./diff.js";
@@ -147,7 +148,8 @@ function commitCount(text: string): number {
 function fail(error: unknown): void {
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_TROUBLE;
   if (error instanceof CommanderError) return;
-  if (error instanceof InputError) console.error(`error: ${visible(error.message)}`);
+  if (error instanceof InputError || error instanceof SystemError)
+    console.error(`error: ${visible(error.message)}`);
   else console.error("error: kagent-review itself failed.", error instanceof Error ? error.stack : error);
 }
 

@@ -1,3 +1,4 @@
+import { InputError } from "../model/errors.js";
 import type { ReplayedCommit } from "../model/replay.js";
 import { redact } from "../model/secrets.js";
 import { leadSentence } from "../report/headline.js";
@@ -14,6 +15,8 @@ export interface ReplayOptions extends ListOptions {
 export async function replayCommand({ repo = ".", last, format }: ReplayOptions): Promise<void> {
   const repository = openRepository(repo);
   const history = firstParentHistory(repository, last);
+  if (history.every(({ cutOff }) => cutOff))
+    throw new InputError("This shallow clone has no commit with its parent. Run `git fetch --unshallow`.");
   const renderer = REPLAY_RENDERERS[format];
   const commits: ReplayedCommit[] = [];
   await print(renderer.start);

@@ -1,6 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { accessSync, constants, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { accessSync, constants, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { parseYaml } from "../manifests/parse.js";
 import { fingerprint } from "../model/hash.js";
@@ -8,6 +7,7 @@ import { enforceLimit, LIMITS, pastLimit } from "../model/limits.js";
 import type { Place, Problem } from "../model/problem.js";
 import { code, type Prose } from "../model/prose.js";
 import { valueAt } from "../model/values.js";
+import { makeScratch } from "../tree/scratch.js";
 import { decode, type Entry } from "../tree/tree.js";
 import { gap, type Site } from "./built.js";
 import type { Rendered } from "./cache.js";
@@ -154,7 +154,7 @@ export function runProgram(site: Site, job: Job): Rendered | Failure {
 }
 
 function runAnew(site: Site, job: Job, path: string, key: string): Rendered | Failure {
-  const scratch = mkdtempSync(join(tmpdir(), "kagent-review-"));
+  const scratch = makeScratch();
   try {
     fill(scratch, site, job);
     const output = execute(path, scratch, job);

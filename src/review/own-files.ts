@@ -9,12 +9,16 @@ import { isOwnFile } from "../settings/load.js";
 import { SNAPSHOT_FOLDER } from "../settings/settings.js";
 import { readText, type Tree } from "../tree/tree.js";
 
+function ended(cause: string): string {
+  return /[.?]$/.test(cause) ? cause : `${cause}.`;
+}
+
 export function settingsProblems({ faults }: Policy): Problem[] {
   return faults.map(({ at, cause }) => ({
     rule: "settings-invalid",
     subject: null,
     key: cause,
-    message: `${code(at.path)} cannot be used: ${cause}${/[.?]$/.test(cause) ? "" : "."}`,
+    message: `${code(at.path)} cannot be used: ${ended(cause)}`,
     fix: "Mend it. While it is broken on the base, it is not applied, and every pull request needs approval.",
     at,
   }));
@@ -50,6 +54,6 @@ export function ownFileChanges(base: Tree, head: Tree, { faults: [fault] }: Poli
     .filter((path) => base.entries.get(path)?.id !== head.entries.get(path)?.id)
     .map((path) => edit(base, head, path));
   if (!fault) return edits;
-  const why = `${code(fault.at.path)} is broken on the base, so this review ran without it.`;
+  const why = `${code(fault.at.path)} is broken on the base, so this review ran without it: ${ended(fault.cause)}`;
   return [...edits, notAnalysed(null, fault.at.path, why, fault.at, null, "base")];
 }

@@ -1,5 +1,14 @@
+import { code } from "../model/prose.js";
+import { SystemError } from "../model/system-error.js";
 import { git, type Repository } from "./git.js";
 import { requireDistinct, type Entry, type Tree } from "./tree.js";
+
+/** A file as git lists it. */
+export interface Blob {
+  readonly path: string;
+  readonly id: string;
+  readonly mode: string;
+}
 
 const TYPE_BY_MODE: Readonly<Record<string, Entry["type"]>> = { "120000": "symlink", "160000": "submodule" };
 const FOLDER_MODE = "040000";
@@ -10,13 +19,40 @@ export function gitTree(repository: Repository, treeId: string): Tree {
   const listing = git(repository, ["ls-tree", "-rtzl", "--full-tree", "--end-of-options", treeId]);
   const entries = new Map<string, Entry>();
   const paths: string[] = [];
-  for (const [, mode = "", id = "", size, path = ""] of listing.toString().matchAll(LISTING)) {
+  for (const [, mode = "", id = "", size = "", path = ""] of listing.toString().matchAll(LISTING)) {
     paths.push(path);
     if (mode === FOLDER_MODE) continue;
-    entries.set(path, { path, id, size: Number(size) || 0, type: TYPE_BY_MODE[mode] ?? "file" });
+    entries.set(path, entryOf({ path, id, mode }, size));
   }
   requireDistinct(paths);
   return { entries, read: (wanted) => readBlobs(repository, wanted) };
+}
+
+/** A tree of files that are in no commit, such as some of the index. Submodules are left out. */
+export function blobTree(repository: Repository, listed: readonly Blob[]): Tree {
+  const blobs = listed.filter(({ mode }) => TYPE_BY_MODE[mode] !== "submodule");
+  requireDistinct(blobs.map(({ path }) => path));
+  const ids = blobs.map(({ id }) => `${id}\n`).join("");
+  const sizes = git(repository, ["cat-file", "--batch-check=%(objectsize)", "--buffer"], ids)
+    .toString()
+    .split("\n");
+  return {
+    entries: new Map(blobs.map((blob, index) => [blob.path, entryOf(blob, sizes[index] ?? "")])),
+    read: (wanted) => readBlobs(repository, wanted),
+  };
+}
+
+function entryOf({ path, id, mode }: Blob, size: string): Entry {
+  const type = TYPE_BY_MODE[mode] ?? "file";
+  if (type === "submodule") return { path, id, size: 0, type };
+  if (!/^\d+$/.test(size)) throw noContent(path);
+  return { path, id, size: Number(size), type };
+}
+
+function noContent(path: string): SystemError {
+  return new SystemError(
+    `git has no content for ${code(path)}. Run \`git fetch --refetch\`, or clone again.`,
+  );
 }
 
 function readBlobs(repository: Repository, entries: readonly Entry[]): Uint8Array[] {
@@ -30,7 +66,7 @@ function readBlobs(repository: Repository, entries: readonly Entry[]): Uint8Arra
   return entries.map(({ path, size }) => {
     const start = output.indexOf("\n", offset) + 1;
     if (!output.toString("latin1", offset, start).endsWith(` blob ${size}\n`)) {
-      throw new Error(`git has no content for ${path}`);
+      throw noContent(path);
     }
     offset = start + size + 1;
     return output.subarray(start, start + size);

@@ -1,6 +1,7 @@
 import { InputError } from "../model/errors.js";
-import { git } from "./git.js";
-import { defaultBranch, findCommit, requireCommit, type LocalRepository } from "./local-repository.js";
+import { defaultBranch } from "./default-branch.js";
+import { git, type Repository } from "./git.js";
+import { findCommit, requireCommit, type LocalRepository } from "./local-repository.js";
 
 export interface PastCommit {
   readonly id: string;
@@ -29,7 +30,7 @@ export function firstParentHistory(repository: LocalRepository, most: number): P
   }));
 }
 
-function tipOf(repository: LocalRepository): string {
+export function tipOf(repository: LocalRepository): string {
   const head = findCommit(repository, "HEAD");
   if (head) return head;
   if (git(repository, ["for-each-ref", "--count=1"]).length === 0)
@@ -39,6 +40,6 @@ function tipOf(repository: LocalRepository): string {
 }
 
 /** `git log` shows the edge of a shallow clone as a root. The commit object tells them apart. */
-function namesParent(repository: LocalRepository, id: string): boolean {
+export function namesParent(repository: Repository, id: string): boolean {
   return /^tree \w+\nparent /.test(git(repository, ["cat-file", "commit", id]).toString());
 }

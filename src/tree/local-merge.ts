@@ -1,22 +1,32 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { InputError } from "../model/errors.js";
 import { codeList } from "../model/prose.js";
 import { newBlobCache, rememberingBlobs } from "./blob-cache.js";
+import { defaultBranch, mayLackDefaultBranch, nameTheBase } from "./default-branch.js";
 import { gitTree } from "./git-tree.js";
-import { git, runGit, type Repository } from "./git.js";
-import { ask, findCommit, gitReason, requireCommit, type LocalRepository } from "./local-repository.js";
+import { git, type Repository } from "./git.js";
+import { namesParent } from "./history.js";
+import {
+  ask,
+  findCommit,
+  gitPath,
+  isShallow,
+  requireCommit,
+  type LocalRepository,
+} from "./local-repository.js";
 import { merge } from "./merge.js";
+import { fetchBlobs } from "./partial-clone.js";
+import { makeScratch } from "./scratch.js";
 import type { Tree } from "./tree.js";
+import { commitWorkingTree } from "./working-commit.js";
 
 export interface Refs {
-  readonly base: string;
+  /** The default is the default branch. */
+  readonly base?: string | undefined;
   /** The default is the working tree. */
   readonly head?: string | undefined;
 }
-
-const IDENTITY = ["-c", "user.name=kagent-review", "-c", "user.email=kagent-review@localhost"];
 
 /**
  * Calls `use` with the base, and with the head merged into it. Git's new objects and index go to a
@@ -25,15 +35,16 @@ const IDENTITY = ["-c", "user.name=kagent-review", "-c", "user.email=kagent-revi
 export function withMergedTrees<Result>(
   local: LocalRepository,
   refs: Refs,
-  use: (trees: { base: Tree; head: Tree }) => Result,
+  use: (trees: { base: Tree; head: Tree; baseName: string }) => Result,
 ): Result {
   if (refs.head === undefined && local.bare) {
     throw new InputError(`${local.directory} has no working tree. Name what to review with --head.`);
   }
-  const scratch = mkdtempSync(join(tmpdir(), "kagent-review-"));
+  const baseName = refs.base ?? defaultBranch(local);
+  const scratch = makeScratch();
   try {
     const repository = writingTo(scratch, local);
-    const base = requireCommit(repository, refs.base);
+    const base = requireCommit(repository, baseName);
     const head =
       refs.head === undefined ? commitWorkingTree(repository, scratch) : requireCommit(repository, refs.head);
     requireHistory(repository, base, head);
@@ -41,12 +52,21 @@ export function withMergedTrees<Result>(
     if (!result.merged) {
       const where = codeList(result.conflicts);
       throw new InputError(
-        `${refs.head ?? "The working tree"} conflicts with ${refs.base} in ${where}. Merge or rebase first.`,
+        `${refs.head ?? "The working tree"} conflicts with ${baseName} in ${where}. Merge or rebase first.`,
       );
     }
+    const isBaseItself =
+      findCommit(repository, refs.head ?? "HEAD") === base &&
+      ask(repository, ["rev-parse", `${base}^{tree}`]) === result.treeId;
+    if (refs.base === undefined && isBaseItself && mayLackDefaultBranch(local, baseName)) {
+      throw new InputError(
+        `This would compare ${baseName} with itself, in a clone that may lack other branches. ${nameTheBase(local)}`,
+      );
+    }
+    for (const id of [base, result.treeId]) fetchBlobs(repository, id);
     const blobs = newBlobCache();
     const open = (id: string): Tree => rememberingBlobs(gitTree(repository, id), blobs);
-    return use({ base: open(base), head: open(result.treeId) });
+    return use({ base: open(base), head: open(result.treeId), baseName });
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
@@ -63,46 +83,15 @@ function writingTo(scratch: string, local: Repository): Repository {
   return { directory: local.directory, env };
 }
 
-function gitPath(repository: Repository, name: string): string {
-  return resolve(
-    repository.directory,
-    git(repository, ["rev-parse", "--git-path", name]).toString().trimEnd(),
-  );
-}
-
-function commitWorkingTree(repository: Repository, scratch: string): string {
-  // Each of these would otherwise write under .git, or run a hook.
-  const settings = [
-    "core.splitIndex=false",
-    "core.fsmonitor=false",
-    `core.hooksPath=${scratch}`,
-    `lfs.storage=${scratch}`,
-  ];
-  const run = (...args: string[]): string => {
-    const { status, stdout, stderr } = runGit(repository, [
-      ...settings.flatMap((setting) => ["-c", setting]),
-      ...args,
-    ]);
-    if (status !== 0) throw new InputError(`Cannot read the working tree. ${gitReason(stderr)}`);
-    return stdout.toString().trim();
-  };
-  run("add", "--all");
-  const parents = ["HEAD", "MERGE_HEAD"].flatMap((ref) => findCommit(repository, ref) ?? []);
-  return run(
-    ...IDENTITY,
-    "commit-tree",
-    "-m",
-    "Working tree",
-    ...parents.flatMap((id) => ["-p", id]),
-    run("write-tree"),
-  );
-}
-
 /** Merged as if unrelated, the two sides would keep every file that the head deletes. */
 function requireHistory(repository: Repository, base: string, head: string): void {
-  if (ask(repository, ["merge-base", base, head])) return;
-  if (ask(repository, ["rev-parse", "--is-shallow-repository"]) !== "true") return;
+  if (!isShallow(repository)) return;
+  const parting = ask(repository, ["merge-base", base, head]);
+  if (parting === base || parting === head) return;
+  // Where either side is cut off before they meet, a later common commit may be out of sight.
+  const edges = git(repository, ["rev-list", "--max-parents=0", `${base}...${head}`, "--"]).toString();
+  if (parting && !edges.match(/\w+/g)?.some((id) => namesParent(repository, id))) return;
   throw new InputError(
-    "This shallow clone lacks the commit where base and head parted. Run `git fetch --unshallow`.",
+    "This shallow clone does not reach back to where base and head parted. Run `git fetch --unshallow`.",
   );
 }

@@ -1,15 +1,14 @@
+import { resolve } from "node:path";
 import { InputError } from "../model/errors.js";
 import { requireFolder } from "./folder-tree.js";
 import { gitTree } from "./git-tree.js";
-import { runGit, type Repository } from "./git.js";
+import { git, gitReason, runGit, type Repository } from "./git.js";
 import type { Tree } from "./tree.js";
 
 /** A user's own repository, opened at its top. */
 export interface LocalRepository extends Repository {
   readonly bare: boolean;
 }
-
-const USUAL_DEFAULTS = ["origin/main", "origin/master", "main", "master"];
 
 export function openRepository(directory: string): LocalRepository {
   requireFolder(directory);
@@ -26,9 +25,27 @@ export function ask(repository: Repository, args: readonly string[]): string | u
   return status === 0 ? stdout.toString().replace(/\n$/, "") : undefined;
 }
 
-/** The line of git's complaint that gives the cause. */
-export function gitReason(stderr: string): string {
-  return `git says: ${/^(?:error|fatal): (.*)/m.exec(stderr)?.[1] ?? stderr.split("\n", 1).join("")}`;
+export function gitPath(repository: Repository, name: string): string {
+  return resolve(
+    repository.directory,
+    git(repository, ["rev-parse", "--git-path", name]).toString().trimEnd(),
+  );
+}
+
+export function isShallow(repository: Repository): boolean {
+  return ask(repository, ["rev-parse", "--is-shallow-repository"]) === "true";
+}
+
+/** `origin`, or else the first. */
+export function remoteOf(repository: Repository): string | undefined {
+  const remotes = (ask(repository, ["remote"]) ?? "").split("\n").filter(Boolean);
+  return remotes.includes("origin") ? "origin" : remotes[0];
+}
+
+/** Spells out where the branch goes, since a single-branch clone keeps no other of its own accord. */
+export function fetchCommand(repository: Repository, remote: string, branch: string): string {
+  const depth = isShallow(repository) ? " --unshallow" : "";
+  return `git fetch${depth} ${remote} ${branch}:refs/remotes/${remote}/${branch}`;
 }
 
 export function findCommit(repository: Repository, ref: string): string | undefined {
@@ -37,8 +54,23 @@ export function findCommit(repository: Repository, ref: string): string | undefi
 
 export function requireCommit(repository: Repository, ref: string): string {
   const commit = findCommit(repository, ref);
-  if (!commit) throw new InputError(`"${ref}" is not a branch, tag or commit of ${repository.directory}.`);
-  return commit;
+  if (commit) return commit;
+  throw new InputError(
+    `"${ref}" is not a branch, tag or commit of ${repository.directory}.${howToGet(repository, ref)}`,
+  );
+}
+
+function howToGet(repository: Repository, ref: string): string {
+  const remote = remoteOf(repository);
+  if (remote === undefined) return "";
+  if (findCommit(repository, `${remote}/${ref}`)) return ` Did you mean ${remote}/${ref}?`;
+  if (/^[0-9a-f]{40,64}$/.test(ref)) return ` Run \`git fetch ${remote} ${ref}\`.`;
+  // Only a plain name goes into a command that someone may paste.
+  if (!/^\w[\w./-]*$/.test(ref))
+    return isShallow(repository) ? " This clone is shallow: run `git fetch --unshallow`." : "";
+  const branch = ref.startsWith(`${remote}/`) ? ref.slice(remote.length + 1) : ref;
+  const command = fetchCommand(repository, remote, branch);
+  return ` If it is a branch of ${remote}, run \`${command}\` and name it ${remote}/${branch}.`;
 }
 
 /** The files at a ref that a user names. */
@@ -47,22 +79,4 @@ export function treeAt(repository: Repository, ref: string): Tree {
   if (status !== 0)
     throw new InputError(`Cannot read "${ref}" in ${repository.directory}. ${gitReason(stderr)}`);
   return gitTree(repository, ref);
-}
-
-/** The remote's, where there is one, since that is what a pull request is merged into. */
-export function defaultBranch(repository: LocalRepository): string {
-  const declared = ask(repository, [
-    "symbolic-ref",
-    "--short",
-    repository.bare ? "HEAD" : "refs/remotes/origin/HEAD",
-  ]);
-  const configured = ask(repository, ["config", "init.defaultBranch"]);
-  const branches = ask(repository, ["for-each-ref", "--count=2", "--format=%(refname:short)", "refs/heads"]);
-  const onlyBranch = branches?.includes("\n") ? undefined : branches;
-  const found = [declared, ...USUAL_DEFAULTS, configured, onlyBranch].find(
-    (name) => name && findCommit(repository, name),
-  );
-  if (!found)
-    throw new InputError(`Cannot tell the default branch of ${repository.directory}. Name it with --base.`);
-  return found;
 }

@@ -1,4 +1,4 @@
-import { runGit, type Repository } from "./git.js";
+import { runGit, unreadable, type Repository } from "./git.js";
 
 export type Merge =
   | { readonly merged: true; readonly treeId: string }
@@ -28,5 +28,7 @@ export function readMerge(status: number | null, stdout: string, stderr: string)
 /** Merges two commits, given by id, with no checkout. */
 export function merge(repository: Repository, base: string, head: string): Merge {
   const { status, stdout, stderr } = runGit(repository, mergeArguments(base, head));
+  // 128 is a fatal error, such as a missing object. A git that is too old gives its usage and 129.
+  if (status === 128 || (status === 1 && stdout.length === 0)) throw unreadable(repository, stderr);
   return readMerge(status, stdout.toString(), stderr);
 }

@@ -2,9 +2,13 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { unique } from "../model/collections.js";
 import { InputError } from "../model/errors.js";
+import { completed } from "./checkout.js";
 import { folderTree, reading } from "./folder-tree.js";
-import { runGit } from "./git.js";
-import { gitReason } from "./local-repository.js";
+import { gitTree } from "./git-tree.js";
+import { gitReason, runGit } from "./git.js";
+import { tipOf } from "./history.js";
+import { ask, openRepository } from "./local-repository.js";
+import { fetchBlobs } from "./partial-clone.js";
 import type { Tree } from "./tree.js";
 
 export interface Selection {
@@ -19,6 +23,9 @@ export interface Selection {
 /** The tree round some files and folders: their git repository, else the current folder, else they alone. */
 export function selectPaths(paths: readonly string[], currentFolder: string): Selection {
   const targets = paths.map((path) => reading(path, () => realpathSync(path)));
+  const [first, ...others] = targets;
+  const committed = first !== undefined && others.length === 0 ? bareTree(first) : undefined;
+  if (committed) return { tree: committed, files: [], isNamed: () => true };
   const homes = unique(targets.map((target) => homeOf(target, currentFolder)));
   if (homes.length > 1)
     throw new InputError("These paths are not all in one repository. Lint each on its own.");
@@ -29,8 +36,9 @@ export function selectPaths(paths: readonly string[], currentFolder: string): Se
   const onTheWay = new Set([...named].flatMap(selfAndParents));
   const isNamed = (path: string): boolean => selfAndParents(path).some((parent) => named.has(parent));
   const isForeign = home === undefined ? (path: string) => !isNamed(path) : foreignTo(home);
+  const disk = folderTree(root, (path) => !onTheWay.has(path) && isForeign(path));
   return {
-    tree: folderTree(root, (path) => !onTheWay.has(path) && isForeign(path)),
+    tree: isWorkTree(root) ? completed(disk, root) : disk,
     files: targets.filter(isFile).map(pathOf),
     isNamed,
   };
@@ -41,13 +49,41 @@ export function workTreeAround(path: string): string | undefined {
   return dirname(path) === path ? undefined : workTreeAround(dirname(path));
 }
 
+function isWorkTree(path: string): boolean {
+  return workTreeAround(path) === path;
+}
+
+function isRepository(path: string): boolean {
+  return isWorkTree(path) || ["HEAD", "objects", "refs"].every((name) => existsSync(join(path, name)));
+}
+
+/** The repository round the current folder, bare or not, or else that folder. */
+export function currentRoot(): string {
+  const around = (path: string): string | undefined =>
+    isRepository(path) ? path : dirname(path) === path ? undefined : around(dirname(path));
+  return workTreeAround(process.cwd()) ?? around(process.cwd()) ?? process.cwd();
+}
+
+export function isBare(path: string): boolean {
+  return isRepository(path) && openRepository(path).bare;
+}
+
+/** A bare repository stands for the files at its HEAD. */
+function bareTree(path: string): Tree | undefined {
+  if (!isBare(path)) return undefined;
+  const repository = { directory: path, bare: true };
+  const tip = tipOf(repository);
+  fetchBlobs(repository, tip);
+  return gitTree(repository, tip);
+}
+
 function homeOf(target: string, currentFolder: string): string | undefined {
   return workTreeAround(target) ?? (contains(currentFolder, target) ? currentFolder : undefined);
 }
 
 /** What a commit would not hold: ignored files, and other repositories inside this one. */
 function foreignTo(directory: string): (path: string) => boolean {
-  if (workTreeAround(directory) !== directory) return () => false;
+  if (!isWorkTree(directory)) return () => false;
   const listIgnored = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
   const { status, stdout, stderr } = runGit({ directory }, listIgnored);
   if (status !== 0) throw new InputError(`Cannot list the files of ${directory}. ${gitReason(stderr)}`);
@@ -79,7 +115,27 @@ function selfAndParents(path: string): string[] {
 
 /** A folder as the root of a tree. With none named, the repository round the current folder. */
 export function localTree(folder: string | undefined): Tree {
-  const root = folder ?? workTreeAround(process.cwd()) ?? process.cwd();
-  const isTop = reading(root, () => workTreeAround(root) === realpathSync(root));
-  return isTop ? selectPaths([root], root).tree : folderTree(root);
+  const named = folder ?? currentRoot();
+  const root = reading(named, () => realpathSync(named));
+  return isRepository(root) ? selectPaths([root], root).tree : partOfFolder(named, () => true);
+}
+
+/** The wanted files of a folder, with those that a repository has not checked out. A folder on the way must be wanted too. */
+export function partOfFolder(folder: string, wanted: (path: string) => boolean): Tree {
+  const committed = bareTree(folder);
+  if (committed)
+    return { ...committed, entries: new Map([...committed.entries].filter(([path]) => wanted(path))) };
+  const disk = folderTree(folder, (path) => !wanted(path));
+  return isTracked(folder) ? completed(disk, folder, wanted) : disk;
+}
+
+/** A folder of manifests needs no git, even where it lies in a repository. */
+function isTracked(directory: string): boolean {
+  if (workTreeAround(realpathSync(directory)) === undefined) return false;
+  try {
+    return ask({ directory }, ["rev-parse", "--is-inside-work-tree"]) === "true";
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
 }

@@ -39,3 +39,19 @@ test("kustomizations that include each other twice over are refused before they 
     ),
   ).toThrow("object count limit");
 });
+
+test.for([
+  ["file size", `# ${"x".repeat(17 * 1024 * 1024)}\n`],
+  ["nesting", `deep: ${"[".repeat(150)}${"]".repeat(150)}\n`],
+])(
+  "a file past the %s limit on both sides needs approval when edited, and its fix can merge",
+  ([, excess]) => {
+    const past = (name) => ({ "a.yaml": yaml(agent(name)) + excess });
+    expect(diff(past("helper"), past("other"))).toMatchObject({
+      verdict: "needs-approval",
+      changes: [{ kind: "not-analysed" }],
+    });
+    expect(diff(past("helper"), { "a.yaml": agent("helper") }).verdict).not.toBe("fail");
+    expect(diff(past("helper"), { ...past("helper"), "README.md": "Agents" }).verdict).toBe("pass");
+  },
+);

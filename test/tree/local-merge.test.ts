@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { withMergedTrees } from "../../src/tree/local-merge.js";
-import { defaultBranch, openRepository } from "../../src/tree/local-repository.js";
+import { defaultBranch } from "../../src/tree/default-branch.js";
+import { openRepository } from "../../src/tree/local-repository.js";
 import { readText } from "../../src/tree/tree.js";
 import { aFolder, aRepository } from "./folders.js";
 
