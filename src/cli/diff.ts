@@ -3,6 +3,7 @@ import { review } from "../review/review.js";
 import { folderTree } from "../tree/folder-tree.js";
 import { withMergedTrees } from "../tree/local-merge.js";
 import { openRepository } from "../tree/local-repository.js";
+import { isBare } from "../tree/named-paths.js";
 import { printReview, type OutputOptions } from "./output.js";
 import { withProgress } from "./progress.js";
 import { printDeployment } from "./remarks.js";
@@ -27,6 +28,9 @@ export function diffCommand(
   if ((options.repo ?? options.base ?? options.head) !== undefined) {
     throw new InputError("Two folders cannot be combined with --repo, --base or --head.");
   }
+  const bare = [baseFolder, headFolder].find(isBare);
+  if (bare !== undefined)
+    throw new InputError(`${bare} is a bare repository. Review it with --repo, --base and --head.`);
   return printReview(reviewTrees(folderTree(baseFolder), folderTree(headFolder), options), options);
 }
 

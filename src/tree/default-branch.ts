@@ -43,6 +43,10 @@ export function mayLackDefaultBranch(repository: LocalRepository, guess: string)
   return !fetched.includes("*") || !guess.startsWith(`${remote}/`);
 }
 
+export function isUsualDefault(branch: string): boolean {
+  return USUAL_DEFAULTS.includes(branch.replace(/^[^/]*\//, ""));
+}
+
 export function nameTheBase(repository: LocalRepository): string {
   const remote = remoteOf(repository);
   if (remote === undefined) return "Name the branch that the change goes into with --base.";

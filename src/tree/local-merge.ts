@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { InputError } from "../model/errors.js";
 import { codeList } from "../model/prose.js";
 import { newBlobCache, rememberingBlobs } from "./blob-cache.js";
-import { defaultBranch, mayLackDefaultBranch, nameTheBase } from "./default-branch.js";
+import { defaultBranch, isUsualDefault, mayLackDefaultBranch, nameTheBase } from "./default-branch.js";
 import { gitTree } from "./git-tree.js";
 import { git, type Repository } from "./git.js";
 import { namesParent } from "./history.js";
@@ -55,9 +55,10 @@ export function withMergedTrees<Result>(
         `${refs.head ?? "The working tree"} conflicts with ${baseName} in ${where}. Merge or rebase first.`,
       );
     }
+    // Edits on top of `main` are a change to it. On another branch, a stray file would hide its commits.
     const isBaseItself =
       findCommit(repository, refs.head ?? "HEAD") === base &&
-      ask(repository, ["rev-parse", `${base}^{tree}`]) === result.treeId;
+      (!isUsualDefault(baseName) || ask(repository, ["rev-parse", `${base}^{tree}`]) === result.treeId);
     if (refs.base === undefined && isBaseItself && mayLackDefaultBranch(local, baseName)) {
       throw new InputError(
         `This would compare ${baseName} with itself, in a clone that may lack other branches. ${nameTheBase(local)}`,

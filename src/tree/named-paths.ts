@@ -65,7 +65,9 @@ export function currentRoot(): string {
 }
 
 export function isBare(path: string): boolean {
-  return isRepository(path) && openRepository(path).bare;
+  if (!isRepository(path)) return false;
+  // A folder with an index is checked out, which needs no git to tell.
+  return !existsSync(join(path, ".git", "index")) && openRepository(path).bare;
 }
 
 /** A bare repository stands for the files at its HEAD. */

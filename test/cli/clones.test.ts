@@ -84,6 +84,18 @@ describe("diff in a clone that lacks the base", () => {
     expect(run(root, "diff")).toMatchObject(WIDENED);
   });
 
+  test("a branch that the remote had checked out is no base, even beside a stray file", () => {
+    const origin = anOrigin();
+    origin.git("switch", "change");
+    const { root, write } = clone("--single-branch", origin);
+    write({ "build.log": "Done" });
+    expect(run(root, "diff")).toEqual(refused("with itself"));
+  });
+
+  test("a bare repository is no folder of manifests", () => {
+    expect(run(clone("--bare").root, "diff . .")).toEqual(refused("--repo"));
+  });
+
   test("a whole clone with no change passes", () => {
     expect(run(clone("-q").root, "diff").status).toBe(0);
   });
