@@ -1,27 +1,43 @@
 import type { Client } from "./client.js";
+import type { PullRequest } from "./pulls.js";
 
 export interface InstalledRepository {
   readonly id: number;
   readonly owner: string;
   readonly repo: string;
+  readonly repository: PullRequest["repository"];
+  readonly pushedAt: number;
+  /** Issues and pull requests together. */
+  readonly openIssues: number;
+  /** GitHub's clock when it was listed. */
+  readonly listedAt: number;
 }
 
 const PAGE = { per_page: 100 };
 
-/** A page at a time, so that the caller can count calls. `app` is authenticated as the App itself. */
-export async function* installationPages(app: Client): AsyncGenerator<number[]> {
-  for await (const { data } of app.paginate.iterator(app.rest.apps.listInstallations, PAGE)) {
-    yield data.filter((installation) => !installation.suspended_at).map(({ id }) => id);
-  }
+/** `app` is authenticated as the App itself. */
+export async function listInstallations(app: Client): Promise<number[]> {
+  return app.paginate(app.rest.apps.listInstallations, PAGE, ({ data }) =>
+    data.filter((installation) => !installation.suspended_at).map(({ id }) => id),
+  );
 }
 
-export async function* repositoryPages(client: Client): AsyncGenerator<InstalledRepository[]> {
-  for (let page = 1, full = true; full; page += 1) {
-    const { repositories } = (await client.rest.apps.listReposAccessibleToInstallation({ ...PAGE, page }))
-      .data;
-    full = repositories.length === PAGE.per_page;
-    yield repositories
-      .filter(({ archived }) => !archived)
-      .map(({ id, owner, name }) => ({ id, owner: owner.login, repo: name }));
-  }
+/** One page, so that the caller can count calls. GitHub offers no order by activity. */
+export async function listRepositories(
+  client: Client,
+  page: number,
+): Promise<{ repositories: InstalledRepository[]; isLast: boolean }> {
+  const { data, headers } = await client.rest.apps.listReposAccessibleToInstallation({ ...PAGE, page });
+  const repositories = data.repositories
+    .filter(({ archived }) => !archived)
+    .map((each) => ({
+      id: each.id,
+      owner: each.owner.login,
+      repo: each.name,
+      repository: { defaultBranch: each.default_branch, url: each.html_url, cloneUrl: each.clone_url },
+      pushedAt: Date.parse(each.pushed_at ?? "") || 0,
+      openIssues: each.open_issues_count,
+      listedAt: Date.parse(headers.date ?? "") || Date.now(),
+    }));
+  return { repositories, isLast: !headers.link?.includes('rel="next"') };
 }

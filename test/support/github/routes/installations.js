@@ -16,6 +16,13 @@ export const installationRoutes = {
     needs: "token",
     listedAs: "repositories",
     handle: ({ github, grant }) =>
-      installed(github).filter(({ installationId }) => installationId === grant.installationId),
+      installed(github)
+        .filter(({ installationId }) => installationId === grant.installationId)
+        .map((repository) => ({
+          toJSON: () => ({
+            ...repository.toJSON(),
+            open_issues_count: [...repository.pulls.values()].filter(({ state }) => state === "open").length,
+          }),
+        })),
   },
 };

@@ -15,6 +15,17 @@ function installationOf(github, { installationId, owner }) {
   };
 }
 
+function deliveryOf({ id, name, payload: { repository, pull_request, comment } }) {
+  return {
+    guid: id,
+    event: name,
+    status: "OK",
+    status_code: 200,
+    repository_id: repository?.id ?? null,
+    delivered_at: (pull_request ?? comment)?.updated_at ?? repository?.pushed_at,
+  };
+}
+
 export const setupRoutes = {
   "POST /app-manifests/{code}/conversions": {
     needs: "nothing",
@@ -32,7 +43,7 @@ export const setupRoutes = {
     },
   },
   "GET /app/hook/config": { needs: "app", handle: ({ github }) => found(github.hook) },
-  "GET /app/hook/deliveries": { needs: "app", handle: ({ github }) => github.deliveries ?? [] },
+  "GET /app/hook/deliveries": { needs: "app", handle: ({ github }) => github.deliveries ?? github.events.map(deliveryOf).reverse() },
   "GET /repos/{owner}/{repo}/installation": {
     needs: "app",
     handle({ github, params }) {
