@@ -1,5 +1,5 @@
 // Sends the real server a bad day, on loopback, and checks that every pull request ends right.
-// Usage: npm run bench:load [-- one|redis]. docs/operating.md has the method.
+// Usage: npm run bench:load [-- [one] [redis] [day] [memory] [latency] [sweep]]. docs/operating.md has the method.
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
@@ -8,12 +8,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { startAppProcess } from "../test/support/github/app-process.js";
 import { startGitHub } from "../test/support/github/index.js";
 import { startRedis } from "../test/support/redis.js";
+import { sweepPhase } from "./load/sweep.js";
 import { agentFile, repositoryFiles } from "./manifests.js";
 
 const [REPOSITORIES, PULLS_EACH, DELIVERIES, FAULT_SHARE, PATIENCE_MS] = [40, 5, 1000, 0.05, 480_000];
 /** Longer than the time between sweeps, so that a review which is still to come would show. */
 const CALM_MS = 22_000;
-const [MEMORY_ROUNDS, MOST_GROWTH, MOST_P99_MS] = [4, 1.2, 100];
+const MEMORY_ROUNDS = Number(process.env.MEMORY_ROUNDS ?? 18);
+if (!(MEMORY_ROUNDS >= 9)) throw new Error("MEMORY_ROUNDS must be at least 9.");
+const [MOST_GROWTH, MOST_P99_MS] = [1.05, 100];
 const EDITS = [
   { tools: ["list_notes"], conclusion: "success" },
   { tools: ["delete_contact"], conclusion: "action_required" },
@@ -133,7 +136,15 @@ async function memoryByRound(pulls, processes) {
   return megabytes;
 }
 
-async function run(mode) {
+/** The first third warms up. Single readings swing with garbage collection, so the other two are compared by their means. */
+function growthOf(megabytes) {
+  const third = Math.floor(megabytes.length / 3);
+  const sum = (values) => values.reduce((total, each) => total + each, 0);
+  return sum(megabytes.slice(-third)) / sum(megabytes.slice(-2 * third, -third));
+}
+
+/** The day always runs, for the other phases measure a server that has been through it. */
+async function run(mode, phases) {
   const [github, redis] = [await startGitHub(), mode === "redis" ? await startRedis() : undefined];
   const { all: processes, restart } = await startProcesses(github, redis);
   try {
@@ -145,12 +156,14 @@ async function run(mode) {
       processes[0].child.kill("SIGKILL");
       processes[0] = await restart();
     });
-    const megabytes = await memoryByRound(pulls, processes);
-    const largeReview = await latencyDuringLargeReview(github);
+    const megabytes = phases.includes("memory") && (await memoryByRound(pulls, processes));
+    const largeReview = phases.includes("latency") && (await latencyDuringLargeReview(github));
     const met = {
       everyPullRight: day.right === pulls.length,
-      memoryFlat: megabytes.at(-1) <= megabytes[0] * MOST_GROWTH,
-      webhooksQuick: largeReview.conclusion === "action_required" && largeReview.p99Ms <= MOST_P99_MS,
+      ...(megabytes && { memoryFlat: growthOf(megabytes) <= MOST_GROWTH }),
+      ...(largeReview && {
+        webhooksQuick: largeReview.conclusion === "action_required" && largeReview.p99Ms <= MOST_P99_MS,
+      }),
     };
     console.log({ mode, ...day, megabytes, largeReview, met });
     if (Object.values(met).includes(false)) process.exitCode = 1;
@@ -163,4 +176,15 @@ async function run(mode) {
   }
 }
 
-for (const mode of process.argv[2] ? [process.argv[2]] : ["one", "redis"]) await run(mode);
+const [MODES, PHASES] = [
+  ["one", "redis"],
+  ["day", "memory", "latency", "sweep"],
+];
+const words = process.argv.slice(2);
+const unknown = words.find((word) => ![...MODES, ...PHASES].includes(word));
+if (unknown) throw new Error(`${unknown} is none of ${[...MODES, ...PHASES].join(", ")}.`);
+const chosen = (all) =>
+  all.some((each) => words.includes(each)) ? all.filter((each) => words.includes(each)) : all;
+const phases = chosen(PHASES);
+if (phases.some((phase) => phase !== "sweep")) for (const mode of chosen(MODES)) await run(mode, phases);
+if (phases.includes("sweep")) await sweepPhase();

@@ -37,17 +37,42 @@ test("the sweep gives a merge group its missing check, finishes a stuck one, and
   expect(runs()).toMatchObject([{ conclusion: "success" }]);
 });
 
-test("a sweep keeps to its budget and goes on where it stopped, and then costs nothing for each pull request", async () => {
+test("a sweep keeps to its budget, takes the latest pull request first, and reaches them all", async () => {
   const { github, repository, server, done } = await runningApp("", {}, { SWEEP_CALLS: "30" });
   github.webhookUrl = undefined;
   const pulls = [];
   for (let count = 0; count < 4; count++) pulls.push(await repository.openPull({ "a.md": String(count) }));
   const pass = () => done(server.sweep()).then(() => github.calls.splice(0).length);
   expect(await pass()).toBeLessThanOrEqual(30);
-  expect(pulls.filter(({ check }) => check)).toHaveLength(2);
-  for (let count = 0; count < 4; count++) await pass();
+  expect(pulls.filter(({ check }) => check)).toEqual([pulls[3]]);
+  for (let count = 0; count < 6; count++) await pass();
   expect(pulls.map(({ checkRuns }) => checkRuns.length)).toEqual([1, 1, 1, 1]);
-  expect(await pass()).toBe(4);
+});
+
+test("a review that the sweep queued and GitHub refused does not settle a green check", async () => {
+  const { github, server, open, done, after } = await runningApp();
+  const pull = await open();
+  await done(pull.review("reviewer"));
+  github.webhookUrl = undefined;
+  await pull.dismiss(pull.reviews[0]);
+  github.fail((route) => route.endsWith("/pulls/{pull_number}"), { status: 403, times: Infinity });
+  expect(await after(pull, server.sweep())).toBe("success");
+  github.faults.length = 0;
+  expect(await after(pull, server.sweep())).toBe("action_required");
+});
+
+test("the sweep finishes an open push check, and follows a switch of the default branch", async () => {
+  const { github, repository, server, open, done } = await runningApp();
+  await done(repository.push({ "a.md": "a" }));
+  const run = Object.assign(repository.checkRuns[0], { status: "in_progress", conclusion: null });
+  repository.commit("next", { "b.md": "b" });
+  const pull = await open(UNGATED, { base: "next" });
+  await done(server.sweep());
+  expect(run.conclusion).toBe("success");
+  github.webhookUrl = undefined;
+  await repository.switchDefaultBranch("next");
+  await done(server.sweep());
+  expect(pull.check).toMatchObject({ name: "kagent-review", conclusion: "action_required" });
 });
 
 test("a review that GitHub fails is tried again, and makes one comment", async () => {

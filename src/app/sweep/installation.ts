@@ -102,7 +102,8 @@ export class InstallationSweep {
       }
       this.#listing.page += 1;
       if (!isLast) continue;
-      for (const id of this.#repositories.keys()) if (!this.#listing.ids.has(id)) this.#repositories.delete(id);
+      for (const id of this.#repositories.keys())
+        if (!this.#listing.ids.has(id)) this.#repositories.delete(id);
       this.#listing = { page: 1, ids: new Set() };
       return;
     } while (this.#affords(floor));

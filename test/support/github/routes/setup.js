@@ -43,7 +43,10 @@ export const setupRoutes = {
     },
   },
   "GET /app/hook/config": { needs: "app", handle: ({ github }) => found(github.hook) },
-  "GET /app/hook/deliveries": { needs: "app", handle: ({ github }) => github.deliveries ?? github.events.map(deliveryOf).reverse() },
+  "GET /app/hook/deliveries": {
+    needs: "app",
+    handle: ({ github }) => github.deliveries ?? github.events.map(deliveryOf).reverse(),
+  },
   "GET /repos/{owner}/{repo}/installation": {
     needs: "app",
     handle({ github, params }) {
