@@ -19,7 +19,7 @@ export interface CheckPlace {
 
 export interface ReceiptRequest extends Receipt, CheckPlace {}
 
-export interface StandingRun extends CheckRun {
+export interface StandingRun extends Pick<CheckRun, "id" | "conclusion"> {
   readonly url: string;
   readonly receipt?: Receipt;
 }
@@ -36,7 +36,7 @@ export async function standingRun(
   const [url = "", fragment = ""] = (run.details_url ?? "").split("#");
   const [, state, seenAt] = /^verified-(\w+)-(\d+)$/.exec(fragment) ?? [];
   const receipt = state === undefined ? undefined : { state, seenAt: Number(seenAt) };
-  return { id: run.id, externalId: run.external_id ?? "", conclusion: run.conclusion, url, receipt };
+  return { id: run.id, conclusion: run.conclusion, url, receipt };
 }
 
 /** Call it only once a review has published its verdict, or found the check right as it stands. */
