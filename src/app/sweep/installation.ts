@@ -57,7 +57,7 @@ export class InstallationSweep {
     await this.#guarded(() => this.#list(client));
     for (const [id, watched] of this.#repositories) watched.noteActivity(deliveries.get(id) ?? 0);
 
-    const unvisited = inTurns([...this.#repositories.values()], ({ activeAt, visitedIn }) => ({
+    const unvisited = inTurns([...this.#repositories.values()], this.#pass, ({ activeAt, visitedIn }) => ({
       activeAt,
       since: visitedIn,
     })).reverse();
@@ -126,7 +126,7 @@ export class InstallationSweep {
         .filter(({ settledUntil, since }) => settledUntil <= now && since <= watched.visitedIn)
         .map((check) => ({ watched, check })),
     );
-    const ordered = inTurns(doubts, ({ check: { expected, since, queuedIn } }) => ({
+    const ordered = inTurns(doubts, this.#pass, ({ check: { expected, since, queuedIn } }) => ({
       activeAt: this.#pass - queuedIn > RESTING_PASSES ? expected.activeAt : 0,
       since,
     }));
