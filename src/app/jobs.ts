@@ -1,5 +1,6 @@
 import type { Landing } from "../gate/review-commit.js";
 import type { ReviewOptions } from "../gate/review-pull-request.js";
+import type { ReceiptRequest } from "../github/receipts.js";
 
 export interface JobSource {
   readonly delivery: string;
@@ -10,7 +11,7 @@ export interface JobSource {
 }
 
 export type Task =
-  | ({ readonly kind: "review"; readonly number: number } & ReviewOptions)
+  | ({ readonly kind: "review"; readonly number: number; readonly receipt?: ReceiptRequest } & ReviewOptions)
   | { readonly kind: "command"; readonly number: number; readonly commentId: number }
   /** Reviews the open pull requests with that head. */
   | { readonly kind: "rerun-commit"; readonly head: string; readonly quiet?: boolean }

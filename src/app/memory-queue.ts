@@ -2,6 +2,8 @@ import { isQuiet, jobKey, type Job } from "./jobs.js";
 import { claimOf, type Queue, type Worker } from "./queue.js";
 import { Turns } from "./turns.js";
 
+const MOST_ATTEMPTS_IN_DRAIN = 3;
+
 export class MemoryQueue implements Queue {
   readonly #worker: Worker;
   readonly #turns: Turns;
@@ -28,10 +30,13 @@ export class MemoryQueue implements Queue {
     return Promise.resolve(this.#waiting.size);
   }
 
-  /** Nobody else has these jobs, so the delayed ones run now. */
+  /** Nobody else has these jobs, so the delayed ones run now. One that keeps failing is left to the next sweep. */
   async drain(): Promise<void> {
     do {
-      for (const key of this.#waiting.keys()) this.#schedule(key);
+      for (const [key, { attempt = 0 }] of this.#waiting) {
+        if (attempt > MOST_ATTEMPTS_IN_DRAIN) this.#waiting.delete(key);
+        this.#schedule(key);
+      }
       while (this.#scheduled.size > 0) await Promise.all(this.#scheduled.values());
     } while (this.#waiting.size > 0);
   }

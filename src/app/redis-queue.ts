@@ -69,7 +69,8 @@ export class RedisQueue implements Queue {
 
   async add(job: Job): Promise<void> {
     // Every job reads GitHub afresh, so it matters little which of a burst is kept.
-    const deduplication = { id: jobKey(job), keepLastIfActive: true };
+    // One that is due later must not take the place of one that is due now.
+    const deduplication = { id: `${jobKey(job)}${job.delayMs ? " later" : ""}`, keepLastIfActive: true };
     await this.#queue.add(job.task.kind, job, {
       deduplication,
       delay: job.delayMs,
@@ -105,6 +106,7 @@ export class RedisQueue implements Queue {
 
   /** Runs the job, or puts it back for later, or for a worker that has room. */
   async #take(worker: Worker, job: BullJob<Job>): Promise<void> {
+    if (job.data.delayMs) return this.add({ ...job.data, delayMs: undefined });
     const claim = claimOf(job.data);
     const full = this.#draining ? claim.installation : this.#shares.fullShare(claim);
     if (full) {
@@ -128,7 +130,7 @@ export class RedisQueue implements Queue {
 
   async #run(worker: Worker, { data, stalledCounter }: BullJob<Job>): Promise<void> {
     try {
-      // A quiet review takes over the check run that a dead worker left open.
+      // The dead worker may have finished its check before it died.
       for (const next of await worker.run(stalledCounter > 0 ? quietly(data) : data)) await this.add(next);
     } catch (error) {
       worker.onError(data, error);

@@ -6,8 +6,9 @@ import { reviewMergeGroup, reviewPush } from "../gate/review-commit.js";
 import { reviewPullRequest } from "../gate/review-pull-request.js";
 import { withdrawGreens } from "../gate/withdraw.js";
 import { listChecks } from "../github/checks.js";
-import { parseRunId } from "../github/run-id.js";
 import { listOpenPullRequests, type PullRequest } from "../github/pulls.js";
+import { leaveReceipt } from "../github/receipts.js";
+import { parseRunId } from "../github/run-id.js";
 import { groupBy } from "../model/collections.js";
 import type { Task } from "./jobs.js";
 
@@ -53,6 +54,8 @@ async function review(gate: Gate, task: Task & { kind: "review" }): Promise<Done
   // We may have written over the comment of the newer run.
   if (newerRun)
     return { ending, followers: [again, ...twins], delayMs: newerRun.conclusion ? undefined : GIVE_WAY_MS };
+  if (task.receipt && (ending === "published" || ending === "unchanged"))
+    await leaveReceipt(gate.api, task.receipt);
   return { ending, followers: twins };
 }
 

@@ -1,5 +1,4 @@
-import { appendFileSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { assess, type Assessment } from "../gate/assess.js";
 import type { Gate } from "../gate/gate.js";
@@ -13,6 +12,7 @@ import { InputError } from "../model/errors.js";
 import { textAt } from "../model/values.js";
 import { visible } from "../report/plain.js";
 import { FetchError, Mirror } from "../tree/mirror.js";
+import { makeScratch } from "../tree/scratch.js";
 import { printReview, type OutputOptions } from "./output.js";
 
 export interface PrOptions extends OutputOptions {
@@ -60,7 +60,7 @@ export async function prCommand(name: string, { post = false, format }: PrOption
   const { GITHUB_TOKEN: token, GITHUB_API_URL: baseUrl, GITHUB_STEP_SUMMARY: summaryFile } = process.env;
   if (!number) throw new InputError("Name the pull request as OWNER/REPO#NUMBER.");
   if (!token) throw new InputError("Set GITHUB_TOKEN to a token that can read the repository.");
-  const scratch = mkdtempSync(join(tmpdir(), "kagent-review-"));
+  const scratch = makeScratch();
   try {
     const gate: Gate = {
       ...(await connectWithToken({ token, baseUrl, owner, repo })),

@@ -1,8 +1,8 @@
-import type { CheckResult, CheckRun, Conclusion } from "../github/checks.js";
+import type { CheckResult, Conclusion } from "../github/checks.js";
 import { statusOf } from "../github/client.js";
 import { findReport, MAX_REPORT_BYTES } from "../github/comments.js";
 import type { PullRequest } from "../github/pulls.js";
-import { formatRunId, parseRunId, type RunId } from "../github/run-id.js";
+import { formatRunId, type RunId } from "../github/run-id.js";
 import { InputError } from "../model/errors.js";
 import { fingerprint } from "../model/hash.js";
 import { code, codeList, type Prose } from "../model/prose.js";
@@ -90,12 +90,6 @@ export function failed(error: unknown, owner: Pick<RunId, "pullNumber" | "before
   const reason = reasonFor(error);
   const externalId = formatRunId({ ...owner, about: FAILED, result: fingerprint(reason) });
   return { ...notice("failure", "The review could not be completed", [reason, HOW_TO_RERUN]), externalId };
-}
-
-/** Whether a run ended in a verdict on the pull request, and not in a fault of ours or a crash. */
-export function isVerdict(run: CheckRun | undefined): boolean {
-  const { pullNumber, about, result } = parseRunId(run?.externalId);
-  return pullNumber !== undefined && result !== undefined && about !== FAILED;
 }
 
 export function superseded(): Outcome {

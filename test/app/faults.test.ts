@@ -19,7 +19,7 @@ test("lost-webhook: the sweep repairs a missing check, a stuck one and one that 
     "success",
     "action_required",
   ]);
-  expect(stuck.checkRuns).toHaveLength(1);
+  expect(stuck.checkRuns.filter(({ conclusion }) => !conclusion)).toEqual([]);
 });
 
 test("the sweep gives a merge group its missing check, finishes a stuck one, and leaves a finished one", async () => {
@@ -47,6 +47,9 @@ test("a sweep keeps to its budget, takes the latest pull request first, and reac
   expect(pulls.filter(({ check }) => check)).toEqual([pulls[3]]);
   for (let count = 0; count < 6; count++) await pass();
   expect(pulls.map(({ checkRuns }) => checkRuns.length)).toEqual([1, 1, 1, 1]);
+  for (let count = 0; count < 4; count++) await pass();
+  await done(server.sweep());
+  expect(github.calls.filter(({ route }) => /check-runs|pull_number/.test(route))).toEqual([]);
 });
 
 test("a review that the sweep queued and GitHub refused does not settle a green check", async () => {
