@@ -121,7 +121,14 @@ export async function startServer(
   const webhookUrl = url + probot.webhookPath;
   probot.log.info({ role, url, webhookUrl: webhooks && webhookUrl }, "Listening");
 
-  const sweep = sweeper({ clientOf: (id) => probot.auth(id), appId, queue, budget: sweepCalls, onError, signal: stopping.signal });
+  const sweep = sweeper({
+    clientOf: (id) => probot.auth(id),
+    appId,
+    queue,
+    budget: sweepCalls,
+    onError,
+    signal: stopping.signal,
+  });
   const sweeping = webhooks && sweepMs > 0 ? repeat(sweep, sweepMs, stopping.signal) : undefined;
   const stop = async (): Promise<void> => {
     stopping.abort();

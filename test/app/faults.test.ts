@@ -57,7 +57,7 @@ test("a review that the sweep queued and GitHub refused does not settle a green 
   const pull = await open();
   await done(pull.review("reviewer"));
   github.webhookUrl = undefined;
-  await pull.dismiss(pull.reviews[0]);
+  await pull.dismiss(pull.reviews.find(({ state }) => state === "APPROVED"));
   github.fail((route) => route.endsWith("/pulls/{pull_number}"), { status: 403, times: Infinity });
   expect(await after(pull, server.sweep())).toBe("success");
   github.faults.length = 0;

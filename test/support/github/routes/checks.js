@@ -23,7 +23,11 @@ export const checkRoutes = {
   },
   "PATCH /repos/{owner}/{repo}/check-runs/{check_run_id}": {
     needs: "checks:write",
-    handle: (call) => Object.assign(apply(runOf(call), call.body), call.body.conclusion && { completed_at: call.github.tick() }),
+    handle: (call) =>
+      Object.assign(
+        apply(runOf(call), call.body),
+        call.body.conclusion && { completed_at: call.github.tick() },
+      ),
   },
   "GET /repos/{owner}/{repo}/check-runs/{check_run_id}": { needs: "checks:read", handle: runOf },
   "GET /repos/{owner}/{repo}/commits/{ref}/check-runs": {
