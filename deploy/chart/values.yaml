@@ -1,7 +1,7 @@
 image:
   # Build it from deploy/Dockerfile, and push it to a registry of yours.
   repository: kagent-review
-  # The default is the chart's appVersion.
+  # The default is the chart's appVersion. Keep the quotes.
   tag: ""
 imagePullSecrets: []
 
@@ -10,7 +10,7 @@ existingSecret: kagent-review
 
 # More variables, such as LOG_LEVEL: debug.
 env:
-  # Each thread may take 2 GiB, so raise the memory limit with it.
+  # Raise the memory limit with it.
   THREADS: 2
 
 # With 0, one process does everything. With more, web pods queue the reviews in Redis for this many workers.
@@ -18,10 +18,11 @@ workers: 0
 # Counts only with workers.
 webReplicas: 2
 
-# For each pod that runs reviews.
+# For each pod that runs reviews. Each thread may hold 2 GiB of heap and run a build of 2 GiB, and the rest gets 1 GiB.
+# Under a lower limit, one large review can get the whole pod killed.
 resources:
   requests: { cpu: 500m, memory: 1Gi }
-  limits: { cpu: "2", memory: 6Gi }
+  limits: { cpu: "2", memory: 9Gi }
 webResources:
   requests: { cpu: 100m, memory: 256Mi }
   limits: { cpu: "1", memory: 512Mi }
@@ -40,6 +41,10 @@ ingress:
   className: ""
   tlsSecret: ""
   annotations: {}
+
+# For files such as a private CA's certificate.
+extraVolumes: []
+extraVolumeMounts: []
 
 podAnnotations: {}
 nodeSelector: {}

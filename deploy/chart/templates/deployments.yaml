@@ -1,3 +1,9 @@
+{{- /* A values file makes an unquoted 1.10 the number 1.1, and its text is lost. Only --set gives an int64, which is exact. */}}
+{{- $tag := .Values.image.tag }}
+{{- if not (has (kindOf $tag) (list "string" "int64" "invalid")) }}
+{{- fail "image.tag must be a string. Put it in quotes, or use --set-string." }}
+{{- end }}
+{{- $tag = ternary (toString $tag) ($tag | default .Chart.AppVersion) (kindIs "int64" $tag) }}
 {{- $replicas := dict "all" 1 }}
 {{- if gt (int .Values.workers) 0 }}
 {{- $replicas = dict "web" .Values.webReplicas "worker" .Values.workers }}
@@ -43,7 +49,7 @@ spec:
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: kagent-review
-          image: {{ printf "%s:%v" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
+          image: {{ printf "%s:%s" .Values.image.repository $tag | quote }}
           args: [serve, --role, {{ $role }}]
           ports:
             - { name: http, containerPort: 3000 }
@@ -84,10 +90,16 @@ spec:
           volumeMounts:
             - { name: cache, mountPath: /var/cache/kagent-review }
             - { name: tmp, mountPath: /tmp }
+            {{- range .Values.extraVolumeMounts }}
+            - {{ toJson . }}
+            {{- end }}
       volumes:
         - name: cache
           emptyDir: { sizeLimit: {{ quote .Values.cacheSize }} }
         - name: tmp
           emptyDir: { sizeLimit: {{ quote .Values.tmpSize }} }
+        {{- range .Values.extraVolumes }}
+        - {{ toJson . }}
+        {{- end }}
 {{- end }}
 {{- end }}
