@@ -6,7 +6,8 @@ import { hiddenRecord, withShowing } from "./approvals/record.js";
 import { recordIn, signerOf } from "./approvals/situation.js";
 import type { Assessment } from "./assess.js";
 import type { Gate } from "./gate.js";
-import { publishInline, publishLabel } from "./inline/publish.js";
+import { publishInline } from "./inline/publish.js";
+import { publishLabel } from "./risk-label.js";
 
 /** Brings our one comment up to date. The record outlives a conflict or a failure, so that approvals do too. */
 export async function publishComment(
@@ -47,7 +48,7 @@ export async function publishCourtesies(
   const { review, record, digest } = situation;
   // Asked once for each state, so that someone who declines is left in peace.
   const isNews = record.showings.at(-1)?.digest !== digest && !findReport(comments)?.body.includes(digest);
-  const named = isNews ? unique(standing.missing.flatMap(({ from }) => from)) : [];
+  const named = isNews && review.policy.enforce ? unique(standing.missing.flatMap(({ from }) => from)) : [];
   const others = named.filter((name) => name.toLowerCase() !== `@${pull.author?.login.toLowerCase() ?? ""}`);
   await publishInline(gate.api, pull, review, places, findReport(comments) !== undefined).catch(
     gate.logError,

@@ -8,6 +8,7 @@ export interface Client {
     "apps" | "checks" | "git" | "issues" | "pulls" | "reactions" | "repos" | "teams"
   >;
   readonly paginate: Octokit["paginate"];
+  readonly graphql: Octokit["graphql"];
 }
 
 /** One repository, as one App sees it. */
@@ -19,6 +20,8 @@ export interface RepositoryApi {
   readonly appId?: number;
   /** Whom our writes appear to come from. */
   readonly login: string;
+  /** Others may write under that login too: a person, or any workflow with the same token. */
+  readonly sharedLogin?: boolean;
 }
 
 export interface Person {

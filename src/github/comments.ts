@@ -1,45 +1,64 @@
-import { textAt, valueAt } from "../model/values.js";
+import { PRODUCT } from "../model/product.js";
 import { MAX_BODY_BYTES, statusOf, toPerson, type Person, type RepositoryApi } from "./client.js";
+import { neverEdited } from "./edits.js";
 import { writeOnce } from "./write-once.js";
 
 export interface Comment {
   readonly id: number;
   readonly body: string;
   readonly ours: boolean;
+  /** It is our report, or what an edit has left of it. */
+  readonly mayBeReport: boolean;
   readonly author?: Person;
   /** Milliseconds since 1970, by GitHub's clock. */
   readonly createdAt: number;
+  /** Exact for a comment that can hold a command. Any other counts as edited once it is hidden, too. */
   readonly edited: boolean;
 }
 
-const MARKER = "<!-- kagent-review -->\n\n";
+const MARKER = "<!-- kagent-review -->";
+const HEADER = `${MARKER}\n\n`;
+const REPLY_MARKER = /^<!-- kagent-review reply to (\d+) -->/;
 
 /** What is left for a report once it is marked. */
-export const MAX_REPORT_BYTES = MAX_BODY_BYTES - MARKER.length;
+export const MAX_REPORT_BYTES = MAX_BODY_BYTES - HEADER.length;
 
-/** Anyone can copy our text, so only the author tells. A person who acts through the App has its id on their comments too. */
-function isOurs({ appId, login }: RepositoryApi, comment: object): boolean {
-  if (appId === undefined) return textAt(comment, "user", "login") === login;
-  return (
-    valueAt(comment, "performed_via_github_app", "id") === appId && textAt(comment, "user", "type") === "Bot"
-  );
+/**
+ * Whether a comment under our login can be the report. The App writes only that and replies, so it needs no marker.
+ * Under a shared login we would overwrite someone's words, and a person may well quote the marker.
+ */
+function mayBeReport({ sharedLogin, appId }: RepositoryApi, body: string): boolean {
+  if (REPLY_MARKER.test(body)) return false;
+  if (!sharedLogin) return true;
+  return appId === undefined ? body.startsWith(MARKER) : body.includes(MARKER);
 }
 
 export async function listComments(api: RepositoryApi, number: number): Promise<Comment[]> {
   const { client, owner, repo } = api;
   const query = { owner, repo, issue_number: number, per_page: 100 };
   const comments = await client.paginate(client.rest.issues.listComments, query);
-  return comments.map((comment) => ({
-    id: comment.id,
-    body: comment.body ?? "",
-    ours: isOurs(api, comment),
-    author: toPerson(comment.user),
-    createdAt: Date.parse(comment.created_at),
-    edited: comment.updated_at !== comment.created_at,
-  }));
+  const updated = comments.filter((comment) => comment.updated_at !== comment.created_at);
+  const commands = updated.filter(
+    ({ user, body }) => user?.type === "User" && body?.includes(`/${PRODUCT.name}`),
+  );
+  const intact = await neverEdited(
+    client,
+    commands.map((comment) => comment.node_id),
+  );
+  return comments.map(({ id, node_id, user, body = "", created_at, updated_at }) => {
+    // Anyone can copy our text, so only the author tells. No person's login can end in `[bot]`.
+    const ours = user?.login === api.login;
+    return {
+      id,
+      body,
+      ours,
+      mayBeReport: ours && mayBeReport(api, body),
+      author: toPerson(user),
+      createdAt: Date.parse(created_at),
+      edited: updated_at !== created_at && !intact.has(node_id),
+    };
+  });
 }
-
-const REPLY_MARKER = /^<!-- kagent-review reply to (\d+) -->/;
 
 /** The ids of the comments that we have answered. */
 export function answered(comments: readonly Comment[]): number[] {
@@ -67,7 +86,8 @@ export async function react(
 }
 
 export function findReport(comments: readonly Comment[]): Comment | undefined {
-  return comments.find(({ ours, body }) => ours && body.startsWith(MARKER));
+  const candidates = comments.filter((comment) => comment.mayBeReport);
+  return candidates.find(({ body }) => body.includes(MARKER)) ?? candidates[0];
 }
 
 /** Makes our one comment say `markdown`. It writes nothing when it already does. */
@@ -78,7 +98,7 @@ export async function ensureReport(
   markdown: string,
 ): Promise<void> {
   const { client, owner, repo } = api;
-  const body = MARKER + markdown.trim();
+  const body = HEADER + markdown.trim();
   if (existing && (existing.body === body || (await edit(api, existing.id, body)))) return;
   await writeOnce(
     async (request) =>

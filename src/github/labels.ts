@@ -1,6 +1,6 @@
 import { statusOf, type RepositoryApi } from "./client.js";
 
-/** GitHub makes a label that the repository lacks. */
+/** A label that the repository lacks is a 403, unless the token may write issues. */
 export async function addLabel(
   { client, owner, repo }: RepositoryApi,
   number: number,

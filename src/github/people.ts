@@ -1,4 +1,4 @@
-import { memoize } from "../model/collections.js";
+import { lazy, memoize } from "../model/collections.js";
 import { statusOf, type RepositoryApi } from "./client.js";
 
 /** Looked up afresh for each evaluation. `author_association` is no permission. */
@@ -11,6 +11,9 @@ export interface People {
   readonly failed: () => boolean;
 }
 
+/** Anyone can review or comment. Past this many people, one list of the collaborators answers for the rest. */
+const MOST_LOOK_UPS = 10;
+
 export function peopleOf({ client, owner, repo }: RepositoryApi, onError: (error: unknown) => void): People {
   let failed = false;
   const deny = (error: unknown): undefined => {
@@ -18,12 +21,21 @@ export function peopleOf({ client, owner, repo }: RepositoryApi, onError: (error
     failed = true;
     onError(error);
   };
-  // `permission` shows maintain as write, and custom roles as the role that they extend.
-  const permission = memoize((username: string) =>
-    client.rest.repos
+  const collaborators = lazy(async () => {
+    const all = await client
+      .paginate(client.rest.repos.listCollaborators, { owner, repo, per_page: 100 })
+      .catch(deny);
+    return new Map(all?.map(({ login, permissions }) => [login, permissions]));
+  });
+  let lookUps = 0;
+  const access = memoize(async (username: string): Promise<{ push: boolean; admin: boolean } | undefined> => {
+    if (++lookUps > MOST_LOOK_UPS) return (await collaborators()).get(username);
+    // `permission` shows maintain as write, and custom roles as the role that they extend.
+    const permission = await client.rest.repos
       .getCollaboratorPermissionLevel({ owner, repo, username })
-      .then(({ data }) => data.permission, deny),
-  );
+      .then(({ data }) => data.permission, deny);
+    return { push: permission === "write" || permission === "admin", admin: permission === "admin" };
+  });
   const membership = memoize((key: string) => {
     const [org = "", slug = "", username = ""] = key.split("/");
     return client.rest.teams
@@ -31,8 +43,8 @@ export function peopleOf({ client, owner, repo }: RepositoryApi, onError: (error
       .then(({ data }) => data.state, deny);
   });
   return {
-    canWrite: async (login) => ["write", "admin"].includes((await permission(login)) ?? ""),
-    isAdministrator: async (login) => (await permission(login)) === "admin",
+    canWrite: async (login) => (await access(login))?.push === true,
+    isAdministrator: async (login) => (await access(login))?.admin === true,
     isNamed: async (login, name) =>
       name.includes("/")
         ? (await membership(`${name.slice(1)}/${login}`)) === "active"

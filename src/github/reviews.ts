@@ -1,4 +1,4 @@
-import { toPerson, type Person, type RepositoryApi } from "./client.js";
+import { statusOf, toPerson, type Person, type RepositoryApi } from "./client.js";
 
 /** A review that approves, requests changes or has been dismissed. One that only comments decides nothing. */
 export interface Decision {
@@ -37,23 +37,42 @@ export async function latestDecisions(
   return [...new Map(decisions.map((decision) => [decision.author.id, decision])).values()];
 }
 
-/** `names` are `@user` or `@org/team`. */
+/** `names` are `@user` or `@org/team`. Asks all who can be asked, then throws if anyone could not. */
 export async function requestReviews(
-  { client, owner, repo }: RepositoryApi,
+  api: RepositoryApi,
   number: number,
   names: readonly string[],
 ): Promise<void> {
-  const parts = names.map((name) => name.slice(1).split("/"));
-  const reviewers = parts.flatMap(([user = "", team]) => (team ? [] : [user]));
-  const teams = parts.flatMap(([organisation = "", team]) =>
-    team && organisation.toLowerCase() === owner.toLowerCase() ? [team] : [],
+  const own = names.filter(
+    (name) => !name.includes("/") || name.toLowerCase().startsWith(`@${api.owner.toLowerCase()}/`),
   );
-  if (reviewers.length + teams.length > 0)
+  if (own.length === 0 || (await ask(api, number, own))) return;
+  const refused: string[] = [];
+  for (const name of own) if (own.length === 1 || !(await ask(api, number, [name]))) refused.push(name);
+  if (refused.length > 0)
+    throw new Error(
+      `GitHub would not ask ${refused.join(", ")} for a review. Give them access to ${api.owner}/${api.repo}, or take them out of the settings.`,
+    );
+}
+
+/** False when nobody was asked, as happens if one of them is no collaborator or there are too many. */
+async function ask(
+  { client, owner, repo }: RepositoryApi,
+  number: number,
+  names: readonly string[],
+): Promise<boolean> {
+  const parts = names.map((name) => name.slice(1).split("/"));
+  try {
     await client.rest.pulls.requestReviewers({
       owner,
       repo,
       pull_number: number,
-      reviewers,
-      team_reviewers: teams,
+      reviewers: parts.flatMap(([user = "", team]) => (team ? [] : [user])),
+      team_reviewers: parts.flatMap(([, team]) => team ?? []),
     });
+    return true;
+  } catch (error) {
+    if (statusOf(error) === 422) return false;
+    throw error;
+  }
 }

@@ -1,5 +1,5 @@
 import { Octokit } from "@octokit/rest";
-import { statusOf, type RepositoryApi } from "./client.js";
+import type { RepositoryApi } from "./client.js";
 import { githubFetch } from "./fetch.js";
 import { patientFetch } from "./rate-limit.js";
 
@@ -10,18 +10,13 @@ export interface TokenAccess {
   readonly repo: string;
 }
 
-const ACTIONS_SLUG = "github-actions";
 const silent = (): void => undefined;
 
-/** An installation's token may not ask who it is. The one that needs no App of the user's own is that of GitHub Actions. */
+/** REST tells only a person who they are. GraphQL tells an App too. */
 async function identity(client: Octokit): Promise<Pick<RepositoryApi, "appId" | "login">> {
-  try {
-    return { login: (await client.rest.users.getAuthenticated()).data.login };
-  } catch (error) {
-    if (statusOf(error) !== 403) throw error;
-    const { data } = await client.rest.apps.getBySlug({ app_slug: ACTIONS_SLUG });
-    return { appId: data?.id, login: `${ACTIONS_SLUG}[bot]` };
-  }
+  const { login } = (await client.graphql<{ viewer: { login: string } }>("{ viewer { login } }")).viewer;
+  const [, slug] = /^(.+)\[bot\]$/.exec(login) ?? [];
+  return slug ? { login, appId: (await client.rest.apps.getBySlug({ app_slug: slug })).data?.id } : { login };
 }
 
 export async function connectWithToken({
@@ -38,5 +33,8 @@ export async function connectWithToken({
     log,
   });
   const { data } = await client.rest.repos.get({ owner, repo });
-  return { api: { client, owner, repo, ...(await identity(client)) }, repositoryId: data.id };
+  return {
+    api: { client, owner, repo, sharedLogin: true, ...(await identity(client)) },
+    repositoryId: data.id,
+  };
 }

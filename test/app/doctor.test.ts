@@ -144,6 +144,22 @@ describe("the App", () => {
   });
 });
 
+test("missing risk labels are named, once the settings ask for them", async () => {
+  const { github, repository } = await healthy();
+  const labels = async () =>
+    (await examine(github.env, { owner: repository.owner, repo: repository.name })).filter(
+      ({ topic }) => topic === "risk labels",
+    );
+  expect(await labels()).toEqual([]);
+  repository.commit("main", { ".github/kagent-review.yml": "riskLabel: true\n" });
+  repository.labels = ["kagent-risk: low", "Kagent-Risk: Medium", "kagent-risk: high"];
+  expect(await labels()).toMatchObject([
+    { status: "warn", found: "the repository lacks kagent-risk: critical" },
+  ]);
+  repository.labels.push("kagent-risk: critical");
+  expect(await labels()).toMatchObject([{ status: "ok" }]);
+});
+
 test("an old program fails, and a missing one only if it is git", async () => {
   const { directory } = (await standIn()).github;
   setVariables({ PATH: directory });

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { publishInline, publishLabel } from "../../src/gate/inline/publish.js";
+import { publishInline } from "../../src/gate/inline/publish.js";
+import { publishLabel, RISK_LABELS } from "../../src/gate/risk-label.js";
 import { NO_NEWS, riskyChange, riskyReview, standIn } from "../support/github/fixtures.js";
 import { agent, diff, PLATFORM, tools, yaml } from "../support/manifests.js";
 
@@ -162,6 +163,7 @@ test("users' text stays text", async () => {
 
 test("one risk label is kept, with no call when it is right or not wanted", async () => {
   const { pull, label } = await opened();
+  pull.repository.labels = RISK_LABELS;
   pull.labels = ["bug"];
   expect(await label("high", false)).toEqual([]);
   await label("high");
@@ -170,4 +172,11 @@ test("one risk label is kept, with no call when it is right or not wanted", asyn
   expect(pull.labels).toEqual(["bug", "kagent-risk: low"]);
   await label("none");
   expect(pull.labels).toEqual(["bug"]);
+});
+
+test("a label that the repository lacks is named, and the wrong one still goes", async () => {
+  const { pull, label } = await opened();
+  pull.labels = ["kagent-risk: low"];
+  await expect(label("high")).rejects.toThrow('gh label create "kagent-risk: high"');
+  expect(pull.labels).toEqual([]);
 });

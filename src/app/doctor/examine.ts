@@ -6,6 +6,7 @@ import { textAt } from "../../model/values.js";
 import { readConfig, type Config } from "../config.js";
 import { asking, fail, ok, type Diagnosis } from "./diagnosis.js";
 import { examineGrants, examineInstallation } from "./grants.js";
+import { examineLabels, LABELS } from "./labels.js";
 import { examinePrograms } from "./programs.js";
 import { examineRedis } from "./redis.js";
 import { examineRequiredCheck, REQUIRED_CHECK, type RepositoryName } from "./required-check.js";
@@ -68,19 +69,23 @@ async function examineRepository(
   repository: RepositoryName,
 ): Promise<Diagnosis[]> {
   const { data: installation } = await client.rest.apps.getRepoInstallation(repository);
+  const reading = async (permissions: Record<string, "read">): Promise<Octokit> => {
+    const { data } = await client.rest.apps.createInstallationAccessToken({
+      installation_id: installation.id,
+      permissions: { metadata: "read", contents: "read", ...permissions },
+    });
+    return quietClient({ baseUrl, auth: data.token });
+  };
   const required = await asking(
     REQUIRED_CHECK,
-    async () => {
-      const { data } = await client.rest.apps.createInstallationAccessToken({
-        installation_id: installation.id,
-        permissions: { metadata: "read", contents: "read" },
-      });
-      return [await examineRequiredCheck(quietClient({ baseUrl, auth: data.token }), repository, appId)];
-    },
+    async () => [await examineRequiredCheck(await reading({}), repository, appId)],
     {
       403: "Check that the installation is active, and that your GitHub plan has rulesets for this repository.",
       404: "Push a first commit to the default branch.",
     },
   );
-  return [examineInstallation(installation), ...required];
+  const labels = await asking(LABELS, async () =>
+    examineLabels(await reading({ pull_requests: "read" }), repository),
+  );
+  return [examineInstallation(installation), ...required, ...labels];
 }

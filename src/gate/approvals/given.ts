@@ -1,9 +1,9 @@
-import { listChecks } from "../../github/checks.js";
+import { listChecks, type CheckRun } from "../../github/checks.js";
 import type { Person } from "../../github/client.js";
 import type { Comment } from "../../github/comments.js";
 import { latestDecisions, type Decision } from "../../github/reviews.js";
 import { parseRunId } from "../../github/run-id.js";
-import { groupBy, unique } from "../../model/collections.js";
+import { groupBy, lazy, unique } from "../../model/collections.js";
 import { checkName } from "../check-name.js";
 import { parseCommands } from "../commands.js";
 import { showingsAt, type ReportRecord } from "./record.js";
@@ -28,16 +28,16 @@ function seenIn({ record, digest, needed, pull }: Situation, digests: readonly s
 
 /** A review counts only for a head that we had reported on before it was submitted. */
 async function digestsReviewed(
-  { gate, record, pull, digest }: Situation,
+  { record, pull, digest }: Situation,
   { commit, submittedAt }: Decision,
+  runsOnHead: () => Promise<CheckRun[]>,
 ): Promise<string[]> {
   const earlier = record.showings.filter(({ at }) => at <= submittedAt);
   const exact = earlier.findLast(({ head }) => head === commit);
   if (earlier.length > 0) return exact ? [exact.digest] : unique(earlier.map((showing) => showing.digest));
   if (commit !== pull.head) return [];
   // With no record, our own check runs say when this head was first reported on.
-  const runs = await listChecks(gate.api, checkName(pull), commit);
-  const reported = runs.some(
+  const reported = (await runsOnHead()).some(
     ({ completedAt = Infinity, externalId }) =>
       completedAt <= submittedAt && parseRunId(externalId).about === digest,
   );
@@ -57,13 +57,16 @@ export function digestApproved(
 export async function approvalsGiven(
   situation: Situation,
 ): Promise<{ given: Given[]; reviews: ReportRecord["reviews"] }> {
-  const { gate, pull, record, comments } = situation;
+  const { gate, people, pull, record, comments } = situation;
+  const runsOnHead = lazy(() => listChecks(gate.api, checkName(pull), pull.head));
   const decisions = await latestDecisions(gate.api, pull.number);
   const reviews: Record<string, string[]> = {};
   const all: Given[] = [];
   for (const decision of decisions.filter(({ approves, author }) => approves && !author.bot)) {
-    const digests = record.reviews[decision.id] ?? (await digestsReviewed(situation, decision));
-    reviews[decision.id] = digests;
+    const recorded = record.reviews[decision.id];
+    const digests = recorded ?? (await digestsReviewed(situation, decision, runsOnHead));
+    // The record has only so much room, and outsiders must not fill it.
+    if (recorded || (await people.canWrite(decision.author.login))) reviews[decision.id] = digests;
     if (digests.length > 0) all.push({ person: decision.author, seen: seenIn(situation, digests) });
   }
   for (const comment of comments) {

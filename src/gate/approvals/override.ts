@@ -31,17 +31,13 @@ export async function overrideRefusal(
     : "Only an administrator of the repository can override.";
 }
 
-/** Look-ups cost API calls, and anyone can comment. */
-const MOST_LOOK_UPS = 20;
-
 export async function findOverride(situation: Situation): Promise<Override | undefined> {
   const asked = situation.comments.flatMap((comment) =>
     parseCommands(comment.body)
       .filter(({ name, words }) => name === "override" && situation.pull.head.startsWith(words[0] ?? "-"))
       .map(({ words }) => ({ comment, words })),
   );
-  const askers = [...new Set(asked.map(({ comment }) => comment.author?.id))].slice(-MOST_LOOK_UPS);
-  for (const { comment, words } of asked.filter((each) => askers.includes(each.comment.author?.id))) {
+  for (const { comment, words } of asked) {
     if (!(await overrideRefusal(situation, comment, words)))
       return { login: comment.author?.login ?? "", reason: words.slice(1).join(" ") };
   }

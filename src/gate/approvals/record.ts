@@ -25,7 +25,7 @@ export type ReportRecord = z.infer<typeof ReportRecord>;
 const NO_RECORD: ReportRecord = { version: 1, showings: [], reviews: {} };
 export const MAX_RECORD_BYTES = 20_000;
 const MOST_SHOWINGS = 100;
-const HIDDEN = /\n<!-- kagent-review record ([\w-]+)\.([\w-]{43}) -->\s*$/;
+const HIDDEN = /^<!-- kagent-review record ([\w-]+)\.([\w-]{43}) -->/gm;
 
 /** `binding` names the pull request, so that a record is worth nothing on another. */
 export interface Signer {
@@ -39,7 +39,8 @@ function signature({ key, binding }: Signer, payload: string): string {
 
 /** Privileged users can edit our comment, so nothing in it counts without our signature. */
 export function readRecord(body: string, signer: Signer | undefined): ReportRecord {
-  const [, payload, signed] = HIDDEN.exec(body) ?? [];
+  // Ours is the last, as the report above it quotes manifests. An edit may have added text below it.
+  const [, payload, signed] = [...body.matchAll(HIDDEN)].at(-1) ?? [];
   if (
     !signer ||
     !payload ||

@@ -31,7 +31,7 @@ interface Circle {
   readonly contributors: () => Promise<number[] | undefined>;
 }
 
-const MOST_APPROVERS = 50;
+const NO_ACCESS = "they have no write access";
 
 export function circleOf({ gate: { api }, pull }: Situation): Circle {
   const twins = lazy(async () =>
@@ -56,7 +56,7 @@ export async function disqualification(
 ): Promise<Prose | undefined> {
   const OWN = "they have a hand in this pull request";
   if (!review.policy.selfApproval && id === pull.author?.id) return OWN;
-  if (!(await people.canWrite(login))) return "they have no write access";
+  if (!(await people.canWrite(login))) return NO_ACCESS;
   if (!review.policy.selfApproval) {
     const contributors = await circle.contributors();
     if (!contributors) return "GitHub lists only 250 commits, so we cannot tell who wrote these. Squash some";
@@ -88,9 +88,7 @@ async function ownStanding(situation: Situation, circle: Circle): Promise<Standi
 
   const { given, reviews } = await approvalsGiven(situation);
   const judged = await Promise.all(
-    given
-      .slice(-MOST_APPROVERS)
-      .map(async (each) => ({ ...each, why: await disqualification(situation, circle, each.person) })),
+    given.map(async (each) => ({ ...each, why: await disqualification(situation, circle, each.person) })),
   );
   const qualified = judged.filter(({ why }) => why === undefined);
   const holds = ({ seen }: Given): boolean => needed.every((fingerprint) => seen.has(fingerprint));
@@ -102,9 +100,10 @@ async function ownStanding(situation: Situation, circle: Circle): Promise<Standi
     ).length;
     if (have < need.count) missing.push({ ...need, count: need.count - have });
   }
-  const refused = judged.flatMap(({ person, why }) =>
-    why === undefined ? [] : [{ login: person.login, why }],
-  );
+  const refused = judged
+    .flatMap(({ person, why }) => (why === undefined ? [] : [{ login: person.login, why }]))
+    // The report shows only the first few, and outsiders must not crowd out a writer.
+    .toSorted((a, b) => Number(a.why === NO_ACCESS) - Number(b.why === NO_ACCESS));
   return {
     ...nothing,
     passes: missing.length === 0,

@@ -9,7 +9,6 @@ import {
   type Hunk,
   type Thread,
 } from "../../github/inline.js";
-import { addLabel, removeLabel } from "../../github/labels.js";
 import type { PullRequest } from "../../github/pulls.js";
 import type { Review } from "../../model/review.js";
 import type { Places } from "../places.js";
@@ -17,7 +16,6 @@ import { ownRange, suggestionRange } from "./anchors.js";
 import { bodyOf, outdated, remarkIdIn, remarksOf, type Remark } from "./remarks.js";
 
 const MOST_COMMENTS = 10;
-const LABEL_PREFIX = "kagent-risk: ";
 const REVIEW_BODY = "Errors and high risks, on their lines. The kagent-review comment has the whole review.";
 
 /** Brings our comments on lines up to date. What has no line in the diff is left to the annotations. */
@@ -63,14 +61,4 @@ function currentBody(remark: Remark, thread: Thread, hunks: readonly Hunk[], pla
   const fits =
     range?.path === thread.path && range.startLine === thread.startLine && range.endLine === thread.endLine;
   return bodyOf(remark, fits ? remark.suggestion : undefined);
-}
-
-export async function publishLabel(api: RepositoryApi, pull: PullRequest, review: Review): Promise<void> {
-  if (!review.policy.riskLabel) return;
-  const wanted = review.risk === "none" ? undefined : LABEL_PREFIX + review.risk;
-  // GitHub ignores case in a label's name.
-  const present = pull.labels.filter((name) => name.toLowerCase().startsWith(LABEL_PREFIX));
-  const stale = present.filter((name) => name.toLowerCase() !== wanted);
-  if (wanted && stale.length === present.length) await addLabel(api, pull.number, wanted);
-  for (const name of stale) await removeLabel(api, pull.number, name);
 }

@@ -19,7 +19,7 @@ const ROUTES = routeFiles
 
 export async function serveApi(github, request, response) {
   const url = new URL(request.url, github.url);
-  const line = `${request.method} ${url.pathname.slice(API_PREFIX.length)}`;
+  const line = `${request.method} ${url.pathname.replace(API_PREFIX, "")}`;
   const handler = ROUTES.find(({ pattern }) => pattern.test(line));
   if (!handler) throw new Error("the stand-in has no such route");
 
@@ -58,7 +58,8 @@ function answer(handler, call, headers) {
 
 function run({ route, needs, handle, status = 200, listedAs }, call, { authorization = "" }) {
   const { github, params } = call;
-  const problems = github.checkRequest(route, call);
+  // The description covers REST alone.
+  const problems = route === "POST /api/graphql" ? [] : github.checkRequest(route, call);
   github.violations.push(...problems.map((problem) => `${route}: ${problem}`));
   demand(problems.length === 0, problems.join("; "));
 

@@ -52,7 +52,7 @@ class GitHub {
   #users = new Map();
 
   server = createServer((request, response) => {
-    const serve = request.url.startsWith(API_PREFIX) ? serveApi : serveGit;
+    const serve = request.url.startsWith("/api/") ? serveApi : serveGit;
     serve(this, request, response).catch((error) => {
       this.violations.push(`${request.method} ${request.url}: ${error.stack}`);
       response.destroy();
@@ -109,6 +109,30 @@ class GitHub {
 
   token(installationId = 1) {
     return mintToken(this, installationId, {});
+  }
+
+  /** A token of a person, or of another App's `SLUG[bot]`. */
+  tokenOf(login) {
+    const token = this.token();
+    this.tokens.get(token).login = login;
+    return token;
+  }
+
+  /** Whom a token's writes come from. */
+  loginOf(grant) {
+    return grant.login ?? `${this.app.slug}[bot]`;
+  }
+
+  /** Hiding moves `updated_at`, and is no edit. */
+  hideComment(comment) {
+    const lastEditedAt = this.lastEditOf(comment);
+    comment.updated_at = this.tick();
+    comment.hidden = { at: comment.updated_at, lastEditedAt };
+  }
+
+  lastEditOf({ created_at, updated_at, hidden }) {
+    if (hidden?.at === updated_at) return hidden.lastEditedAt;
+    return updated_at === created_at ? null : updated_at;
   }
 
   /**

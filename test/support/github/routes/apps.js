@@ -10,7 +10,12 @@ export const appRoutes = {
       events: app.events,
     }),
   },
-  "GET /apps/{app_slug}": { needs: "token", handle: ({ github }) => ({ id: github.app.id }) },
+  "GET /apps/{app_slug}": {
+    needs: "token",
+    handle: ({ github, params: { app_slug: slug } }) => ({
+      id: slug === github.app.slug ? github.app.id : github.user(`${slug}[bot]`).id,
+    }),
+  },
   "POST /app/installations/{installation_id}/access_tokens": {
     needs: "app",
     status: 201,

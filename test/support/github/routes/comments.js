@@ -6,14 +6,15 @@ const pullOf = ({ repository, params }) => found(repository.pulls.get(Number(par
 export const commentRoutes = {
   "GET /repos/{owner}/{repo}/issues/{issue_number}/comments": {
     needs: "pull_requests:read",
-    handle: (call) => pullOf(call).comments,
+    handle: (call) => pullOf(call).comments.map((comment) => ({ ...comment, node_id: `IC_${comment.id}` })),
   },
   "POST /repos/{owner}/{repo}/issues/{issue_number}/comments": {
     needs: "pull_requests:write",
     status: 201,
-    handle({ github: { app }, body: { body }, ...call }) {
+    handle({ github, grant, body: { body }, ...call }) {
       demandBytes(body, MAX_BYTES, "body");
-      return pullOf(call).addComment(`${app.slug}[bot]`, body, app.id);
+      // `performed_via_github_app` is optional, so it is left out.
+      return pullOf(call).addComment(github.loginOf(grant), body);
     },
   },
   "POST /repos/{owner}/{repo}/issues/comments/{comment_id}/reactions": {

@@ -47,7 +47,7 @@ export const inlineRoutes = {
         demand((comment.start_line ?? 0) < comment.line, "start_line must precede line");
         demand(inOneHunk(files, comment), "Line could not be resolved");
       }
-      const user = github.user(`${github.app.slug}[bot]`);
+      const user = github.user(github.loginOf(call.grant));
       const submitted_at = new Date().toISOString();
       const review = { id: github.nextId(), user, state: "COMMENTED", body, commit_id, submitted_at };
       pull.reviews.push(review);

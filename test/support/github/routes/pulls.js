@@ -1,4 +1,4 @@
-import { found } from "../refusal.js";
+import { demand, found } from "../refusal.js";
 
 const pullOf = ({ repository, params }) => found(repository.pulls.get(Number(params.pull_number)));
 
@@ -18,7 +18,15 @@ export const pullRoutes = {
     needs: "pull_requests:write",
     status: 201,
     handle(call) {
-      pullOf(call).requested.push(...call.body.reviewers, ...call.body.team_reviewers);
+      const { reviewers = [], team_reviewers: teams = [] } = call.body;
+      const { roles, teamsWithoutAccess = [] } = call.repository;
+      demand(reviewers.length <= 15, "at most 15 reviewers");
+      demand(
+        reviewers.every((login) => roles.has(login)) &&
+          !teams.some((team) => teamsWithoutAccess.includes(team)),
+        "Reviews may only be requested from collaborators",
+      );
+      pullOf(call).requested.push(...reviewers, ...teams);
       return pullOf(call);
     },
   },
