@@ -50,9 +50,10 @@ export async function publishCourtesies(
   const isNews = record.showings.at(-1)?.digest !== digest && !findReport(comments)?.body.includes(digest);
   const named = isNews && review.policy.enforce ? unique(standing.missing.flatMap(({ from }) => from)) : [];
   const others = named.filter((name) => name.toLowerCase() !== `@${pull.author?.login.toLowerCase() ?? ""}`);
-  await publishInline(gate.api, pull, review, places, findReport(comments) !== undefined).catch(
-    gate.logError,
-  );
+  await publishInline(gate.api, pull, review, places, {
+    mayHaveEarlier: findReport(comments) !== undefined,
+    isApproved: standing.passes && standing.approvers.length > 0,
+  }).catch(gate.logError);
   await publishLabel(gate.api, pull, review).catch(gate.logError);
   await requestReviews(gate.api, pull.number, others).catch(gate.logError);
 }

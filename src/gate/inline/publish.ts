@@ -24,12 +24,15 @@ export async function publishInline(
   pull: PullRequest,
   review: Review,
   places: Places,
-  mayHaveEarlier: boolean,
+  { mayHaveEarlier, isApproved }: { readonly mayHaveEarlier: boolean; readonly isApproved: boolean },
 ): Promise<void> {
-  const remarks = remarksOf(review);
+  // Once it is approved there is nothing to suggest, so only a new comment needs GitHub's diff.
+  const remarks = remarksOf(review).map((each) => (isApproved ? { ...each, suggestion: undefined } : each));
   if (remarks.length === 0 && !mayHaveEarlier) return;
   const threads = (await listOurThreads(api, pull.number)).filter(({ body }) => remarkIdIn(body));
-  const files = remarks.length > 0 ? await listHunks(api, pull.number) : undefined;
+  const said = new Set(threads.map(({ body }) => remarkIdIn(body)));
+  const needsDiff = remarks.some(({ id, suggestion }) => suggestion !== undefined || !said.has(id));
+  const files = needsDiff ? await listHunks(api, pull.number) : undefined;
   const hunksFor = ({ location }: Remark): Hunk[] => files?.get(location.path) ?? [];
 
   const unsaid = new Map(remarks.map((remark) => [remark.id, remark]));
