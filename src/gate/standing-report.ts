@@ -32,6 +32,7 @@ export function withFormerReport(
     ...former,
     id: findReport(comments)?.id ?? former.id,
     ours: true,
+    mayBeReport: true,
     createdAt: 0,
     edited: true,
   };

@@ -31,7 +31,7 @@ async function opened(base = numbered(), head = numbered({ 10: "ten", 40: "forty
   const publish = (changes, { earlier = true, shift = 0, findings = [] } = {}) => {
     const places = { link: () => undefined, headLine: ({ line }) => line + shift };
     return callsOf((request) =>
-      publishInline(api, request, { ...riskyReview(changes), findings }, places, earlier),
+      publishInline(api, request, { ...riskyReview(changes), findings }, places, { mayHaveEarlier: earlier }),
     );
   };
   const label = (risk, riskLabel = true) =>
