@@ -3,8 +3,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseAllDocuments } from "yaml";
 import { z } from "zod";
-import { coreFaults } from "../dist/kagent/admission/core-types.js";
-import { SCHEMAS } from "../dist/kagent/admission/schemas/objects.js";
+import { coreFaults } from "../dist/kagent/v0/admission/core-types.js";
+import { SCHEMAS } from "../dist/kagent/v0/admission/schemas/objects.js";
 
 const KEYWORDS = [
   "type",

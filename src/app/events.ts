@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Context, Probot } from "probot";
 import { COMMAND_PREFIX } from "../gate/commands.js";
 import type { Landing } from "../gate/review-commit.js";
-import { toFormerReport } from "../gate/standing-report.js";
+import { toFormerReport } from "../gate/current-report.js";
 import { parseRunId } from "../github/run-id.js";
 import { QUEUE_BRANCHES } from "../github/merge-queue.js";
 import { toPullRequest } from "../github/pulls.js";

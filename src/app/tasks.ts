@@ -41,7 +41,7 @@ async function reviewsOf(
 
 /** Pull requests with one head share a check, so when one passes the others must have their say. */
 function twinReviews({ judged }: Assessment): Task[] {
-  const twins = judged?.standing.passes ? judged.standing.twins : [];
+  const twins = judged?.status.passes ? judged.status.twins : [];
   return twins.map((number) => ({ kind: "review", number, quiet: true }));
 }
 

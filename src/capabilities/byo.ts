@@ -1,6 +1,6 @@
 import { imageArtifact, parseImage } from "../kagent/program.js";
-import type { ResolvedAgent } from "../kagent/resolve/agent.js";
-import { referencesOf } from "../kagent/resolve/references.js";
+import type { ResolvedAgent } from "../kagent/v0/resolve/agent.js";
+import { referencesOf } from "../kagent/v0/resolve/references.js";
 import { workloadOf, type Workload } from "../kagent/workload.js";
 import { unique } from "../model/collections.js";
 import { code, codeList, count, type Prose } from "../model/prose.js";

@@ -1,6 +1,6 @@
 import ipaddr from "ipaddr.js";
 import { NAMESPACE_NAME_LABEL } from "../kagent/cluster.js";
-import { describeSelector, isWithin, requirementsOf, type Requirement } from "../kagent/selectors.js";
+import { describeSelector, isWithin, requirementsOf, type Requirement } from "../cluster/selectors.js";
 import { code, type Prose } from "../model/prose.js";
 import { listAt, textAt, textsAt, valueAt } from "../model/values.js";
 

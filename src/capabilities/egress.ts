@@ -1,7 +1,7 @@
-import { parseAddress } from "../kagent/address.js";
+import { parseAddress } from "../cluster/address.js";
 import { namespaceLabels, providerOf, type Cluster, type ClusterObject } from "../kagent/cluster.js";
-import { followHost, resolveServer } from "../kagent/resolve/server.js";
-import { meets, selects, type Labels } from "../kagent/selectors.js";
+import { followHost, resolveServer } from "../kagent/v0/resolve/server.js";
+import { meets, selects, type Labels } from "../cluster/selectors.js";
 import { workloadOf, workloadsBehind, type Workload } from "../kagent/workload.js";
 import { placeOf } from "../manifests/manifest.js";
 import { groupBy } from "../model/collections.js";
@@ -70,10 +70,10 @@ function reaches(cluster: Cluster, { to, ports }: EgressPath, pod: NonNullable<S
 }
 
 export function egressIndex(cluster: Cluster): EgressIndex {
-  const byNamespace = cluster.workings.lazy("egress policies", () =>
+  const byNamespace = cluster.queries.lazy("egress policies", () =>
     groupBy(cluster.ofKind("NetworkPolicy").filter(limitsEgress), ({ namespace }) => namespace),
   );
-  const serverPods = cluster.workings.lazy("server pods", () =>
+  const serverPods = cluster.queries.lazy("server pods", () =>
     [...cluster.ofKind("MCPServer"), ...cluster.ofKind("RemoteMCPServer")].map((server): ServerPod => ({
       server: server.subject,
       pod: podOf(cluster, server),

@@ -1,8 +1,8 @@
 import { providerOf, type Cluster } from "../kagent/cluster.js";
 import { AGENT_KINDS } from "../kagent/kinds.js";
-import { subAgentsOf } from "../kagent/resolve/delegation.js";
-import { referencesOf } from "../kagent/resolve/references.js";
-import { followHost } from "../kagent/resolve/server.js";
+import { subAgentsOf } from "../kagent/v0/resolve/delegation.js";
+import { referencesOf } from "../kagent/v0/resolve/references.js";
+import { followHost } from "../kagent/v0/resolve/server.js";
 import { partsOf, type Subject } from "../model/subject.js";
 
 /** Who uses what. Every search visits an object once, so dense delegation costs no more than its edges. */
@@ -35,7 +35,7 @@ function indexUsers(cluster: Cluster): Map<Subject, Subject[]> {
     if (!known) users.set(target, [user]);
     else if (known.at(-1) !== user) known.push(user);
   };
-  const targets = cluster.workings.memoize("targets", (subject) => targetsOf(cluster, subject));
+  const targets = cluster.queries.memoize("targets", (subject) => targetsOf(cluster, subject));
   for (const subject of cluster.objects.keys()) for (const target of targets(subject)) add(target, subject);
   for (const target of [...users.keys()]) {
     const makers = cluster.data(target)?.makers ?? [providerOf(cluster, target)];
@@ -45,8 +45,8 @@ function indexUsers(cluster: Cluster): Map<Subject, Subject[]> {
 }
 
 export function graphOf(cluster: Cluster): Graph {
-  const { workings } = cluster;
-  const index = workings.lazy("users", () => indexUsers(cluster));
+  const { queries } = cluster;
+  const index = queries.lazy("users", () => indexUsers(cluster));
   const users = (subject: Subject): readonly Subject[] => index().get(subject) ?? [];
   function withDependants(subjects: readonly Subject[]): Set<Subject> {
     const seen = new Set(subjects);
@@ -55,7 +55,7 @@ export function graphOf(cluster: Cluster): Graph {
   }
   return {
     users,
-    below: workings.memoize("below", (agent) => {
+    below: queries.memoize("below", (agent) => {
       const paths = new Map<Subject, readonly Subject[]>([[agent, []]]);
       for (const [caller, path] of paths) {
         for (const target of subAgentsOf(cluster, caller)) {
@@ -65,7 +65,7 @@ export function graphOf(cluster: Cluster): Graph {
       paths.delete(agent);
       return paths;
     }),
-    agentsAbove: workings.memoize("agents above", (subject) =>
+    agentsAbove: queries.memoize("agents above", (subject) =>
       [...withDependants([subject])]
         .filter((user) => user !== subject && AGENT_KINDS.some((kind) => user.startsWith(`${kind}/`)))
         .sort(),

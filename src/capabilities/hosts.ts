@@ -1,6 +1,6 @@
-import { isIpAddress, isPrivateAddress, parseAddress, serviceNamed } from "../kagent/address.js";
+import { isIpAddress, isPrivateAddress, parseAddress, serviceNamed } from "../cluster/address.js";
 import { providerOf, type Cluster } from "../kagent/cluster.js";
-import { followHost } from "../kagent/resolve/server.js";
+import { followHost } from "../kagent/v0/resolve/server.js";
 import { partsOf } from "../model/subject.js";
 import { nameMatcher } from "../settings/patterns.js";
 
@@ -45,7 +45,7 @@ export function hostLocator(
     };
   }
   return (url, namespace) =>
-    cluster.workings.remember("destinations", `${namespace.length} ${namespace}${url ?? ""}`, () =>
+    cluster.queries.remember("destinations", `${namespace.length} ${namespace}${url ?? ""}`, () =>
       destinationOf(url ?? "", namespace),
     );
 }

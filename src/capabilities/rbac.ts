@@ -1,5 +1,5 @@
 import type { Cluster, ClusterObject } from "../kagent/cluster.js";
-import { selects } from "../kagent/selectors.js";
+import { selects } from "../cluster/selectors.js";
 import { placeOf } from "../manifests/manifest.js";
 import { groupBy, unique } from "../model/collections.js";
 import { LimitError } from "../model/errors.js";
@@ -81,8 +81,8 @@ function userName(subject: unknown, binding: ClusterObject): string {
 
 /** What the bindings in the repository give a ServiceAccount, by its name or by its groups. */
 export function rbacIndex(cluster: Cluster): RbacIndex {
-  const permissionsOf = cluster.workings.memoize("permissions", (role) => rolePermissions(cluster, role));
-  const byUser = cluster.workings.lazy("bindings", () => {
+  const permissionsOf = cluster.queries.memoize("permissions", (role) => rolePermissions(cluster, role));
+  const byUser = cluster.queries.lazy("bindings", () => {
     const bindings = [...cluster.ofKind("ClusterRoleBinding"), ...cluster.ofKind("RoleBinding")];
     const entries = bindings.flatMap((binding) =>
       listAt(binding.body, "subjects").map((subject, index) => ({

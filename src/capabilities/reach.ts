@@ -1,7 +1,7 @@
 import type { ClusterObject } from "../kagent/cluster.js";
 import { AGENT_KINDS, isKagent, SECRET_MAKERS } from "../kagent/kinds.js";
-import { subAgentsOf } from "../kagent/resolve/delegation.js";
-import { dataOf } from "../kagent/secrets.js";
+import { subAgentsOf } from "../kagent/v0/resolve/delegation.js";
+import { dataOf } from "../cluster/secrets.js";
 import { partsOf, subjectOf, type Subject } from "../model/subject.js";
 import type { Scene } from "./scene.js";
 

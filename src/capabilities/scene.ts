@@ -1,5 +1,5 @@
 import type { Cluster } from "../kagent/cluster.js";
-import { agentResolver, type ResolvedAgent } from "../kagent/resolve/agent.js";
+import { agentResolver, type ResolvedAgent } from "../kagent/v0/resolve/agent.js";
 import type { Subject } from "../model/subject.js";
 import type { Settings } from "../settings/settings.js";
 import type { Capability } from "./capability.js";
@@ -29,15 +29,15 @@ export interface Scene {
 }
 
 export function sceneOf(cluster: Cluster, settings: Settings, baseNamespaces: ReadonlySet<string>): Scene {
-  const { workings } = cluster;
+  const { queries } = cluster;
   const graph = graphOf(cluster);
   const agent = agentResolver(cluster);
   const classify = toolClassifier(settings);
-  const own = workings.memoize("own tools", (subject) => {
+  const own = queries.memoize("own tools", (subject) => {
     const resolved = agent(subject);
     return resolved ? ownTools(resolved, classify) : [];
   });
-  const effectiveTools = workings.memoize("effective tools", (subject) => {
+  const effectiveTools = queries.memoize("effective tools", (subject) => {
     const tools = new Map(own(subject).map((tool) => [toolKey(tool), tool]));
     for (const [owner, via] of graph.below(subject)) {
       for (const tool of own(owner)) {
@@ -51,7 +51,7 @@ export function sceneOf(cluster: Cluster, settings: Settings, baseNamespaces: Re
   const locate = hostLocator(cluster, baseNamespaces, settings.trustedHosts);
   const scene: Scene = {
     trustsImage: imageTrust(settings.trustedImages),
-    capabilities: workings.memoize("capabilities", (subject) => capabilitiesOf(scene, subject)),
+    capabilities: queries.memoize("capabilities", (subject) => capabilitiesOf(scene, subject)),
     cluster,
     graph,
     locate,

@@ -1,5 +1,5 @@
 import { builtInTools } from "../catalogue/built-in-tools.js";
-import type { Server } from "../kagent/resolve/server.js";
+import type { Server } from "../kagent/v0/resolve/server.js";
 import { memoize } from "../model/collections.js";
 import { ALL_TOOLS, TOOL_CLASSES, type ToolNature } from "../model/tool.js";
 import { nameMatcher } from "../settings/patterns.js";

@@ -1,6 +1,6 @@
-import type { Connection, ResolvedAgent } from "../kagent/resolve/agent.js";
-import { CODE_BLOCKS, runtimeTools } from "../kagent/resolve/runtime-tools.js";
-import type { Server } from "../kagent/resolve/server.js";
+import type { Connection, ResolvedAgent } from "../kagent/v0/resolve/agent.js";
+import { CODE_BLOCKS, runtimeTools } from "../kagent/v0/resolve/runtime-tools.js";
+import type { Server } from "../kagent/v0/resolve/server.js";
 import { placeOf } from "../manifests/manifest.js";
 import { uniqueBy } from "../model/collections.js";
 import type { KeyPath } from "../model/location.js";

@@ -1,7 +1,7 @@
 import { agentsMarkdown, agentsText } from "../report/agents.js";
 import { jsonText } from "../report/json.js";
 import { visible } from "../report/plain.js";
-import { listAgents } from "../review/agents.js";
+import { listAgents } from "../queries/agents.js";
 import { localTree } from "../tree/named-paths.js";
 import type { ListOptions } from "./output.js";
 import { withProgress } from "./progress.js";

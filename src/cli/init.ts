@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { InputError } from "../model/errors.js";
 import { visible } from "../report/plain.js";
 import { proposalYaml } from "../report/proposal.js";
-import { propose } from "../review/propose.js";
+import { propose } from "../queries/propose.js";
 import { SETTINGS_PATH } from "../settings/settings.js";
 import { currentRoot, isBare, localTree } from "../tree/named-paths.js";
 import { withProgress } from "./progress.js";

@@ -76,7 +76,7 @@ export async function prCommand(name: string, { post = false, format }: PrOption
     if (summaryFile) appendFileSync(summaryFile, outcome.summary);
     if (!judged) throw new InputError("The pull request has a merge conflict.");
     if (format === "markdown") process.stdout.write(outcome.summary);
-    else await printReview(judged.situation.review, { format });
+    else await printReview(judged.context.review, { format });
     if (format === "text") console.log(`On GitHub: ${outcome.title}`);
     process.exitCode = EXIT_STATUS[outcome.conclusion];
   } catch (error) {

@@ -1,6 +1,6 @@
-import type { Unread } from "../model/inventory.js";
+import type { Unread } from "../model/agent-list.js";
 import { plainText, visible } from "../report/plain.js";
-import { explainDeployment } from "../review/explain-deployment.js";
+import { explainDeployment } from "../queries/explain-deployment.js";
 import type { Tree } from "../tree/tree.js";
 
 // All on standard error, so that the report stays fit for a pipe.

@@ -3,7 +3,7 @@ import type { ReplayedCommit } from "../model/replay.js";
 import { redact } from "../model/secrets.js";
 import { leadSentence } from "../report/headline.js";
 import { REPLAY_RENDERERS } from "../report/replay.js";
-import { replay, totalsOf, type Replayed } from "../review/replay.js";
+import { replay, totalsOf, type Replayed } from "../queries/replay.js";
 import { firstParentHistory } from "../tree/history.js";
 import { openRepository } from "../tree/local-repository.js";
 import type { ListOptions } from "./output.js";

@@ -1,7 +1,7 @@
 import { jsonText } from "../report/json.js";
 import { plainText } from "../report/plain.js";
 import { ruleListMarkdown, ruleListText, ruleMarkdown, ruleText } from "../report/rules.js";
-import { exampleFailure, findRules, rulesInForce, type RuleInForce } from "../review/rules.js";
+import { exampleFailure, findRules, rulesInForce, type RuleInForce } from "../queries/rules.js";
 import { localTree } from "../tree/named-paths.js";
 import type { Tree } from "../tree/tree.js";
 import type { ListOptions } from "./output.js";

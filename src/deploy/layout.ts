@@ -10,7 +10,7 @@ import { resolveLinks } from "./links.js";
 import { childPath, folderOf, foldersAbove } from "./paths.js";
 
 const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
-const NOTHING: ParsedFile = { documents: [], faults: [] };
+const NOTHING: ParsedFile = { documents: [], problems: [] };
 
 /** One tree, indexed by folder, with its files parsed. */
 export interface Layout {

@@ -29,7 +29,7 @@ function repinned(site: Site, before: Unit, after: Unit): Problem[] {
 
 function unreadablePaths({ layout: { parsed, tree } }: Site): Set<string> {
   const paths = new Set<string>();
-  parsed.forEach(({ faults }, path) => faults.length > 0 && paths.add(path));
+  parsed.forEach(({ problems }, path) => problems.length > 0 && paths.add(path));
   tree.entries.forEach(({ type }, path) => type !== "file" && paths.add(path));
   return paths;
 }

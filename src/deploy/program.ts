@@ -81,7 +81,7 @@ function parseOutput(output: string): Rendered {
     documents: parsed.flatMap(({ documents }, index) =>
       documents.map((document) => ({ ...document, index })),
     ),
-    faults: parsed.flatMap(({ faults }) => faults),
+    problems: parsed.flatMap(({ problems }) => problems),
     // A template can print such a line too, but not before Helm's own.
     sources: chunks.map((chunk) => /^# Source: (.*)/.exec(chunk)?.[1] ?? ""),
   };
@@ -160,7 +160,7 @@ function runAnew(site: Site, job: Job, path: string, key: string): Rendered | Fa
     const output = execute(path, scratch, job);
     if (typeof output !== "string") return output;
     const rendered = parseOutput(output);
-    const [fault] = rendered.faults;
+    const [fault] = rendered.problems;
     if (fault)
       return {
         cause: `its output cannot be read: ${fault.cause}`,

@@ -1,5 +1,5 @@
 import { hasManifestExtension } from "../manifests/files.js";
-import type { SyntaxFault } from "../manifests/parse.js";
+import type { SyntaxProblem } from "../manifests/parse.js";
 import { LIMITS } from "../model/limits.js";
 import { fileLine, type Problem } from "../model/problem.js";
 import { code } from "../model/prose.js";
@@ -12,7 +12,7 @@ import type { Survey } from "./survey.js";
 
 const LFS_POINTER = /^version https:\/\/git-lfs/;
 
-function faultProblem(path: string, { line, cause, key, pastLimit }: SyntaxFault): Problem {
+function faultProblem(path: string, { line, cause, key, pastLimit }: SyntaxProblem): Problem {
   const message = pastLimit ? `This file is not read. ${cause}` : `kubectl cannot read this file: ${cause}.`;
   const fix = pastLimit
     ? "Split or simplify it."
@@ -49,12 +49,12 @@ function feedingFiles(surveys: readonly Survey[]): Set<string> {
 /** Files that may hold or shape objects of ours and that we cannot read. Other YAML is none of our business. */
 export function unreadableProblems(survey: Survey, others: readonly Survey[], managed: boolean): Problem[] {
   const { layout, interest } = survey.site;
-  const broken = [...layout.parsed].filter(([, { faults }]) => faults.length > 0);
+  const broken = [...layout.parsed].filter(([, { problems }]) => problems.length > 0);
   if (broken.length === 0) return [];
   const feeding = feedingFiles([survey, ...others]);
   const deployed = new Set(survey.units.filter(({ deployer }) => deployer).flatMap(({ files }) => files));
   const texts = layout.texts(broken.map(([path]) => path));
-  return broken.flatMap(([path, { faults }], index) => {
+  return broken.flatMap(([path, { problems }], index) => {
     const entry = layout.tree.entries.get(path);
     const searchable =
       entry && entry.size > LIMITS["file size"].most && entry.size <= LIMITS["manifest total"].most;
@@ -62,7 +62,7 @@ export function unreadableProblems(survey: Survey, others: readonly Survey[], ma
     if (!feeding.has(path) && text !== "" && !interest.mayHoldOurs(text)) return [];
     const unreached = managed && !deployed.has(path) && !feeding.has(path);
     const hides = { hidesCapabilities: !(unreached && UNDEPLOYED_FOLDERS.test(path)), revision: entry?.id };
-    return faults.map((fault) => ({
+    return problems.map((fault) => ({
       ...faultProblem(path, fault),
       ...hides,
       atMost: unreached && !fault.pastLimit ? ("warning" as const) : undefined,

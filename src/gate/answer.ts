@@ -5,10 +5,10 @@ import { InputError } from "../model/errors.js";
 import { nearest } from "../model/nearest.js";
 import { code, type Prose } from "../model/prose.js";
 import { bullets, inline, paragraph, serialise } from "../report/nodes.js";
-import { digestApproved } from "./approvals/given.js";
+import { digestApproved } from "./approvals/approvals.js";
 import { overrideRefusal } from "./approvals/override.js";
-import type { Situation } from "./approvals/situation.js";
-import { circleOf, disqualification } from "./approvals/standing.js";
+import type { ApprovalContext } from "./approvals/context.js";
+import { sharedCheckOf, disqualification } from "./approvals/status.js";
 import { assess } from "./assess.js";
 import { COMMAND_PREFIX, parseCommands, type Command } from "./commands.js";
 import { commitsOf, prepare, targetTip } from "./evaluate.js";
@@ -39,19 +39,19 @@ function refuse(why: Prose): Answer {
 }
 
 async function approvalRefusal(
-  situation: Situation,
+  context: ApprovalContext,
   comment: Comment,
   named: string | undefined,
 ): Promise<Prose | undefined> {
-  const { review, digest } = situation;
+  const { review, digest } = context;
   if (review.verdict === "fail") return "No approval lifts an error. Mend it first.";
   if (review.verdict === "pass") return "Nothing here needs approval.";
-  if (named !== digest || !digestApproved(situation, comment, named)) {
+  if (named !== digest || !digestApproved(context, comment, named)) {
     return `That approves nothing: ${named ? "it is not the digest of the changes as they are now" : "it names no digest"}. Read the report, then comment ${code(`${COMMAND_PREFIX} approve ${digest}`)}.`;
   }
   const { author } = comment;
   if (!author) return undefined;
-  const why = await disqualification(situation, circleOf(situation), author);
+  const why = await disqualification(context, sharedCheckOf(context), author);
   return why && `The approval of ${code(author.login)} does not count: ${why}.`;
 }
 
@@ -82,12 +82,12 @@ async function carryOut(
       `There is no command ${code(name)}. ${nearest(name, NAMES, 3) ? "Did you mean" : "Have you tried"} ${code(`${COMMAND_PREFIX} ${nearest(name, NAMES, 3) ?? "help"}`)}?`,
     );
   }
-  const situation = (await assess(gate, pull)).judged?.situation;
-  if (!situation) return refuse(CONFLICT);
+  const context = (await assess(gate, pull)).judged?.context;
+  if (!context) return refuse(CONFLICT);
   const why =
     name === "approve"
-      ? await approvalRefusal(situation, comment, words[0])
-      : await overrideRefusal(situation, comment, words);
+      ? await approvalRefusal(context, comment, words[0])
+      : await overrideRefusal(context, comment, words);
   return { ...(why ? refuse(why) : { accepted: true }), review: "quiet" };
 }
 

@@ -1,12 +1,12 @@
 import { listComments, type Comment } from "../github/comments.js";
 import { peopleOf } from "../github/people.js";
 import type { PullRequest } from "../github/pulls.js";
-import { situationOf, type Situation } from "./approvals/situation.js";
-import { standingOf, type Standing } from "./approvals/standing.js";
+import { approvalContextOf, type ApprovalContext } from "./approvals/context.js";
+import { approvalStatusOf, type ApprovalStatus } from "./approvals/status.js";
 import { commitsOf, evaluate, targetTip, type Conflict, type Evaluation } from "./evaluate.js";
 import type { Gate } from "./gate.js";
 import { conflicted, reviewed, type Outcome } from "./outcomes.js";
-import { withFormerReport, type FormerReport } from "./standing-report.js";
+import { withFormerReport, type FormerReport } from "./current-report.js";
 import type { Places } from "./places.js";
 
 export interface Assessment {
@@ -15,7 +15,11 @@ export interface Assessment {
   readonly outcome: Outcome;
   readonly evaluation?: Evaluation | Conflict;
   /** Undefined for a merge conflict. */
-  readonly judged?: { readonly situation: Situation; readonly standing: Standing; readonly places: Places };
+  readonly judged?: {
+    readonly context: ApprovalContext;
+    readonly status: ApprovalStatus;
+    readonly places: Places;
+  };
 }
 
 interface Known {
@@ -38,13 +42,13 @@ export async function assess(
   if ("conflicts" in evaluation)
     return { base, comments, evaluation, outcome: conflicted(pull, base, evaluation.conflicts) };
   const { review, places } = evaluation;
-  const situation = situationOf(gate, peopleOf(gate.api, gate.logError), pull, review, comments);
-  const standing = await standingOf(situation);
+  const context = approvalContextOf(gate, peopleOf(gate.api, gate.logError), pull, review, comments);
+  const status = await approvalStatusOf(context);
   return {
     base,
     comments,
     evaluation,
-    outcome: reviewed(situation, standing, base, places),
-    judged: { situation, standing, places },
+    outcome: reviewed(context, status, base, places),
+    judged: { context, status, places },
   };
 }

@@ -14,8 +14,8 @@ import { renderNotice } from "../report/notice.js";
 import { FetchError } from "../tree/mirror.js";
 import { annotationsOf } from "./annotations.js";
 import { MAX_RECORD_BYTES } from "./approvals/record.js";
-import type { Situation } from "./approvals/situation.js";
-import type { Standing } from "./approvals/standing.js";
+import type { ApprovalContext } from "./approvals/context.js";
+import type { ApprovalStatus } from "./approvals/status.js";
 import { howToProceed, notesOf, titleOf } from "./approvals/wording.js";
 import type { Places } from "./places.js";
 
@@ -29,20 +29,25 @@ const FAILED = "failed";
 const LONGEST_REASON = 1000;
 const HOW_TO_RERUN: Prose = "To try again, choose Re-run on this check, or comment `/kagent-review rerun`.";
 
-export function reviewed(situation: Situation, standing: Standing, base: string, places: Places): Outcome {
-  const { review, pull, comments, digest } = situation;
-  const title = titleOf(situation, standing);
+export function reviewed(
+  context: ApprovalContext,
+  status: ApprovalStatus,
+  base: string,
+  places: Places,
+): Outcome {
+  const { review, pull, comments, digest } = context;
+  const title = titleOf(context, status);
   const gone =
     findReport(comments) && !hasNews(review)
       ? ["What this comment showed before is no longer part of the pull request."]
       : [];
-  const notes = [...gone, ...notesOf(situation, standing)];
-  const advice = howToProceed(situation, standing);
+  const notes = [...gone, ...notesOf(context, status)];
+  const advice = howToProceed(context, status);
   const footer = [
     ...advice,
     `Reviewed ${short(pull.head)} merged into ${code(pull.target)} at ${short(base)}.`,
   ];
-  const heading = title === headline(review) ? undefined : `${standing.passes ? "✅" : "⏳"} ${title}`;
+  const heading = title === headline(review) ? undefined : `${status.passes ? "✅" : "⏳"} ${title}`;
   const options = {
     maxBytes: MAX_REPORT_BYTES - MAX_RECORD_BYTES,
     link: places.link,
@@ -51,12 +56,12 @@ export function reviewed(situation: Situation, standing: Standing, base: string,
     notes,
     footer,
   };
-  const conclusion = conclusionOf(review, standing.passes);
+  const conclusion = conclusionOf(review, status.passes);
   // Free of the base's commit and of lines, which move without anything changing.
   const state = fingerprint([
     conclusion,
     title,
-    notesOf(situation, standing),
+    notesOf(context, status),
     advice,
     review.changes.map(({ fingerprints }) => fingerprints),
     review.findings.filter(({ state: each }) => each !== "existing").map((finding) => finding.fingerprint),

@@ -2,8 +2,8 @@ import { ensureReport, findReport } from "../github/comments.js";
 import type { PullRequest } from "../github/pulls.js";
 import { requestReviews } from "../github/reviews.js";
 import { unique } from "../model/collections.js";
-import { hiddenRecord, withShowing } from "./approvals/record.js";
-import { recordIn, signerOf } from "./approvals/situation.js";
+import { hiddenRecord, withPublishedReport } from "./approvals/record.js";
+import { recordIn, signerOf } from "./approvals/context.js";
 import type { Assessment } from "./assess.js";
 import type { Gate } from "./gate.js";
 import { publishInline } from "./inline/publish.js";
@@ -18,16 +18,16 @@ export async function publishComment(
   const existing = findReport(comments);
   if (!existing && !outcome.deservesComment) return;
   let record = recordIn(gate, pull, comments);
-  if (judged && (judged.situation.needed.length > 0 || judged.situation.review.verdict === "fail")) {
-    const { digest, needed } = judged.situation;
-    const showing = {
+  if (judged && (judged.context.needed.length > 0 || judged.context.review.verdict === "fail")) {
+    const { digest, needed } = judged.context;
+    const report = {
       head: pull.head,
       target: pull.target,
       at: pull.readAt ?? gate.now(),
       digest,
       fingerprints: [...needed],
     };
-    record = withShowing({ ...record, reviews: judged.standing.reviews }, showing);
+    record = withPublishedReport({ ...record, reviews: judged.status.reviews }, report);
   }
   await ensureReport(
     gate.api,
@@ -44,15 +44,15 @@ export async function publishCourtesies(
   { judged, comments }: Assessment,
 ): Promise<void> {
   if (!judged) return;
-  const { situation, standing, places } = judged;
-  const { review, record, digest } = situation;
+  const { context, status, places } = judged;
+  const { review, record, digest } = context;
   // Asked once for each state, so that someone who declines is left in peace.
   const isNews = record.showings.at(-1)?.digest !== digest && !findReport(comments)?.body.includes(digest);
-  const named = isNews && review.policy.enforce ? unique(standing.missing.flatMap(({ from }) => from)) : [];
+  const named = isNews && review.policy.enforce ? unique(status.missing.flatMap(({ from }) => from)) : [];
   const others = named.filter((name) => name.toLowerCase() !== `@${pull.author?.login.toLowerCase() ?? ""}`);
   await publishInline(gate.api, pull, review, places, {
     mayHaveEarlier: findReport(comments) !== undefined,
-    isApproved: standing.passes && standing.approvers.length > 0,
+    isApproved: status.passes && status.approvers.length > 0,
   }).catch(gate.logError);
   await publishLabel(gate.api, pull, review).catch(gate.logError);
   await requestReviews(gate.api, pull.number, others).catch(gate.logError);

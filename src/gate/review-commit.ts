@@ -123,9 +123,8 @@ async function agreedIn(gate: Gate, landing: Landing): Promise<Set<string>> {
   for (const number of await membersOf(gate, landing)) {
     const pull = await getPullRequest(gate.api, number);
     const { judged } = pull.open && pull.target === landing.target ? await assess(gate, pull) : {};
-    if (judged?.standing.passes)
-      for (const each of [...judged.situation.needed, ...newErrors(judged.situation.review)])
-        agreed.add(each);
+    if (judged?.status.passes)
+      for (const each of [...judged.context.needed, ...newErrors(judged.context.review)]) agreed.add(each);
   }
   return agreed;
 }

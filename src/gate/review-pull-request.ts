@@ -8,7 +8,7 @@ import { targetTip } from "./evaluate.js";
 import type { Gate } from "./gate.js";
 import { failed, superseded, type Outcome } from "./outcomes.js";
 import { publishComment, publishCourtesies } from "./publish.js";
-import { stands, withFormerReport, type FormerReport } from "./standing-report.js";
+import { stands, withFormerReport, type FormerReport } from "./current-report.js";
 
 // GitHub orders the writers, as the newest run of a name decides. A verdict goes only on a run that the same job
 // started before it read the facts. Whatever changes after that is seen by a job that starts a newer run.

@@ -4,7 +4,7 @@ import type { Manifest } from "../manifests/manifest.js";
 import type { Problem } from "../model/problem.js";
 import { listAt, textAt, valueAt } from "../model/values.js";
 import type { Settings } from "../settings/settings.js";
-import { install } from "./chart/install.js";
+import { install } from "./v0/chart/install.js";
 import {
   clusterObject,
   indexCluster,
@@ -21,7 +21,7 @@ import {
   READABLE_KINDS,
   WORKLOAD_KINDS,
 } from "./kinds.js";
-import { dataOf } from "./secrets.js";
+import { dataOf } from "../cluster/secrets.js";
 import { podIdentity } from "./workload.js";
 import { nameOf } from "../model/subject.js";
 

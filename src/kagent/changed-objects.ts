@@ -1,6 +1,6 @@
 import type { Subject } from "../model/subject.js";
 import { kindInput, type ClusterObject } from "./cluster.js";
-import { dataOf } from "./secrets.js";
+import { dataOf } from "../cluster/secrets.js";
 
 type Objects = ReadonlyMap<Subject, ClusterObject>;
 

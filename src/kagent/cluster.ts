@@ -2,12 +2,12 @@ import type { Manifest } from "../manifests/manifest.js";
 import { groupBy, lazy } from "../model/collections.js";
 import { partsOf, subjectOf, type Subject } from "../model/subject.js";
 import { textMapAt } from "../model/values.js";
-import { EVERYTHING, Workings } from "../model/workings.js";
-import type { Installation } from "./chart/installation.js";
+import { EVERYTHING, QueryCache } from "../model/query-cache.js";
+import type { Installation } from "./v0/chart/installation.js";
 import { CLUSTER_WIDE_KINDS, SECRET_MAKERS } from "./kinds.js";
-import { readSpec, type Spec } from "./read/read.js";
-import { dataOf, type Data } from "./secrets.js";
-import type { Labels } from "./selectors.js";
+import { readSpec, type Spec } from "./v0/read/read.js";
+import { dataOf, type Data } from "../cluster/secrets.js";
+import type { Labels } from "../cluster/selectors.js";
 
 /** `manifest` and `chart` objects are under review. The others only serve references. */
 export type Provenance = "manifest" | "chart" | "assumed" | "snapshot" | "neighbour";
@@ -23,13 +23,13 @@ export interface ClusterData extends Data {
   readonly makers: readonly ClusterObject[];
 }
 
-/** One environment on one side, indexed for resolving references. Lookups report to `workings`. */
+/** One environment on one side, indexed for resolving references. Lookups report to `queries`. */
 export interface Cluster {
   readonly objects: Pick<ReadonlyMap<Subject, ClusterObject>, "get" | "has" | "keys" | "values">;
   /** The same objects, for comparing clusters. Reading these is not recorded. */
   readonly all: ReadonlyMap<Subject, ClusterObject>;
   /** Whatever is remembered about the cluster goes through this, so that another side can inherit it. */
-  readonly workings: Workings;
+  readonly queries: QueryCache;
   readonly installation: Installation;
   /** Saved `kubectl` output, including what a manifest hides. */
   readonly snapshot: ReadonlyMap<Subject, Manifest>;
@@ -82,9 +82,9 @@ export function indexCluster(listed: readonly ClusterObject[], installation: Ins
   const data = lazy(() =>
     indexData(["ConfigMap", ...SECRET_MAKERS.keys()].flatMap((kind) => byKind().get(kind) ?? [])),
   );
-  const workings = new Workings();
+  const queries = new QueryCache();
   function recorded<Value>(input: string, value: Value): Value {
-    workings.read(input);
+    queries.read(input);
     return value;
   }
   const objects: Cluster["objects"] = {
@@ -96,11 +96,11 @@ export function indexCluster(listed: readonly ClusterObject[], installation: Ins
   return {
     objects,
     all,
-    workings,
+    queries,
     installation,
     snapshot: new Map(saved.map((object) => [object.subject, object])),
     ofKind: (kind) => recorded(kindInput(kind), byKind().get(kind) ?? []),
-    spec: workings.memoize("spec", (subject) => {
+    spec: queries.memoize("spec", (subject) => {
       const object = objects.get(subject);
       return object && readSpec(object);
     }),

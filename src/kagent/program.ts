@@ -1,6 +1,6 @@
 import { namesCredential } from "../model/secrets.js";
-import type { Named } from "./read/cursor.js";
-import type { Pod } from "./read/pod.js";
+import type { Named } from "./v0/read/cursor.js";
+import type { Pod } from "./v0/read/pod.js";
 
 /** An image or a package: code that runs in the cluster. */
 export interface Artifact extends Named {

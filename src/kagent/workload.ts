@@ -5,10 +5,10 @@ import { subjectOf, type Subject } from "../model/subject.js";
 import { textAt, textMapAt, valueAt } from "../model/values.js";
 import type { Cluster, ClusterObject } from "./cluster.js";
 import { WORKLOAD_KINDS } from "./kinds.js";
-import type { AgentSpec } from "./read/agent.js";
-import { isCloudIdentity } from "./read/pod.js";
-import type { HostedServerSpec } from "./read/servers.js";
-import { selects, type Labels } from "./selectors.js";
+import type { AgentSpec } from "./v0/read/agent.js";
+import { isCloudIdentity } from "./v0/read/pod.js";
+import type { HostedServerSpec } from "./v0/read/servers.js";
+import { selects, type Labels } from "../cluster/selectors.js";
 
 export interface Annotation {
   readonly name: string;

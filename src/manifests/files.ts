@@ -28,7 +28,7 @@ export function parseFiles(
   let total = 0;
   for (const entry of entries) {
     const tooLarge = entry.size > LIMITS["file size"].most;
-    const known = tooLarge ? { documents: [], faults: [TOO_LARGE] } : cache.get(entry.id);
+    const known = tooLarge ? { documents: [], problems: [TOO_LARGE] } : cache.get(entry.id);
     if (known) parsed.set(entry.path, known);
     else unknown.push(entry);
     total += tooLarge ? 0 : entry.size;

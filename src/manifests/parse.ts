@@ -12,7 +12,7 @@ export interface ParsedDocument {
   readonly duplicateKeys: readonly KeyPath[];
 }
 
-export interface SyntaxFault {
+export interface SyntaxProblem {
   readonly line: number;
   /** Never quotes the file, which may hold a secret there. */
   readonly cause: string;
@@ -24,7 +24,7 @@ export interface SyntaxFault {
 /** The documents that can be read, and a fault for each that cannot. */
 export interface ParsedFile {
   readonly documents: readonly ParsedDocument[];
-  readonly faults: readonly SyntaxFault[];
+  readonly problems: readonly SyntaxProblem[];
 }
 
 const COLON_OR_INDENT = "a line is indented wrongly, or text that holds a colon and a space is not quoted";
@@ -41,13 +41,13 @@ const CAUSES: Partial<Record<ErrorCode, string>> = {
 
 export function parseYaml(text: string): ParsedFile {
   const documents = readPlainYaml(text)?.map((value, index) => ({ index, value, duplicateKeys: [] }));
-  return documents ? { documents, faults: [] } : parseAnyYaml(text);
+  return documents ? { documents, problems: [] } : parseAnyYaml(text);
 }
 
 export function parseAnyYaml(text: string): ParsedFile {
   const syntax = parseSyntax(text);
   const documents: ParsedDocument[] = [];
-  const faults: SyntaxFault[] = [];
+  const problems: SyntaxProblem[] = [];
   syntax.documents.forEach((document, index) => {
     try {
       refuseBadSyntax(document);
@@ -55,7 +55,7 @@ export function parseAnyYaml(text: string): ParsedFile {
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error;
       const key = fingerprint([error.message, lineText(text, error.offset)]);
-      faults.push({
+      problems.push({
         line: syntax.lineAt(error.offset),
         cause: pastedFrom(text, error) ?? error.message,
         key,
@@ -63,7 +63,7 @@ export function parseAnyYaml(text: string): ParsedFile {
       });
     }
   });
-  return { documents, faults };
+  return { documents, problems };
 }
 
 function refuseBadSyntax({ errors: [error] }: Document.Parsed): void {

@@ -1,3 +1,8 @@
+import type { AdmissionCause } from "./causes/admission.js";
+import type { CheckCause } from "./causes/checks.js";
+import type { DeployCause } from "./causes/deploy.js";
+import type { PolicyCause } from "./causes/policy.js";
+import type { ReferenceCause } from "./causes/references.js";
 import type { KeyPath, Origin, Side } from "./location.js";
 import type { Prose } from "./prose.js";
 import type { Severity } from "./risk.js";
@@ -15,7 +20,7 @@ export interface Place extends Origin {
 }
 
 /** A certain repair of the key at a place. Key paths start at that key's parent. */
-export type Mend =
+export type Fix =
   | { readonly type: "set-value"; readonly value: string }
   | { readonly type: "rename-key"; readonly to: string }
   | { readonly type: "move-into"; readonly sibling: KeyPath }
@@ -24,14 +29,18 @@ export type Mend =
   /** The place is an item of a list. `value` joins the list `key` beside that list. */
   | { readonly type: "add-to-sibling-list"; readonly key: string; readonly value: string };
 
+/** The facts of a problem, from which `describe/` words it. */
+export type Cause = DeployCause | AdmissionCause | ReferenceCause | CheckCause | PolicyCause;
+
 /** What a stage found wrong with one tree. Policy gives it a severity, and the review makes it a finding. */
 export interface Problem {
   readonly rule: string;
   readonly subject: Subject | null;
   /** Tells it from the subject's other problems of that rule. No paths, lines or list positions. */
   readonly key: string;
-  readonly message: Prose;
-  readonly fix: Prose;
+  readonly cause?: Cause;
+  readonly message?: Prose;
+  readonly fix?: Prose;
   readonly at: Place;
   /** Where we are less sure than the rule usually is. */
   readonly atMost?: Severity;
@@ -39,7 +48,9 @@ export interface Problem {
   readonly hidesCapabilities?: boolean;
   /** When this changes, what is hidden has changed. */
   readonly revision?: string;
-  readonly mend?: Mend;
+  readonly autofix?: Fix;
+  /** It leaves an agent with `Accepted=False`. */
+  readonly rejectsAgent?: boolean;
 }
 
 export function fileLine(path: string, line = 1): Place {

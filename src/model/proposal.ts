@@ -1,4 +1,4 @@
-import type { Unread } from "./inventory.js";
+import type { Unread } from "./agent-list.js";
 import type { Subject } from "./subject.js";
 import type { ToolClass } from "./tool.js";
 

@@ -6,17 +6,17 @@ import { fileLine, type Problem } from "../model/problem.js";
 import { code } from "../model/prose.js";
 import type { Subject } from "../model/subject.js";
 import { valueAt } from "../model/values.js";
-import { RuleFault, type Bindings } from "./expression.js";
+import { RuleError, type Bindings } from "./expression.js";
 import type { CompiledRule } from "./policy.js";
 
 export function holds({ when }: CompiledRule, bindings: Bindings): boolean {
   const result = when.evaluate(bindings);
-  if (typeof result !== "boolean") throw new RuleFault("its condition is not true or false");
+  if (typeof result !== "boolean") throw new RuleError("its condition is not true or false");
   return result;
 }
 
 export function ruleFailure({ rule }: CompiledRule, subject: Subject | null, error: unknown): Problem {
-  if (!(error instanceof RuleFault)) throw error;
+  if (!(error instanceof RuleError)) throw error;
   return {
     rule: "rule-failed",
     subject,

@@ -12,12 +12,12 @@ export type Bindings = Readonly<Record<string, unknown>>;
 
 export interface Expression {
   readonly reads: ReadonlySet<string>;
-  /** Throws RuleFault if CEL gives an error. */
+  /** Throws RuleError if CEL gives an error. */
   evaluate(bindings: Bindings): unknown;
 }
 
 /** A rule that cannot be compiled or evaluated. The message is the cause. */
-export class RuleFault extends Error {}
+export class RuleError extends Error {}
 
 const environment = lazy(() => celEnv({ funcs: strings }));
 
@@ -34,14 +34,14 @@ export function compileExpression(source: string, variables: Shape): Expression 
     syntax = parseCel(source);
   } catch (error) {
     const cause = error instanceof Error ? error.message.replace(/^<input>:(\d+):(\d+): /, "at $1:$2, ") : "";
-    throw new RuleFault(`it is not valid CEL: ${code(cause)}`);
+    throw new RuleError(`it is not valid CEL: ${code(cause)}`);
   }
-  const { faults, reads } = checkNames(
+  const { problems, reads } = checkNames(
     syntax,
     variables,
     (name) => environment().funcs.find(name) !== undefined,
   );
-  if (faults[0]) throw new RuleFault(faults[0]);
+  if (problems[0]) throw new RuleError(problems[0]);
   const run = plan(environment(), syntax);
   return {
     reads,
@@ -49,7 +49,7 @@ export function compileExpression(source: string, variables: Shape): Expression 
       const result = run(new Proxy(bindings, ON_DEMAND) as Record<string, CelInput>);
       // CEL quotes the values that it stumbles on, and one may be a secret.
       if (isCelError(result))
-        throw new RuleFault(
+        throw new RuleError(
           code(
             result.message.replace(/"[^]*"/, '"…"').replace(/^(unable|cannot).*/is, "a conversion failed"),
           ),

@@ -3,7 +3,7 @@ import { NO_CHANGE_TRAITS, type Difference } from "../capabilities/changes/diffe
 import type { Scene } from "../capabilities/scene.js";
 import type { Tool } from "../capabilities/tools.js";
 import type { ClusterObject } from "../kagent/cluster.js";
-import type { ResolvedAgent } from "../kagent/resolve/agent.js";
+import type { ResolvedAgent } from "../kagent/v0/resolve/agent.js";
 import { workloadOf } from "../kagent/workload.js";
 import { unique } from "../model/collections.js";
 import type { Risk } from "../model/risk.js";

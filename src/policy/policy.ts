@@ -5,13 +5,13 @@ import { code, type Prose } from "../model/prose.js";
 import { RISKS, SEVERITIES, type Risk, type Severity } from "../model/risk.js";
 import type { Subject } from "../model/subject.js";
 import type { LoadedSettings } from "../settings/load.js";
-import { faultAt, type FileFault } from "../settings/own-file.js";
+import { problemAt, type FileProblem } from "../settings/own-file.js";
 import { nameMatcher } from "../settings/patterns.js";
 import type { Settings } from "../settings/settings.js";
 import {
   compileExpression,
   compileMessage,
-  RuleFault,
+  RuleError,
   type Bindings,
   type Expression,
 } from "./expression.js";
@@ -30,14 +30,14 @@ export interface Policy {
   /** Those with a condition that are not switched off. */
   readonly conditions: readonly CompiledRule[];
   /** What is wrong with the settings and rule files. */
-  readonly faults: readonly FileFault[];
+  readonly problems: readonly FileProblem[];
   builtIn(id: string): Rule;
   /** Undefined when the rule is off, or waived for the subject. */
   severity(rule: Rule, subject: Subject | null): Severity | undefined;
   risk(rule: Rule, subject: Subject | null): Risk | undefined;
 }
 
-function compile(rule: Rule): CompiledRule[] | FileFault {
+function compile(rule: Rule): CompiledRule[] | FileProblem {
   let field = "when";
   try {
     if (!rule.when) return [];
@@ -45,8 +45,8 @@ function compile(rule: Rule): CompiledRule[] | FileFault {
     field = "message";
     return [{ rule, when, message: compileMessage(rule.message ?? rule.title, VARIABLES[rule.each]) }];
   } catch (error) {
-    if (!(error instanceof RuleFault) || !rule.path) throw error;
-    return faultAt(rule.path, [field], `in ${code(field)}, ${error.message}`);
+    if (!(error instanceof RuleError) || !rule.path) throw error;
+    return problemAt(rule.path, [field], `in ${code(field)}, ${error.message}`);
   }
 }
 
@@ -60,7 +60,7 @@ const compiledBuiltIns = lazy(() =>
   }),
 );
 
-export function policyOf({ settings, rules, faults }: LoadedSettings, now: Date): Policy {
+export function policyOf({ settings, rules, problems }: LoadedSettings, now: Date): Policy {
   const today = now.toISOString().slice(0, 10);
   const waivers = settings.waivers
     .filter(({ until }) => until >= today)
@@ -83,7 +83,7 @@ export function policyOf({ settings, rules, faults }: LoadedSettings, now: Date)
   return {
     settings,
     conditions: [...quick, ...usable].filter(({ rule }) => overrides.get(rule.id) !== "off"),
-    faults: [...faults, ...own.flatMap((each) => (Array.isArray(each) ? [] : [each]))],
+    problems: [...problems, ...own.flatMap((each) => (Array.isArray(each) ? [] : [each]))],
     builtIn(id) {
       const rule = builtIns.get(id);
       if (!rule) throw new Error(`rules/${id}.yaml is missing`);

@@ -3,7 +3,7 @@ import type { Scene } from "../capabilities/scene.js";
 import { toolKey, type Tool } from "../capabilities/tools.js";
 import type { Rule } from "../catalogue/rule-file.js";
 import type { ClusterObject } from "../kagent/cluster.js";
-import type { ResolvedAgent } from "../kagent/resolve/agent.js";
+import type { ResolvedAgent } from "../kagent/v0/resolve/agent.js";
 import { placeOf } from "../manifests/manifest.js";
 import { groupBy, lazy } from "../model/collections.js";
 import type { Place, Problem } from "../model/problem.js";
@@ -110,7 +110,7 @@ export function standingProblems(
 ): Match[] {
   const standing = policy.conditions.filter(({ rule }) => rule.each !== "change");
   return [...groupBy(standing, ({ rule }) => rule.path ?? "built in")].flatMap(([source, rules]) => {
-    const matches = scene.cluster.workings.memoize(`rules: ${source}`, (subject) => {
+    const matches = scene.cluster.queries.memoize(`rules: ${source}`, (subject) => {
       const object = scene.cluster.objects.get(subject);
       return object ? matchesOf(rules, object, casesOf(scene, environment, object)) : [];
     });

@@ -4,7 +4,7 @@ import type { Syntax as Expr } from "./cel-syntax.js";
 import type { Shape } from "./facts.js";
 
 export interface Usage {
-  readonly faults: Prose[];
+  readonly problems: Prose[];
   /** The rule's variables that it reads, and `variable.field` for their own fields. */
   readonly reads: Set<string>;
 }
@@ -21,7 +21,7 @@ const OPERATOR = /^[^a-z]/i;
 
 /** Finds unknown names when a rule is loaded. At evaluation they would hide behind `&&` until the day they matter. */
 export function checkNames(expr: Expr, variables: Shape, isFunction: (name: string) => boolean): Usage {
-  const usage: Usage = { faults: [], reads: new Set() };
+  const usage: Usage = { problems: [], reads: new Set() };
   visit(expr, { names: variables, locals: new Set(), usage, isFunction });
   return usage;
 }
@@ -30,7 +30,7 @@ function lookUp(shape: Shape, name: string, noun: string, { usage }: Scope): Sha
   if (Object.hasOwn(shape, name)) return shape[name] ?? null;
   const meant = nearest(name, Object.keys(shape));
   const hint = meant ? `did you mean ${code(meant)}?` : `there are ${codeList(Object.keys(shape), 30)}`;
-  usage.faults.push(`there is no ${noun} ${code(name)}; ${hint}`);
+  usage.problems.push(`there is no ${noun} ${code(name)}; ${hint}`);
   return null;
 }
 
@@ -83,9 +83,9 @@ function visitCall(
   }
   // The parser expands each `has` that is well formed.
   if (name === "has")
-    scope.usage.faults.push('`has` takes a field, as in `has(a.b)`; for any other key write `"key" in a`');
+    scope.usage.problems.push('`has` takes a field, as in `has(a.b)`; for any other key write `"key" in a`');
   else if (!OPERATOR.test(name) && !scope.isFunction(name))
-    scope.usage.faults.push(`there is no function ${code(name)}`);
+    scope.usage.problems.push(`there is no function ${code(name)}`);
   visit(target, scope);
   const shapes = args.map((arg) => visit(arg, scope));
   // Indexing keeps the items' shape, and so do the `+` and `?:` that `filter` and `map` expand to.

@@ -1,5 +1,5 @@
 import type { BlockContent } from "mdast";
-import { unreadPaths, type AgentInventory, type AgentList, type HeldTool } from "../model/inventory.js";
+import { unreadPaths, type ListedAgent, type AgentList, type ListedTool } from "../model/agent-list.js";
 import { code, codeList, count, type Prose } from "../model/prose.js";
 import { nameOf, qualifiedName } from "../model/subject.js";
 import { bullets, heading, inline, paragraph, serialise, table } from "./nodes.js";
@@ -7,25 +7,25 @@ import { longestThatFits } from "./shrink.js";
 import { sentence } from "./text.js";
 import { place } from "./wording.js";
 
-function title({ subject, type }: AgentInventory): Prose {
+function title({ subject, type }: ListedAgent): Prose {
   return `${code(qualifiedName(subject))} (${type})`;
 }
 
-function whereabouts({ location, environments, callers, type }: AgentInventory): Prose {
+function whereabouts({ location, environments, callers, type }: ListedAgent): Prose {
   const where = location ? code(place(location)) : "assumed to come with the kagent chart";
   const named = environments.join() === "default" ? "" : `, in ${codeList(environments)}`;
   return `${where}${named}${callers.length > 0 && type !== "BYO" ? `; reachable through ${codeList(callers.map(nameOf))}` : ""}`;
 }
 
-function gate({ gated, class: toolClass }: HeldTool): string {
+function gate({ gated, class: toolClass }: ListedTool): string {
   return gated ? "asks first" : toolClass === "read" ? "allowed" : "runs unasked";
 }
 
-function path({ via }: HeldTool): Prose {
+function path({ via }: ListedTool): Prose {
   return via.map((agent) => code(nameOf(agent))).join(" → ");
 }
 
-function remarks({ type, tools, facts, capabilities }: AgentInventory): Prose[] {
+function remarks({ type, tools, facts, capabilities }: ListedAgent): Prose[] {
   if (type === "BYO") {
     const more = capabilities.filter(({ kind }) => !/^(image|command|service-account|egress)$/.test(kind));
     return [
@@ -37,7 +37,7 @@ function remarks({ type, tools, facts, capabilities }: AgentInventory): Prose[] 
   return [...(tools.length === 0 ? ["has no tools"] : []), ...capabilities.map(({ summary }) => summary)];
 }
 
-export function agentsText(agents: readonly AgentInventory[]): string {
+export function agentsText(agents: readonly ListedAgent[]): string {
   const blocks = agents.map((agent) => [
     sentence(`${title(agent)} ${whereabouts(agent)}`),
     ...agent.tools.map(
@@ -49,7 +49,7 @@ export function agentsText(agents: readonly AgentInventory[]): string {
   return blocks.map((lines) => `${lines.join("\n")}\n`).join("\n");
 }
 
-function agentBlocks(agent: AgentInventory, most: number): BlockContent[] {
+function agentBlocks(agent: ListedAgent, most: number): BlockContent[] {
   const rows = [
     ["Tool", "Gate", "Via"],
     ...agent.tools.slice(0, most).map((tool) => [tool.summary, gate(tool), path(tool)]),

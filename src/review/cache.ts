@@ -6,7 +6,7 @@ import { newBlobCache, type BlobCache } from "../tree/blob-cache.js";
 import type { Tree } from "../tree/tree.js";
 
 /** What was worked out about one environment, and the objects that it was worked out from. */
-export type Analysis = Pick<Cluster, "all" | "workings">;
+export type Analysis = Pick<Cluster, "all" | "queries">;
 
 /** Work that is remembered by the content of its input, so it can be shared by any reviews and dropped at any time. */
 export interface Cache extends BuildCache {

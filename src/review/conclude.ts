@@ -7,11 +7,11 @@ import { redact } from "../model/secrets.js";
 import type { Rated } from "../policy/rate.js";
 import type { Settings } from "../settings/settings.js";
 import type { Tree } from "../tree/tree.js";
-import { approvalNeeds, approvalRule, strictestRules } from "./approvals.js";
+import { approvalNeeds, approvalRule, strictestRules } from "../policy/approvals.js";
 import { locateAll, type Wanted } from "./locate.js";
 import type { Cache } from "./cache.js";
 import type { PartialReview } from "./environment.js";
-import { gateRepair, suggester, type Suggest } from "./suggestions.js";
+import { gateRepair, suggester, type Suggest } from "../fixes/suggestions.js";
 
 /** A rated change in one environment. */
 interface Entry extends Rated {

@@ -1,16 +1,17 @@
 import { summarise } from "../capabilities/byo.js";
-import { chartChanges } from "../capabilities/changes/chart-changes.js";
 import { changesOf, compare } from "../capabilities/changes/changes.js";
+import { chartChanges } from "../capabilities/changes/chart-changes.js";
 import { notAnalysed, type Difference } from "../capabilities/changes/difference.js";
-import type { Environment } from "../deploy/deployment.js";
 import { reachOf } from "../capabilities/reach.js";
-import { REFUSED } from "../kagent/resolve/check-references.js";
+import type { Environment } from "../deploy/deployment.js";
+import { describeProblem } from "../describe/problem.js";
+import { REFUSED } from "../kagent/v0/resolve/check-references.js";
 import { groupBy, unique, uniqueBy } from "../model/collections.js";
 import type { Side } from "../model/location.js";
 import type { Problem } from "../model/problem.js";
 import { code } from "../model/prose.js";
-import { compareRisk } from "../model/risk.js";
 import type { AgentSummary } from "../model/review.js";
+import { compareRisk } from "../model/risk.js";
 import type { Policy } from "../policy/policy.js";
 import { rate, type Rated } from "../policy/rate.js";
 import { grade, type Graded } from "./grade.js";
@@ -45,6 +46,7 @@ export function blindSpots(base: readonly Problem[], head: readonly Problem[]): 
           problem.atMost !== undefined ||
           base.some(({ key }) => key === problem.key),
       )
+      .map((problem) => ({ ...problem, ...describeProblem(problem) }))
       .map(({ subject, key, revision, message, at }) =>
         notAnalysed(subject, subject ? (key.split(" ")[0] ?? "") : at.path, message, at, [key, revision]),
       )
@@ -83,6 +85,7 @@ function unjudged(
   const bySubject = groupBy(edits, ({ subject }) => subject);
   return uniqueBy(failures(head), identity)
     .filter((problem) => known.has(identity(problem)) && bySubject.has(problem.subject))
+    .map((problem) => ({ ...problem, ...describeProblem(problem) }))
     .map(({ subject, key, message, at }) =>
       notAnalysed(
         subject,

@@ -1,9 +1,10 @@
 import type { Scene } from "../capabilities/scene.js";
 import type { Environment } from "../deploy/deployment.js";
-import { objectChecker } from "../kagent/checks/check.js";
+import { describeProblem } from "../describe/problem.js";
 import { isUnderReview, providerOf, type ClusterObject } from "../kagent/cluster.js";
 import { isKagent } from "../kagent/kinds.js";
-import type { Surroundings } from "../kagent/resolve/missing-target.js";
+import { objectChecker } from "../kagent/v0/checks/check.js";
+import type { Surroundings } from "../kagent/v0/resolve/missing-target.js";
 import { uniqueBy } from "../model/collections.js";
 import type { Side } from "../model/location.js";
 import type { Problem } from "../model/problem.js";
@@ -17,6 +18,8 @@ import type { Staged, Staging } from "./stage.js";
 /** A problem that policy has given a severity. */
 export interface Judged extends Problem {
   readonly severity: Severity;
+  readonly message: string;
+  readonly fix: string;
   readonly environment?: string;
 }
 
@@ -25,7 +28,14 @@ export function judge(policy: Policy, problems: readonly Match[], environment?: 
     const given = policy.severity(problem.by ?? policy.builtIn(problem.rule), problem.subject);
     const { atMost = "error" } = problem;
     return given
-      ? [{ environment, severity: compareSeverity(given, atMost) > 0 ? atMost : given, ...problem }]
+      ? [
+          {
+            environment,
+            severity: compareSeverity(given, atMost) > 0 ? atMost : given,
+            ...problem,
+            ...describeProblem(problem),
+          },
+        ]
       : [];
   });
   return uniqueBy(judged, ({ rule, subject, key, at }) => [rule, subject ?? at.path, key].join("\0"));
@@ -53,13 +63,13 @@ function surroundingsOf(
 
 /** The surroundings are no part of a cluster, so a remembered check holds only while they give the same answers. */
 function checkerOf(scene: Scene, surroundings: Surroundings): (object: ClusterObject) => readonly Problem[] {
-  const { objects, workings } = scene.cluster;
+  const { objects, queries } = scene.cluster;
   const check = objectChecker(scene.cluster, scene.agent);
-  const remembered = workings.memoize("checks", (subject) => {
+  const remembered = queries.memoize("checks", (subject) => {
     const answers: { question: keyof Surroundings; about: Subject; answer: unknown }[] = [];
     const recording = new Proxy(surroundings, {
       get: (_target, question: keyof Surroundings) => (about: Subject) => {
-        const answer = workings.unrecorded(() => surroundings[question](about));
+        const answer = queries.unrecorded(() => surroundings[question](about));
         answers.push({ question, about, answer });
         return answer;
       },

@@ -1,5 +1,6 @@
 import type { Difference } from "../capabilities/changes/difference.js";
 import type { Scene } from "../capabilities/scene.js";
+import type { ProblemText } from "../describe/problems/wording.js";
 import type { Problem } from "../model/problem.js";
 import { hide, secretsIn } from "../model/secrets.js";
 import type { Subject } from "../model/subject.js";
@@ -7,8 +8,8 @@ import type { Subject } from "../model/subject.js";
 // An edit can take away what marks a value as secret, such as the `--token` before it. The other side still tells.
 
 function secretsOf(scenes: readonly Scene[], subject: Subject | null): string[] {
-  return scenes.flatMap(({ cluster: { workings, objects } }) =>
-    workings.remember("secrets", subject ?? "", (own) => secretsIn(objects.get(own)?.body)),
+  return scenes.flatMap(({ cluster: { queries, objects } }) =>
+    queries.remember("secrets", subject ?? "", (own) => secretsIn(objects.get(own)?.body)),
   );
 }
 
@@ -23,7 +24,7 @@ export function changeWithoutSecrets(scenes: readonly Scene[], change: Differenc
   return { ...change, ...Object.fromEntries(texts) };
 }
 
-export function problemWithoutSecrets<Found extends Problem>(
+export function problemWithoutSecrets<Found extends Problem & ProblemText>(
   scenes: readonly Scene[],
   problem: Found,
 ): Found {

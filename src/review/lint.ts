@@ -8,7 +8,7 @@ import { conclude } from "./conclude.js";
 import { grade } from "./grade.js";
 import { inspect, judge } from "./inspect.js";
 import { settingsProblems } from "./own-files.js";
-import { groundOf, stage } from "./stage.js";
+import { baseConfigOf, stage } from "./stage.js";
 
 export interface LintInput {
   readonly tree: Tree;
@@ -29,7 +29,7 @@ export function lint({ tree, files, only = () => true, now }: LintInput): Linted
   const isWanted = ({ path, inputs = [] }: Origin): boolean =>
     only(path) || inputs.some((each) => only(each));
   const cache = newCache();
-  const ground = groundOf(tree, now, cache);
+  const ground = baseConfigOf(tree, now, cache);
   const { policy } = ground;
   const staging = stage(undefined, tree, ground, { cache, files });
   const problems = [...staging.head.values()].flatMap((staged) =>

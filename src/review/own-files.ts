@@ -13,8 +13,8 @@ function ended(cause: string): string {
   return /[.?]$/.test(cause) ? cause : `${cause}.`;
 }
 
-export function settingsProblems({ faults }: Policy): Problem[] {
-  return faults.map(({ at, cause }) => ({
+export function settingsProblems({ problems }: Policy): Problem[] {
+  return problems.map(({ at, cause }) => ({
     rule: "settings-invalid",
     subject: null,
     key: cause,
@@ -48,7 +48,7 @@ function edit(base: Tree, head: Tree, path: string): Difference {
 }
 
 /** Edits of the review's own files. With those broken on the base, no pull request is safe to pass unasked. */
-export function ownFileChanges(base: Tree, head: Tree, { faults: [fault] }: Policy): Difference[] {
+export function ownFileChanges(base: Tree, head: Tree, { problems: [fault] }: Policy): Difference[] {
   const paths = unique([...base.entries.keys(), ...head.entries.keys()].filter(isOwnFile));
   const edits = paths
     .filter((path) => base.entries.get(path)?.id !== head.entries.get(path)?.id)

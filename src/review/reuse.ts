@@ -11,20 +11,20 @@ function inputsOfAll(objects: readonly ClusterObject[]): Set<string> {
 
 /** Also leaves this analysis in the cache, where it fills up as the review goes on. */
 export function reuseFromCache({ premises, environment, scene }: Staged, { analyses }: Cache): void {
-  const { all, workings } = scene.cluster;
+  const { all, queries } = scene.cluster;
   // The first object only keeps repositories from evicting each other.
   const [first] = environment.objects;
   const key = [premises, environment.id, first?.origin.path, first?.name].join("\0");
   const earlier = analyses.get(key);
   const changed = earlier && changedObjects(earlier.all, all);
-  if (changed) workings.inherit(earlier.workings, inputsOfAll(changed));
-  analyses.set(key, { all, workings });
+  if (changed) queries.inherit(earlier.queries, inputsOfAll(changed));
+  analyses.set(key, { all, queries });
 }
 
 /** Gives the objects that differ. Undefined when the pull request changes what all of them rest on. */
 export function reuseFromBase(head: Staged, base: Staged): ClusterObject[] | undefined {
   const [before, after] = [base.scene.cluster, head.scene.cluster];
   const changed = head.premises === base.premises ? changedObjects(before.all, after.all) : undefined;
-  if (changed) after.workings.borrow(before.workings, inputsOfAll(changed));
+  if (changed) after.queries.borrow(before.queries, inputsOfAll(changed));
   return changed;
 }

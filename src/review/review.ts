@@ -9,7 +9,7 @@ import { grade } from "./grade.js";
 import { judge } from "./inspect.js";
 import { ownFileChanges, settingsProblems } from "./own-files.js";
 import { reuseFromCache } from "./reuse.js";
-import { groundOf, stage } from "./stage.js";
+import { baseConfigOf, stage } from "./stage.js";
 import { looksUnrelated } from "./unrelated.js";
 
 export interface ReviewInput {
@@ -40,9 +40,9 @@ export function reviewIfUnrelated(input: Required<Omit<ReviewInput, "existing">>
 
 function run({ base, head, now, existing, cache }: Required<ReviewInput>, rehearsal?: Rehearsal): Review {
   // A pull request never supplies its own policy. The head's is read only to see whether it is broken.
-  const ground = groundOf(base, now, cache);
+  const ground = baseConfigOf(base, now, cache);
   const { policy } = ground;
-  const proposed = groundOf(head, now, cache).policy;
+  const proposed = baseConfigOf(head, now, cache).policy;
   const staging = stage(base, head, ground, { cache, rehearsal });
 
   if (!rehearsal) for (const staged of staging.base.values()) reuseFromCache(staged, cache);

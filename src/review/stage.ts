@@ -13,7 +13,7 @@ import { loadSnapshot } from "../settings/snapshot.js";
 import type { Tree } from "../tree/tree.js";
 
 /** All that decides how a review comes out. It is read from the base. */
-export interface Ground {
+export interface BaseConfig {
   readonly policy: Policy;
   readonly snapshot: readonly Manifest[];
   /** Equal for equal settings, rule files and saved cluster state. */
@@ -37,9 +37,9 @@ export interface Staging {
   readonly deployed: { readonly base?: Deployment; readonly head?: Deployment };
 }
 
-export function groundOf(tree: Tree, now: Date, cache: Cache): Ground {
+export function baseConfigOf(tree: Tree, now: Date, cache: Cache): BaseConfig {
   const [loaded, saved] = [loadSettings(tree), loadSnapshot(tree, cache.parsed)];
-  const policy = policyOf({ ...loaded, faults: [...loaded.faults, ...saved.faults] }, now);
+  const policy = policyOf({ ...loaded, problems: [...loaded.problems, ...saved.problems] }, now);
   const files = [...tree.entries.values()].filter(({ path }) => isOwnFile(path));
   const id = fingerprint(files.map((file) => [file.path, file.type, file.id]));
   return { policy, snapshot: saved.objects.filter(matters), id };
@@ -49,7 +49,7 @@ export function groundOf(tree: Tree, now: Date, cache: Cache): Ground {
 export function stage(
   base: Tree | undefined,
   head: Tree,
-  { policy: { settings }, snapshot, id }: Ground,
+  { policy: { settings }, snapshot, id }: BaseConfig,
   options: Omit<DeployOptions, "settings" | "interest">,
 ): Staging {
   const sides = deploy(base, head, { ...options, settings, interest: KAGENT_INTEREST });

@@ -39,8 +39,8 @@ function workloadsIn(
     ),
   ];
   const isReadable = files.every(
-    ([, { faults, documents }]) =>
-      faults.length === 0 && documents.every(({ value }) => typeof value === "object"),
+    ([, { problems, documents }]) =>
+      problems.length === 0 && documents.every(({ value }) => typeof value === "object"),
   );
   const objects = files.flatMap(([path, file]) => manifestsOf(file, path));
   if (!isReadable || objects.some(mayAlterAgents)) return undefined;

@@ -7,7 +7,7 @@ import { fileLine } from "../model/problem.js";
 import { code } from "../model/prose.js";
 import { RISKS } from "../model/risk.js";
 import type { Tree } from "../tree/tree.js";
-import { faultAt, readOwnFile, type FileFault } from "./own-file.js";
+import { problemAt, readOwnFile, type FileProblem } from "./own-file.js";
 import { DEFAULT_SETTINGS, OWN_FOLDER, RULES_FOLDER, Settings, SETTINGS_PATH } from "./settings.js";
 
 export interface LoadedSettings {
@@ -15,7 +15,7 @@ export interface LoadedSettings {
   readonly settings: Settings;
   /** The repository's own rules, without those that have a fault. */
   readonly rules: readonly Rule[];
-  readonly faults: readonly FileFault[];
+  readonly problems: readonly FileProblem[];
 }
 
 const MISSPELT_PATH = ".github/kagent-review.yaml";
@@ -30,42 +30,46 @@ export function loadSettings(tree: Tree): LoadedSettings {
     (path) => path.startsWith(RULES_FOLDER) && /\.ya?ml$/.test(path),
   );
   const rules: Rule[] = [];
-  const faults: FileFault[] = [];
+  const problems: FileProblem[] = [];
   for (const path of rulePaths) {
     const id = ruleId(path);
     const file = readOwnFile(tree, path, RuleFile);
-    if (file.faults) faults.push(...file.faults);
-    else if (!file.value.when) faults.push(faultAt(path, [], "`when` is missing"));
+    if (file.problems) problems.push(...file.problems);
+    else if (!file.value.when) problems.push(problemAt(path, [], "`when` is missing"));
     else if (rules.some((rule) => rule.id === id))
-      faults.push(faultAt(path, [], `another file is rule ${code(id)} too`));
+      problems.push(problemAt(path, [], `another file is rule ${code(id)} too`));
     else rules.push({ ...file.value, id, path });
   }
   if (tree.entries.has(MISSPELT_PATH)) {
-    faults.push({
+    problems.push({
       at: fileLine(MISSPELT_PATH),
       cause: `it is not read; rename it to ${code(SETTINGS_PATH)}`,
     });
   }
-  if (!tree.entries.has(SETTINGS_PATH)) return { settings: DEFAULT_SETTINGS, rules, faults };
+  if (!tree.entries.has(SETTINGS_PATH)) return { settings: DEFAULT_SETTINGS, rules, problems };
 
   const file = readOwnFile(tree, SETTINGS_PATH, Settings);
   const settingsFaults =
-    file.faults ?? ruleNameFaults(file.value, [...builtInRules(), ...rules], rulePaths.map(ruleId));
+    file.problems ?? ruleNameFaults(file.value, [...builtInRules(), ...rules], rulePaths.map(ruleId));
   const settings = file.value && settingsFaults.length === 0 ? file.value : DEFAULT_SETTINGS;
-  return { settings, rules, faults: [...faults, ...settingsFaults] };
+  return { settings, rules, problems: [...problems, ...settingsFaults] };
 }
 
 function ruleId(path: string): string {
   return basename(path).replace(/\.ya?ml$/, "");
 }
 
-function ruleNameFaults(settings: Settings, rules: readonly Rule[], ownIds: readonly string[]): FileFault[] {
+function ruleNameFaults(
+  settings: Settings,
+  rules: readonly Rule[],
+  ownIds: readonly string[],
+): FileProblem[] {
   const ids = [...rules.map(({ id }) => id), ...ownIds];
-  const unknown = (id: string, keys: KeyPath): FileFault[] => {
+  const unknown = (id: string, keys: KeyPath): FileProblem[] => {
     if (ids.includes(id)) return [];
     const meant = nearest(id, ids, 3);
     return [
-      faultAt(
+      problemAt(
         SETTINGS_PATH,
         keys,
         `there is no rule ${code(id)}${meant ? `; did you mean ${code(meant)}?` : ""}`,
@@ -77,7 +81,7 @@ function ruleNameFaults(settings: Settings, rules: readonly Rule[], ownIds: read
     if (!rule) return unknown(id, ["rules", id]);
     if (level === "off" || RISKS.some((risk) => risk === level) === (rule.each === "change")) return [];
     const wanted = rule.each === "change" ? "low, medium, high or critical" : "note, warning or error";
-    return [faultAt(SETTINGS_PATH, ["rules", id], `rule ${code(id)} takes off, ${wanted}`)];
+    return [problemAt(SETTINGS_PATH, ["rules", id], `rule ${code(id)} takes off, ${wanted}`)];
   });
   return [
     ...overrides,

@@ -2,19 +2,22 @@ import { hasManifestExtension, parseFiles, type ParseCache } from "../manifests/
 import { manifestsOf, type Manifest } from "../manifests/manifest.js";
 import { fileLine } from "../model/problem.js";
 import type { Tree } from "../tree/tree.js";
-import type { FileFault } from "./own-file.js";
+import type { FileProblem } from "./own-file.js";
 import { SNAPSHOT_FOLDER } from "./settings.js";
 
 /** Saved `kubectl get -o yaml` output: objects that count as existing. */
-export function loadSnapshot(tree: Tree, cache: ParseCache): { objects: Manifest[]; faults: FileFault[] } {
+export function loadSnapshot(
+  tree: Tree,
+  cache: ParseCache,
+): { objects: Manifest[]; problems: FileProblem[] } {
   const entries = [...tree.entries.values()].filter(
     ({ path, type }) => type === "file" && path.startsWith(SNAPSHOT_FOLDER) && hasManifestExtension(path),
   );
   const files = [...parseFiles(tree, entries, cache)];
   return {
     objects: files.flatMap(([path, file]) => manifestsOf(file, path)),
-    faults: files.flatMap(([path, { faults }]) =>
-      faults.map(({ line, cause }) => ({ at: fileLine(path, line), cause })),
+    problems: files.flatMap(([path, { problems }]) =>
+      problems.map(({ line, cause }) => ({ at: fileLine(path, line), cause })),
     ),
   };
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { explainDeployment } from "../../src/review/explain-deployment.js";
+import { explainDeployment } from "../../src/queries/explain-deployment.js";
 import {
   agent,
   configMap,

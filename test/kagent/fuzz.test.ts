@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { substituteText } from "../../src/deploy/flux/substitute.js";
 import { setValue } from "../../src/deploy/values.js";
 import { parseCommands } from "../../src/gate/commands.js";
-import { parseAddress } from "../../src/kagent/address.js";
+import { parseAddress } from "../../src/cluster/address.js";
 import { imageArtifact, packagesOf, parseImage } from "../../src/kagent/program.js";
 import { expand } from "../../src/kagent/template/expand.js";
 import { LIMITS } from "../../src/model/limits.js";

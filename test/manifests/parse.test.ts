@@ -40,7 +40,7 @@ test.each([
   ["```yaml\na: 1\nb: 2\n```\n", "Markdown"],
   ["a:\u00a01\nb: 2\n", "no-break space"],
 ])("pasted text is refused with its cause (%#)", (text, cause) => {
-  expect(parseYaml(text).faults[0].cause).toContain(cause);
+  expect(parseYaml(text).problems[0].cause).toContain(cause);
 });
 
 test("a key named __proto__ is data", () => {
@@ -48,9 +48,9 @@ test("a key named __proto__ is data", () => {
 });
 
 test("one broken document leaves the others readable", () => {
-  const { documents, faults } = parseYaml("a: 1\n---\nb: c: d\n---\ne: 2\n");
+  const { documents, problems } = parseYaml("a: 1\n---\nb: c: d\n---\ne: 2\n");
   expect(documents.map(({ value }) => value)).toEqual([{ a: 1 }, { e: 2 }]);
-  expect(faults).toMatchObject([{ line: 3 }]);
+  expect(problems).toMatchObject([{ line: 3 }]);
 });
 
 test.each([
@@ -63,7 +63,9 @@ test.each([
   ["nesting", `${"[".repeat(200)}${"]".repeat(200)}`],
   ["nesting", `${"[".repeat(20_000)}${"]".repeat(20_000)}`],
 ])("input past the %s limit is refused by name", (limit, text) => {
-  expect(parseYaml(text).faults).toMatchObject([{ pastLimit: true, cause: expect.stringContaining(limit) }]);
+  expect(parseYaml(text).problems).toMatchObject([
+    { pastLimit: true, cause: expect.stringContaining(limit) },
+  ]);
 });
 
 describe("in a review", () => {

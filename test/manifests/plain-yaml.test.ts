@@ -62,7 +62,7 @@ function expectAgreement(text) {
   const values = readPlainYaml(text);
   if (!values) return;
   expect(parseAnyYaml(text)).toEqual({
-    faults: [],
+    problems: [],
     documents: values.map((value, index) => ({ index, value, duplicateKeys: [] })),
   });
   const [plain, any] = [plainLineFinder(text), anyLineFinder(text)];

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { builtInRules } from "../../src/catalogue/built-in-rules.js";
 import { RuleFile } from "../../src/catalogue/rule-file.js";
 import { ruleListMarkdown, ruleMarkdown } from "../../src/report/rules.js";
-import { exampleFailure } from "../../src/review/rules.js";
+import { exampleFailure } from "../../src/queries/rules.js";
 import { Settings } from "../../src/settings/settings.js";
 import { NOW, tree } from "../support/manifests.js";
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compareRisk } from "../../src/model/risk.js";
-import { listAgents } from "../../src/review/agents.js";
+import { listAgents } from "../../src/queries/agents.js";
 import { leafPaths, objects, SEEDED, SERVERS, TOOL_NAMES, withValue } from "../support/arbitrary.js";
 import { diff, newRules, NOW, subAgent, tools, tree } from "../support/manifests.js";
 

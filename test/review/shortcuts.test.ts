@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { plainLineFinder, readPlainYaml } from "../../src/manifests/plain-yaml.js";
-import { Workings } from "../../src/model/workings.js";
+import { QueryCache } from "../../src/model/query-cache.js";
 import { withShortcuts } from "../../src/policy/shortcut.js";
 import { newCache } from "../../src/review/cache.js";
 import { review } from "../../src/review/review.js";
@@ -19,7 +19,7 @@ function plainReview(base, head) {
     vi.mocked(plainLineFinder).mockReturnValue(() => undefined),
     vi.mocked(withShortcuts).mockImplementation((expression) => expression),
   ];
-  const borrow = vi.spyOn(Workings.prototype, "borrow").mockReturnValue();
+  const borrow = vi.spyOn(QueryCache.prototype, "borrow").mockReturnValue();
   try {
     return review({ base, head, now: NOW });
   } finally {

@@ -24,7 +24,7 @@ test("settings as people save them give the same result", () => {
     "rules: { runtime-not-set: off }\nignore:\n  # - later\nwaivers:\n  - { rule: schema, subject: '*', reason: r, until: 2027-03-01 }\n";
   const load = (content) => loadSettings(tree({ [SETTINGS]: content }));
   expect(load(text)).toMatchObject({
-    faults: [],
+    problems: [],
     settings: { rules: { "runtime-not-set": "off" }, ignore: [], waivers: [{ until: "2027-03-01" }] },
   });
   expect(load(Buffer.from(`\ufeff---\r\n${text.replaceAll("\n", "\r\n")}---\r\n`, "utf16le"))).toEqual(

@@ -1,5 +1,5 @@
 import { isUnderReview } from "../../kagent/cluster.js";
-import { referencesOf } from "../../kagent/resolve/references.js";
+import { referencesOf } from "../../kagent/v0/resolve/references.js";
 import { count, type Prose } from "../../model/prose.js";
 import type { Direction } from "../../model/review.js";
 import type { Subject } from "../../model/subject.js";

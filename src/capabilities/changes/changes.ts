@@ -20,7 +20,7 @@ function usesOn(base: Scene): Set<string> {
 }
 
 export function compare(base: Scene, head: Scene): Comparison {
-  const known = base.cluster.workings.lazy("uses", () => usesOn(base));
+  const known = base.cluster.queries.lazy("uses", () => usesOn(base));
   const renames = findRenames(base, head);
   const formerNames = new Map([...renames].map(([before, after]) => [after, before]));
   return { base, head, renames, formerNames, alreadyUsed: (use) => known().has(use) };

@@ -1,4 +1,4 @@
-import type { ChartPower } from "../../kagent/chart/installation.js";
+import type { ChartPower } from "../../kagent/v0/chart/installation.js";
 import { code } from "../../model/prose.js";
 import type { Comparison, Difference } from "./difference.js";
 

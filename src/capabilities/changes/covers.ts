@@ -1,4 +1,4 @@
-import { isWithin, type Requirement } from "../../kagent/selectors.js";
+import { isWithin, type Requirement } from "../../cluster/selectors.js";
 import type { CapabilityKind } from "../capability.js";
 import { pathCovers, type EgressPath } from "../egress-path.js";
 import { ANYWHERE } from "../held/identity.js";

@@ -1,7 +1,7 @@
 import { create } from "jsondiffpatch";
 import { stringify } from "yaml";
 import type { ClusterObject } from "../../kagent/cluster.js";
-import { unreadFields } from "../../kagent/read/unread.js";
+import { unreadFields } from "../../kagent/v0/read/unread.js";
 import { placeOf } from "../../manifests/manifest.js";
 import { canonical } from "../../model/hash.js";
 import type { KeyPath } from "../../model/location.js";

@@ -1,4 +1,4 @@
-import { admit } from "../../kagent/admission/admit.js";
+import { admit } from "../../kagent/v0/admission/admit.js";
 import type { ClusterObject } from "../../kagent/cluster.js";
 import { placeOf } from "../../manifests/manifest.js";
 import { lazy } from "../../model/collections.js";

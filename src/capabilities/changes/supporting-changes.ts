@@ -1,6 +1,6 @@
 import { namespaceLabels, type ClusterObject } from "../../kagent/cluster.js";
 import { AGENT_KINDS, SECRET_MAKERS } from "../../kagent/kinds.js";
-import { dataOf } from "../../kagent/secrets.js";
+import { dataOf } from "../../cluster/secrets.js";
 import { placeOf } from "../../manifests/manifest.js";
 import { code } from "../../model/prose.js";
 import type { Subject } from "../../model/subject.js";

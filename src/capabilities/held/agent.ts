@@ -5,9 +5,9 @@ import {
   mergeHeaders,
   type Connection,
   type ResolvedAgent,
-} from "../../kagent/resolve/agent.js";
-import type { DelegateEntry } from "../../kagent/read/tools.js";
-import { mountsOverConfig } from "../../kagent/resolve/variables.js";
+} from "../../kagent/v0/resolve/agent.js";
+import type { DelegateEntry } from "../../kagent/v0/read/tools.js";
+import { mountsOverConfig } from "../../kagent/v0/resolve/variables.js";
 import { workloadOf } from "../../kagent/workload.js";
 import { placeOf } from "../../manifests/manifest.js";
 import { memoize } from "../../model/collections.js";

@@ -1,7 +1,7 @@
 import type { ClusterObject } from "../../kagent/cluster.js";
-import type { ModelUse } from "../../kagent/read/agent.js";
-import type { ModelSpec } from "../../kagent/read/model.js";
-import { valueOf } from "../../kagent/resolve/variables.js";
+import type { ModelUse } from "../../kagent/v0/read/agent.js";
+import type { ModelSpec } from "../../kagent/v0/read/model.js";
+import { valueOf } from "../../kagent/v0/resolve/variables.js";
 import { placeOf } from "../../manifests/manifest.js";
 import { code } from "../../model/prose.js";
 import { nameOf } from "../../model/subject.js";

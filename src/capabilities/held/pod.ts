@@ -1,13 +1,13 @@
-import { parseAddress } from "../../kagent/address.js";
+import { parseAddress } from "../../cluster/address.js";
 import type { Cluster, ClusterObject } from "../../kagent/cluster.js";
-import type { Named } from "../../kagent/read/cursor.js";
-import type { Pod, Sidecar } from "../../kagent/read/pod.js";
+import type { Named } from "../../kagent/v0/read/cursor.js";
+import type { Pod, Sidecar } from "../../kagent/v0/read/pod.js";
 import {
   overridesConfig,
   redirectsTraffic,
   variablesOf,
   type Variable,
-} from "../../kagent/resolve/variables.js";
+} from "../../kagent/v0/resolve/variables.js";
 import { placeOf } from "../../manifests/manifest.js";
 import { fingerprint } from "../../model/hash.js";
 import type { KeyPath } from "../../model/location.js";

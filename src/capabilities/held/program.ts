@@ -1,7 +1,7 @@
 import type { ClusterObject } from "../../kagent/cluster.js";
 import { imageArtifact, packagesOf, type Artifact } from "../../kagent/program.js";
-import type { Named } from "../../kagent/read/cursor.js";
-import type { Pod } from "../../kagent/read/pod.js";
+import type { Named } from "../../kagent/v0/read/cursor.js";
+import type { Pod } from "../../kagent/v0/read/pod.js";
 import { placeOf } from "../../manifests/manifest.js";
 import { fingerprint } from "../../model/hash.js";
 import { code, type Prose } from "../../model/prose.js";

@@ -1,6 +1,6 @@
 import type { Cluster } from "../../kagent/cluster.js";
-import type { DataSource, Setting } from "../../kagent/read/common.js";
-import { valueOf } from "../../kagent/resolve/variables.js";
+import type { DataSource, Setting } from "../../kagent/v0/read/common.js";
+import { valueOf } from "../../kagent/v0/resolve/variables.js";
 import { fingerprint } from "../../model/hash.js";
 import { code, type Prose } from "../../model/prose.js";
 import { partsOf } from "../../model/subject.js";

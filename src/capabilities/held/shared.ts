@@ -1,9 +1,9 @@
 import type { ClusterObject } from "../../kagent/cluster.js";
 import { AGENT_KINDS } from "../../kagent/kinds.js";
-import type { HostedServerSpec, RemoteServerSpec } from "../../kagent/read/servers.js";
-import { mergeHeaders } from "../../kagent/resolve/agent.js";
-import { resolveServer } from "../../kagent/resolve/server.js";
-import { selects, type Labels } from "../../kagent/selectors.js";
+import type { HostedServerSpec, RemoteServerSpec } from "../../kagent/v0/read/servers.js";
+import { mergeHeaders } from "../../kagent/v0/resolve/agent.js";
+import { resolveServer } from "../../kagent/v0/resolve/server.js";
+import { selects, type Labels } from "../../cluster/selectors.js";
 import { workloadOf, workloadsBehind } from "../../kagent/workload.js";
 import { placeOf } from "../../manifests/manifest.js";
 import { canonical, fingerprint } from "../../model/hash.js";

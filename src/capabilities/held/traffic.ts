@@ -1,7 +1,7 @@
 import type { Cluster, ClusterObject } from "../../kagent/cluster.js";
-import type { AllowedNamespaces, Setting, Tls } from "../../kagent/read/common.js";
-import { isTokenHeader, TOKEN_HEADER, type Forwarded } from "../../kagent/resolve/agent.js";
-import { describeSelector, requirementsOf } from "../../kagent/selectors.js";
+import type { AllowedNamespaces, Setting, Tls } from "../../kagent/v0/read/common.js";
+import { isTokenHeader, TOKEN_HEADER, type Forwarded } from "../../kagent/v0/resolve/agent.js";
+import { describeSelector, requirementsOf } from "../../cluster/selectors.js";
 import { placeOf } from "../../manifests/manifest.js";
 import type { KeyPath } from "../../model/location.js";
 import { code, type Prose } from "../../model/prose.js";

@@ -24,7 +24,7 @@ function generated(builder: Builder, folder: string, deployer: Manifest): Kustom
     .filter((path) => /(\.ya?ml|\/Kustomization)$/.test(path) && !path.startsWith(".github/"));
   const resources = unique(files.map(unitOf)).filter(
     (path) =>
-      layout.isFolder(path) || layout.manifests(path).length > 0 || layout.parsed.get(path)?.faults.length,
+      layout.isFolder(path) || layout.manifests(path).length > 0 || layout.parsed.get(path)?.problems.length,
   );
   return sanitize(
     layout,

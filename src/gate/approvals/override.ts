@@ -1,8 +1,8 @@
 import type { Comment } from "../../github/comments.js";
 import { code, type Prose } from "../../model/prose.js";
 import { parseCommands } from "../commands.js";
-import { showingsAt } from "./record.js";
-import type { Situation } from "./situation.js";
+import { reportsAt } from "./record.js";
+import type { ApprovalContext } from "./context.js";
 
 export interface Override {
   readonly login: string;
@@ -11,11 +11,11 @@ export interface Override {
 
 /** Why a command overrides nothing. Undefined when it does. */
 export async function overrideRefusal(
-  { pull, review, record, people }: Situation,
+  { pull, review, record, people }: ApprovalContext,
   comment: Comment,
   [commit = "", ...reason]: readonly string[],
 ): Promise<Prose | undefined> {
-  const shown = showingsAt(record, comment.createdAt);
+  const shown = reportsAt(record, comment.createdAt);
   // An author can craft a commit that shares a short id, so one counts only if that head was on show at the time.
   const named =
     commit === pull.head ||
@@ -31,14 +31,14 @@ export async function overrideRefusal(
     : "Only an administrator of the repository can override.";
 }
 
-export async function findOverride(situation: Situation): Promise<Override | undefined> {
-  const asked = situation.comments.flatMap((comment) =>
+export async function findOverride(context: ApprovalContext): Promise<Override | undefined> {
+  const asked = context.comments.flatMap((comment) =>
     parseCommands(comment.body)
-      .filter(({ name, words }) => name === "override" && situation.pull.head.startsWith(words[0] ?? "-"))
+      .filter(({ name, words }) => name === "override" && context.pull.head.startsWith(words[0] ?? "-"))
       .map(({ words }) => ({ comment, words })),
   );
   for (const { comment, words } of asked) {
-    if (!(await overrideRefusal(situation, comment, words)))
+    if (!(await overrideRefusal(context, comment, words)))
       return { login: comment.author?.login ?? "", reason: words.slice(1).join(" ") };
   }
   return undefined;

@@ -2,7 +2,7 @@ import { createHmac, timingSafeEqual } from "node:crypto";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import * as z from "zod";
 
-const Showing = z.object({
+const PublishedReport = z.object({
   head: z.string(),
   target: z.string(),
   /** When it was published, by GitHub's clock. */
@@ -11,12 +11,12 @@ const Showing = z.object({
   /** Of the changes that needed approval. Empty when there was no room for them. */
   fingerprints: z.array(z.string()),
 });
-export type Showing = z.infer<typeof Showing>;
+export type PublishedReport = z.infer<typeof PublishedReport>;
 
 /** What each of our reports showed, oldest first. It is hidden in our comment, as there is no database. */
 const ReportRecord = z.object({
   version: z.literal(1),
-  showings: z.array(Showing),
+  showings: z.array(PublishedReport),
   /** By review id: the digests that it was taken to approve when we first saw it. */
   reviews: z.record(z.string(), z.array(z.string())),
 });
@@ -24,7 +24,7 @@ export type ReportRecord = z.infer<typeof ReportRecord>;
 
 const NO_RECORD: ReportRecord = { version: 1, showings: [], reviews: {} };
 export const MAX_RECORD_BYTES = 20_000;
-const MOST_SHOWINGS = 100;
+const MOST_REPORTS = 100;
 const HIDDEN = /^<!-- kagent-review record ([\w-]+)\.([\w-]{43}) -->/gm;
 
 /** `binding` names the pull request, so that a record is worth nothing on another. */
@@ -60,21 +60,20 @@ export function hiddenRecord(record: ReportRecord, signer: Signer | undefined): 
   if (!signer || !oldest) return "";
   const payload = deflateRawSync(JSON.stringify(record)).toString("base64url");
   const text = `\n\n<!-- kagent-review record ${payload}.${signature(signer, payload)} -->`;
-  if (text.length <= MAX_RECORD_BYTES && record.showings.length <= MOST_SHOWINGS) return text;
+  if (text.length <= MAX_RECORD_BYTES && record.showings.length <= MOST_REPORTS) return text;
   if (rest.length > 0) return hiddenRecord({ ...record, showings: rest }, signer);
   return oldest.fingerprints.length > 0
     ? hiddenRecord({ ...record, showings: [{ ...oldest, fingerprints: [] }] }, signer)
     : hiddenRecord({ ...record, reviews: {} }, signer);
 }
 
-export function withShowing(record: ReportRecord, showing: Showing): ReportRecord {
+export function withPublishedReport(record: ReportRecord, report: PublishedReport): ReportRecord {
   const last = record.showings.at(-1);
-  const same =
-    last?.head === showing.head && last.digest === showing.digest && last.target === showing.target;
-  return same ? record : { ...record, showings: [...record.showings, showing] };
+  const same = last?.head === report.head && last.digest === report.digest && last.target === report.target;
+  return same ? record : { ...record, showings: [...record.showings, report] };
 }
 
 /** Those that were the latest at some moment of that second, which is as finely as GitHub tells time. */
-export function showingsAt({ showings }: ReportRecord, time: number): Showing[] {
+export function reportsAt({ showings }: ReportRecord, time: number): PublishedReport[] {
   return showings.filter(({ at }, index) => at <= time && (showings[index + 1]?.at ?? Infinity) >= time);
 }

@@ -2,15 +2,15 @@ import { unique } from "../../model/collections.js";
 import { code, codeList, count, type Prose } from "../../model/prose.js";
 import type { ApprovalNeed } from "../../model/review.js";
 import { headline, riskWords } from "../../report/headline.js";
-import type { Situation } from "./situation.js";
-import type { Standing } from "./standing.js";
+import type { ApprovalContext } from "./context.js";
+import type { ApprovalStatus } from "./status.js";
 
 const MOST_NEW_CHANGES = 5;
 const MOST_REFUSALS = 5;
 
 export function titleOf(
-  { review }: Situation,
-  { passes, override, approvers, missing, heldBy }: Standing,
+  { review }: ApprovalContext,
+  { passes, override, approvers, missing, heldBy }: ApprovalStatus,
 ): string {
   if (heldBy.length > 0) return `${riskWords(review)}: waiting for a pull request with the same commit`;
   if (override) return `Overridden. ${headline(review)}`;
@@ -20,7 +20,7 @@ export function titleOf(
   return `${riskWords(review)}: needs ${count(short, approvers.length > 0 ? "more approval" : "approval")}`;
 }
 
-function changedSince({ review }: Situation, { lapsed }: Standing): Prose[] {
+function changedSince({ review }: ApprovalContext, { lapsed }: ApprovalStatus): Prose[] {
   if (lapsed.length === 0) return [];
   const fresh = review.changes.filter(
     ({ needsApproval, fingerprints }) =>
@@ -39,8 +39,8 @@ function changedSince({ review }: Situation, { lapsed }: Standing): Prose[] {
 }
 
 /** What stands under the lead: who has agreed, and what has happened since. */
-export function notesOf(situation: Situation, standing: Standing): Prose[] {
-  const { override, approvers, refused, heldBy, passes } = standing;
+export function notesOf(context: ApprovalContext, status: ApprovalStatus): Prose[] {
+  const { override, approvers, refused, heldBy, passes } = status;
   const pending = passes
     ? []
     : refused
@@ -49,13 +49,13 @@ export function notesOf(situation: Situation, standing: Standing): Prose[] {
   return [
     ...(override
       ? [
-          `Administrator ${code(override.login)} overrode this check for ${code(situation.pull.head.slice(0, 7))}: ${code(override.reason)}`,
+          `Administrator ${code(override.login)} overrode this check for ${code(context.pull.head.slice(0, 7))}: ${code(override.reason)}`,
         ]
       : []),
     ...(approvers.length > 0 ? [`Approved by ${codeList(approvers, 10)}.`] : []),
-    ...(passes ? [] : changedSince(situation, standing)),
+    ...(passes ? [] : changedSince(context, status)),
     ...pending,
-    ...(!passes && situation.people.failed()
+    ...(!passes && context.people.failed()
       ? ["GitHub did not answer when asked who may approve. Check that the App can read members, and re-run."]
       : []),
     ...heldBy.map(
@@ -69,7 +69,10 @@ function describeNeed({ count: amount, from }: ApprovalNeed): Prose {
   return `${amount} from ${from.length > 0 ? from.map(code).join(" or ") : "anyone with write access"}`;
 }
 
-export function howToProceed({ review, digest, pull }: Situation, { passes, missing }: Standing): Prose[] {
+export function howToProceed(
+  { review, digest, pull }: ApprovalContext,
+  { passes, missing }: ApprovalStatus,
+): Prose[] {
   const { policy, verdict } = review;
   if (passes || !policy.enforce) return [];
   const override = policy.override

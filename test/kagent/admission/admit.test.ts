@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { admit } from "../../../src/kagent/admission/admit.js";
+import { admit } from "../../../src/kagent/v0/admission/admit.js";
 import { manifestOf } from "../../../src/manifests/manifest.js";
 import { agent, byo, hosted, model, object, remote, tools } from "../../support/manifests.js";
 

@@ -1,0 +1,4 @@
+import type { DeployCause } from "../../model/causes/deploy.js";
+import type { Wording } from "./wording.js";
+
+export const DEPLOY_WORDING: Wording<DeployCause> = {};

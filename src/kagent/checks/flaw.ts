@@ -1,8 +1,0 @@
-import type { KeyPath } from "../../model/location.js";
-import type { Problem } from "../../model/problem.js";
-
-/** A problem of the object at hand. */
-export interface Flaw extends Omit<Problem, "subject" | "at" | "key"> {
-  readonly keys: KeyPath;
-  readonly key?: string;
-}

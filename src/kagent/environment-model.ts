@@ -1,0 +1,3 @@
+import type { Cluster } from "./cluster.js";
+
+export type EnvironmentModel = Cluster;

@@ -1,0 +1,57 @@
+import { gap } from "../../../deploy/built.js";
+import { placeOfValue } from "../../../deploy/values.js";
+import { manifestsOf, type Manifest } from "../../../manifests/manifest.js";
+import { parseYaml } from "../../../manifests/parse.js";
+import type { Problem } from "../../../model/problem.js";
+import { asText, listAt, valueAt } from "../../../model/values.js";
+import { matters, mayHoldKagent } from "../../kinds.js";
+import type { Shaped } from "./release.js";
+import { isAtLeast } from "./version.js";
+
+const SIMPLE_DIRECTIVE =
+  /\{\{-? *(\.Release\.Name(?:space)?|include \\?"kagent\.(?:namespace|fullname)\\?" [.$]|\.Values(?:\.\w+)+) *-?\}\}/g;
+
+/** Each item is a template with the remote chart's context. We fill in plain names, and cannot run the rest. */
+function filled(text: string, { release, values, mainNamespace, fullname }: Shaped): string {
+  return text.replace(SIMPLE_DIRECTIVE, (all, name: string) => {
+    if (name.startsWith(".Release")) return name.endsWith("space") ? release.namespace : release.name;
+    if (name.startsWith("include")) return name.includes("namespace") ? mainNamespace : fullname;
+    return asText(valueAt(values, ...name.split(".").slice(2))) || all;
+  });
+}
+
+export function extraObjects(shaped: Shaped): { objects: Manifest[]; problems: Problem[] } {
+  const { release, values, version } = shaped;
+  const items = (isAtLeast(version, "0.10.0-beta8") ? listAt(values, "extraObjects") : []).map(
+    (item, index) => {
+      const at = placeOfValue(release, ["extraObjects", index]);
+      const text = filled(typeof item === "string" ? item : JSON.stringify(item), shaped);
+      const objects = manifestsOf(parseYaml(text), at.path).map((object) => ({
+        ...object,
+        namespace: object.namespace || release.namespace,
+        origin: at,
+      }));
+      const unclear = mayHoldKagent(text) && (text.includes("{{") || objects.length === 0);
+      const message =
+        "An item of the chart's `extraObjects` is a template that only the chart itself can render.";
+      return {
+        objects: objects.filter(matters),
+        problems: unclear
+          ? [
+              gap(
+                `extraObjects ${objects[0]?.name ?? ""}`,
+                at,
+                message,
+                "Keep the object as a plain manifest.",
+                text,
+              ),
+            ]
+          : [],
+      };
+    },
+  );
+  return {
+    objects: items.flatMap(({ objects }) => objects),
+    problems: items.flatMap(({ problems }) => problems),
+  };
+}

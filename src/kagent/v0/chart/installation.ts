@@ -1,0 +1,48 @@
+import type { Manifest } from "../../../manifests/manifest.js";
+import type { Place, Problem } from "../../../model/problem.js";
+import type { Prose } from "../../../model/prose.js";
+import type { Subject } from "../../../model/subject.js";
+import type { Runtime } from "../read/agent.js";
+import type { Labels } from "../../../cluster/selectors.js";
+
+/** A value of the chart that gives its own workloads power, such as the tool server's RBAC. */
+export interface ChartPower {
+  /** The values key. */
+  readonly item: string;
+  /** All that it allows. A subset is narrower. */
+  readonly grants: readonly string[];
+  readonly shown: Prose;
+  /** Whose users it reaches. Undefined means every agent. */
+  readonly server?: Subject;
+  readonly at: Place;
+}
+
+/** kagent as it is installed in one environment. */
+export interface Installation {
+  /** No release was found, so this is the chart's default. */
+  readonly assumed: boolean;
+  /** A semantic version: the nearest that we know, or the exact one if it is newer. */
+  readonly version: string;
+  /** Whether the repository or its settings name the version. */
+  readonly versionKnown: boolean;
+  readonly newerThanKnown: boolean;
+  readonly at: Place;
+  readonly namespace: string;
+  readonly defaultRuntime: Runtime;
+  readonly objects: readonly Manifest[];
+  /** The repository's own objects, written in the values. */
+  readonly extraObjects: readonly Manifest[];
+  readonly defaultModel: Subject;
+  readonly toolServer: {
+    readonly server: Subject;
+    readonly service: Subject;
+    readonly serviceAccount: Subject;
+    /** The built-in tools that it serves with these values. */
+    readonly tools: readonly string[];
+  };
+  /** Empty means all. */
+  readonly watchedNamespaces: readonly string[];
+  readonly agentPodLabels: Labels;
+  readonly powers: readonly ChartPower[];
+  readonly problems: readonly Problem[];
+}

@@ -1,0 +1,73 @@
+import type { ChartRelease } from "../../../deploy/deployment.js";
+import { mergeSources, placeOfValue } from "../../../deploy/values.js";
+import { manifestOf, type Manifest } from "../../../manifests/manifest.js";
+import type { KeyPath } from "../../../model/location.js";
+import { textAt, valueAt, type Fields } from "../../../model/values.js";
+import { KAGENT_GROUP } from "../../kinds.js";
+import { isAtLeast } from "./version.js";
+
+/** A release with its values merged and its names worked out. */
+export interface Shaped {
+  readonly release: ChartRelease;
+  readonly version: string;
+  readonly values: Fields;
+  readonly fullname: string;
+  readonly mainNamespace: string;
+  readonly toolsHost: string;
+}
+
+function cut(name: string): string {
+  return name.slice(0, 63).replace(/-$/, "");
+}
+
+export function shape(release: ChartRelease, version: string): Shaped {
+  const values = mergeSources(release.values);
+  const suffixed = (suffix: string): string => (suffix ? `${release.name}-${suffix}` : release.name);
+  const toolsSuffix =
+    valueAt(values, "kagent-tools", "nameOverride") === undefined
+      ? "tools"
+      : textAt(values, "kagent-tools", "nameOverride");
+  return {
+    release,
+    version,
+    values,
+    fullname: cut(textAt(values, "fullnameOverride") || suffixed(textAt(values, "nameOverride"))),
+    mainNamespace: textAt(values, "namespaceOverride") || release.namespace,
+    toolsHost: textAt(values, "kagent-tools", "fullnameOverride") || suffixed(toolsSuffix),
+  };
+}
+
+export function subchartName({ release, values }: Shaped, subchart: string): string {
+  const name = textAt(values, subchart, "nameOverride") || subchart;
+  return cut(
+    textAt(values, subchart, "fullnameOverride") ||
+      (release.name.includes(name) ? release.name : `${release.name}-${name}`),
+  );
+}
+
+/** The keys moved in 0.9.1, and a key of the other generation is ignored. */
+export function enableKeys({ version }: Shaped, group: "agents" | "tools", key: string): KeyPath {
+  const topLevel = isAtLeast(version, "0.9.1") || (group === "agents" && version === "0.7.9");
+  return topLevel ? [key, "enabled"] : [group, key, "enabled"];
+}
+
+/** Helm takes only a boolean for a condition, so the text "false" leaves it on. */
+export function isEnabled({ values }: Shaped, keys: KeyPath): boolean {
+  return valueAt(values, ...keys) !== false;
+}
+
+/** An object of the chart. It is located at the value that decides it. */
+export function chartObject(
+  { release }: Shaped,
+  decidedBy: KeyPath,
+  kind: string,
+  namespace: string,
+  name: string,
+  rest: Fields,
+): Manifest {
+  const apiVersion = /^(Agent|ModelConfig|RemoteMCPServer)$/.test(kind) ? `${KAGENT_GROUP}/v1alpha2` : "v1";
+  return manifestOf(
+    { apiVersion, kind, metadata: { name, namespace }, ...rest },
+    placeOfValue(release, decidedBy),
+  );
+}

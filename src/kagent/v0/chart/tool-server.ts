@@ -1,0 +1,24 @@
+import { builtInTools } from "../../../catalogue/built-in-tools.js";
+import { textsAt } from "../../../model/values.js";
+import type { Shaped } from "./release.js";
+import { isAtLeast } from "./version.js";
+
+/** Older charts ignore the values that narrow the tool server. */
+export function toolServerValues({ values, version }: Shaped): unknown {
+  return isAtLeast(version, "0.7.23") ? values["kagent-tools"] : undefined;
+}
+
+export function servedTools(shaped: Shaped): string[] {
+  const values = toolServerValues(shaped);
+  const args = textsAt(values, "tools", "args").flatMap((arg) => arg.split("="));
+  const flag = args.lastIndexOf("--read-only");
+  const readOnly = flag >= 0 && !/^(false|f|0)$/i.test(args[flag + 1] ?? "");
+  const fromArgs = args.flatMap((arg, index) => (args[index - 1] === "--tools" ? arg.split(",") : []));
+  const groups = [...textsAt(values, "tools", "enabledTools"), ...fromArgs];
+  return [...builtInTools()]
+    .filter(
+      ([, tool]) =>
+        (groups.length === 0 || groups.includes(tool.group)) && (!readOnly || tool.servedWhenReadOnly),
+    )
+    .map(([name]) => name);
+}

@@ -1,0 +1,112 @@
+import { parseAddress, serviceNamed } from "../../../cluster/address.js";
+import type { Manifest } from "../../../manifests/manifest.js";
+import { code, type Prose } from "../../../model/prose.js";
+import { hasPlaceholder } from "../../../model/secrets.js";
+import { nameOf, partsOf, type Subject } from "../../../model/subject.js";
+import { listAt, textAt } from "../../../model/values.js";
+import { providerOf, type ClusterObject } from "../../cluster.js";
+import type { EnvironmentModel } from "../../environment-model.js";
+import type { Setting } from "../read/common.js";
+import { discoveredTools } from "../read/servers.js";
+
+/** What an `mcpServer` reference yields. */
+export interface Server {
+  readonly subject: Subject;
+  /** Undefined when we cannot see it. */
+  readonly object?: ClusterObject;
+  readonly url?: string;
+  /** Why kagent cannot make a URL of it. */
+  readonly fault?: { readonly message: Prose; readonly fix: Prose };
+  readonly sse: boolean;
+  readonly headers: readonly Setting[];
+  /** kagent's own tool server, however it is referenced. */
+  readonly builtIn: boolean;
+  /** Its tools, where they are known. */
+  readonly offers?: readonly string[];
+}
+
+type Endpoint = Pick<Server, "url" | "fault"> & Partial<Pick<Server, "sse" | "headers">>;
+
+const ANNOTATION = "kagent.dev/mcp-service";
+const TOOLS_IMAGE = /(^|\/)kagent-dev\/(kagent\/)?tools(:|@|$)/;
+
+function serviceEndpoint({ body, name, namespace }: Manifest): Endpoint {
+  const annotation = (suffix: string): string =>
+    textAt(body, "metadata", "annotations", `${ANNOTATION}-${suffix}`);
+  const ports = listAt(body, "spec", "ports");
+  const written = annotation("port");
+  const fix = `Give one port \`appProtocol: mcp\`, or set the annotation ${code(`${ANNOTATION}-port`)} to a number.`;
+  if (written && !/^[-+]?\d+$/.test(written) && !hasPlaceholder(written)) {
+    return { fault: { message: `its port annotation ${code(written)} is not a number`, fix } };
+  }
+  const marked =
+    ports.length === 1 ? ports[0] : ports.find((port) => textAt(port, "appProtocol").toLowerCase() === "mcp");
+  const port = written && Number(written) !== 0 ? written : textAt(marked, "port");
+  if (!port) return { fault: { message: `kagent cannot choose among its ${ports.length} ports`, fix } };
+  return {
+    url: `http://${name}.${namespace}:${port}${annotation("path") || "/mcp"}`,
+    sse: annotation("protocol") === "SSE",
+  };
+}
+
+function endpointOf(cluster: EnvironmentModel, object: ClusterObject): Endpoint {
+  if (object.kind === "Service") return serviceEndpoint(object);
+  const spec = cluster.spec(object.subject);
+  if (spec?.is === "remote-server") return { url: spec.url.name, sse: spec.sse, headers: spec.headers };
+  if (spec?.is !== "hosted-server") return {};
+  if (spec.port === 0)
+    return {
+      fault: { message: "its port is 0", fix: "Set `deployment.port` to the port that it listens on." },
+    };
+  return { url: `http://${object.name}.${object.namespace}:${spec.port}/mcp` };
+}
+
+/** The Services that a URL passes through: an ExternalName one stands for its target. */
+export function followHost(
+  cluster: EnvironmentModel,
+  url: string,
+  namespace: string,
+): { host: string; services: Subject[] } {
+  let { host } = parseAddress(url);
+  const services: Subject[] = [];
+  for (
+    let named = serviceNamed(host, namespace);
+    named && !services.includes(named.subject);
+    named = serviceNamed(host, namespace)
+  ) {
+    services.push(named.subject);
+    const service = cluster.objects.get(named.subject)?.body;
+    if (textAt(service, "spec", "type") !== "ExternalName") break;
+    host = textAt(service, "spec", "externalName").toLowerCase();
+  }
+  return { host, services };
+}
+
+export function resolveServer(cluster: EnvironmentModel, subject: Subject): Server {
+  return cluster.queries.remember("server", subject, () => serverOf(cluster, subject));
+}
+
+function serverOf(cluster: EnvironmentModel, subject: Subject): Server {
+  const object = providerOf(cluster, subject);
+  const endpoint = object ? endpointOf(cluster, object) : {};
+  const { toolServer } = cluster.installation;
+  const behind = followHost(cluster, endpoint.url ?? "", partsOf(subject).namespace).services;
+  const isChartServer = behind.includes(toolServer.service);
+  const runsToolsImage = behind.some((service) => {
+    const spec = cluster.spec(providerOf(cluster, service)?.subject ?? service);
+    return spec?.is === "hosted-server" && TOOLS_IMAGE.test(spec.pod.image?.name ?? "");
+  });
+  const namedLikeIt = [subject, ...behind].some((each) => /kagent-tool(s|-server)$/.test(nameOf(each)));
+  const discovered = [object, cluster.snapshot.get(subject)]
+    .map((each) => each && discoveredTools(each.body))
+    .find(Boolean);
+  return {
+    subject,
+    object,
+    sse: false,
+    headers: [],
+    ...endpoint,
+    builtIn: isChartServer || runsToolsImage || namedLikeIt,
+    offers: discovered ?? (isChartServer ? toolServer.tools : undefined),
+  };
+}
