@@ -6,7 +6,7 @@ import { RISKS, SEVERITIES, type Risk, type Severity } from "../model/risk.js";
 import type { Subject } from "../model/subject.js";
 import type { LoadedSettings } from "../settings/load.js";
 import { problemAt, type FileProblem } from "../settings/own-file.js";
-import { nameMatcher } from "../settings/patterns.js";
+import { patternIndex } from "../settings/patterns.js";
 import type { Settings } from "../settings/settings.js";
 import {
   compileExpression,
@@ -62,9 +62,10 @@ const compiledBuiltIns = lazy(() =>
 
 export function policyOf({ settings, rules, problems }: LoadedSettings, now: Date): Policy {
   const today = now.toISOString().slice(0, 10);
-  const waivers = settings.waivers
-    .filter(({ until }) => until >= today)
-    .map(({ rule, subject }) => ({ rule, covers: nameMatcher([subject]) }));
+  const waiversFor = patternIndex(
+    settings.waivers.filter(({ until }) => until >= today),
+    ({ subject }) => subject,
+  );
   const overrides = new Map(Object.entries(settings.rules));
   const builtIns = new Map(builtInRules().map((rule) => [rule.id, rule]));
   const own = rules.map(compile);
@@ -72,7 +73,7 @@ export function policyOf({ settings, rules, problems }: LoadedSettings, now: Dat
   const quick = compiledBuiltIns().map((each) => ({ ...each, when: withShortcuts(each.when) }));
 
   function level<Level>(levels: readonly Level[], rule: Rule, subject: Subject | null): Level | undefined {
-    const waived = waivers.some((waiver) => waiver.rule === rule.id && waiver.covers(subject ?? "-"));
+    const waived = waiversFor(subject ?? "-").some((waiver) => waiver.rule === rule.id);
     if (waived || overrides.get(rule.id) === "off") return undefined;
     return (
       levels.find((each) => each === overrides.get(rule.id)) ??
