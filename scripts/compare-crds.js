@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseAllDocuments } from "yaml";
 import { z } from "zod";
-import { coreFaults } from "../dist/kagent/v0/admission/core-types.js";
+import { coreProblems } from "../dist/kagent/admission/core-types.js";
 import { SCHEMAS } from "../dist/kagent/v0/admission/schemas/objects.js";
 
 const KEYWORDS = [
@@ -54,9 +54,11 @@ function fieldNames(...schemas) {
 
 /** A core type has a validator and no schema to read, so it is shown a value with every field of the CRD's. */
 function compareCore(type, theirs, path) {
-  return coreFaults(type, sample(theirs))
-    .filter(({ is }) => is !== "limit")
-    .map(({ is, keys }) => `${path}.${keys.join(".")}: differs from the library's ${type} (${is})`);
+  return coreProblems(type, sample(theirs))
+    .filter(({ category }) => category !== "limit")
+    .map(
+      ({ category, keys }) => `${path}.${keys.join(".")}: differs from the library's ${type} (${category})`,
+    );
 }
 
 function sample(schema) {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { describeProblem } from "../../../src/describe/problem.js";
 import { admit } from "../../../src/kagent/v0/admission/admit.js";
 import { manifestOf } from "../../../src/manifests/manifest.js";
 import { agent, byo, hosted, model, object, remote, tools } from "../../support/manifests.js";
@@ -9,11 +10,11 @@ const problems = (body, installation = {}) =>
     versionKnown: true,
     newerThanKnown: false,
     ...installation,
-  });
+  }).map((problem) => ({ ...problem, ...describeProblem(problem) }));
 const using = (...entries) => agent("bot", { tools: entries });
 const NEWER = { version: "0.12.0", newerThanKnown: true };
 
-test("reports every fault of an object, each at its key", () => {
+test("reports every problem of an object, each at its key", () => {
   const body = agent("bot", {
     runtime: "node",
     tools: [tools("crm", ["a", 1], { requireApproval: ["drop"], extra: 1 })],
@@ -59,15 +60,15 @@ test.each([
     "`type: Secret`",
     undefined,
   ],
-])("gives one slip one problem, which teaches (%#)", (body, says, mend) => {
-  expect(problems(body).map((each) => [each.message, each.mend])).toEqual([
-    [expect.stringContaining(says), mend],
+])("gives one slip one problem, which teaches (%#)", (body, says, autofix) => {
+  expect(problems(body).map((each) => [each.message, each.autofix])).toEqual([
+    [expect.stringContaining(says), autofix],
   ]);
 });
 
-test("a fault keeps its key when its list item moves", () => {
-  const faulty = tools("crm", ["a"], { extra: 1 });
-  expect(problems(using(tools("wiki", ["a"]), faulty))[0].key).toBe(problems(using(faulty))[0].key);
+test("a problem keeps its key when its list item moves", () => {
+  const invalid = tools("crm", ["a"], { extra: 1 });
+  expect(problems(using(tools("wiki", ["a"]), invalid))[0].key).toBe(problems(using(invalid))[0].key);
 });
 
 test("does not repeat a value that may be secret", () => {
@@ -76,7 +77,7 @@ test("does not repeat a value that may be secret", () => {
   expect(JSON.stringify(found)).not.toContain("73519046");
 });
 
-test("a fault on a placeholder is at most a warning", () => {
+test("a problem on a placeholder is at most a warning", () => {
   expect(problems(byo("bot", { replicas: "${COUNT}" }))).toMatchObject([{ atMost: "warning" }]);
 });
 

@@ -1,22 +1,9 @@
 import * as z from "zod";
 import type { Fields } from "../../../../model/values.js";
-import { core } from "../core-types.js";
-import { broken, exclusive, needed, withRules, type Fault } from "../schema-problem.js";
-import {
-  AllowedNamespaces,
-  flag,
-  integer,
-  LocalReference,
-  LocalTypedReference,
-  POD_FIELDS,
-  positive,
-  ServiceAccountConfig,
-  text,
-  textMap,
-  texts,
-  Uri,
-  ValueSource,
-} from "./common.js";
+import { core } from "../../../admission/core-types.js";
+import { flag, integer, LocalReference, positive, text, textMap, texts, Uri } from "../../../admission/fields.js";
+import { broken, exclusive, inFormat, needed, withRules, type SchemaProblem } from "../../../admission/schema-problem.js";
+import { AllowedNamespaces, LocalTypedReference, POD_FIELDS, ServiceAccountConfig, ValueSource } from "./common.js";
 import { Tool, V1alpha1Tool } from "./tool.js";
 
 const env = z.array(core("EnvVar")).optional();
@@ -98,7 +85,7 @@ const Skills = z.strictObject({
       uri: z
         .string()
         .min(1)
-        .regex(/^s3:\/\/.+/, "have the form `s3://bucket/path`"),
+        .regex(/^s3:\/\/.+/, inFormat("s3-uri")),
       name: text,
       region: text,
     }),
@@ -123,24 +110,16 @@ const AGENT_FIELDS = {
   version: text,
 };
 
-function hasBlockOfType({ type, declarative, byo }: Fields): Fault[] {
+function hasBlockOfType({ type, declarative, byo }: Fields): SchemaProblem[] {
   if (type === "BYO" && byo === undefined)
-    return [needed("byo", "`type: BYO` has no `byo` block", "Add `byo`, or write `type: Declarative`.")];
+    return [needed("byo", "byo-needs-block")];
   if (type !== "Declarative" || declarative !== undefined) return [];
   return byo === undefined
     ? [
-        needed(
-          "declarative",
-          "there is no `declarative` block",
-          "Put the model, prompt and tools under `spec.declarative`.",
-        ),
+        needed("declarative", "declarative-needs-block"),
       ]
     : [
-        needed(
-          "declarative",
-          "there is only a `byo` block, and `type` is `Declarative`, as by default",
-          "Write `type: BYO`.",
-        ),
+        needed("declarative", "byo-block-needs-type"),
       ];
 }
 
@@ -148,7 +127,7 @@ export const AgentSpec = withRules(z.strictObject(AGENT_FIELDS), hasBlockOfType)
 
 const Substrate = z.strictObject({
   snapshotsConfig: z
-    .strictObject({ location: z.string().regex(/^gs:\/\//, "start with `gs://`") })
+    .strictObject({ location: z.string().regex(/^gs:\/\//, inFormat("gs-uri")) })
     .optional(),
   workerPoolRef: LocalTypedReference.optional(),
 });
@@ -158,7 +137,7 @@ export const SandboxAgentSpec = withRules(
   hasBlockOfType,
   ({ skills }) =>
     skills
-      ? [broken(["skills"], "a SandboxAgent cannot have `skills`", "Remove them, or make it an Agent.")]
+      ? [broken(["skills"], "sandbox-forbids-skills")]
       : [],
 );
 

@@ -1,25 +1,9 @@
 import * as z from "zod";
 import type { Fields } from "../../../../model/values.js";
-import { core } from "../core-types.js";
-import { broken, exclusive, needed, withRules, type Fault } from "../schema-problem.js";
+import { core } from "../../../admission/core-types.js";
+import { LocalReference, text, textMap } from "../../../admission/fields.js";
+import { broken, exclusive, needed, withRules, type SchemaProblem } from "../../../admission/schema-problem.js";
 
-export const text = z.string().optional();
-export const texts = z.array(z.string()).optional();
-export const textMap = z.record(z.string(), z.string()).optional();
-export const flag = z.boolean().optional();
-export const integer = z.int().optional();
-export const positive = z.int().min(1).optional();
-
-/** What Go's `ParseRequestURI` takes: a scheme, or an absolute path. */
-export const Uri = z
-  .string()
-  .refine(
-    (uri) => /^([a-z][a-z\d+.-]*:(?!\/\/[^/?]* )|\/)/i.test(uri),
-    "be a URL with a scheme, such as `https://`",
-  )
-  .meta({ format: "uri" });
-
-export const LocalReference = z.strictObject({ name: z.string().default("") });
 export const LocalTypedReference = z.strictObject({ name: z.string(), kind: text, apiGroup: text });
 export const ServiceAccountConfig = z.strictObject({ annotations: textMap, labels: textMap });
 
@@ -34,7 +18,7 @@ export const Header = withRules(
   exclusive("value", "valueFrom"),
   ({ value, valueFrom }) =>
     value === undefined && valueFrom === undefined
-      ? [needed("valueFrom", "a header has neither `value` nor `valueFrom`", "Add one of them.")]
+      ? [needed("valueFrom", "header-needs-value")]
       : [],
 );
 
@@ -46,42 +30,26 @@ export const AllowedNamespaces = withRules(
   ({ from, selector }) =>
     from === "Selector" && !selector
       ? [
-          needed(
-            "selector",
-            "`from: Selector` has no `selector`",
-            "Add `selector` with the namespaces' labels.",
-          ),
+          needed("selector", "selector-needed"),
         ]
       : [],
 );
 
-function trustFaults({ caCertSecretRef, caCertSecretKey, disableSystemCAs, disableVerify }: Fields): Fault[] {
-  const faults: Fault[] = [];
+function trustProblems({ caCertSecretRef, caCertSecretKey, disableSystemCAs, disableVerify }: Fields): SchemaProblem[] {
+  const problems: SchemaProblem[] = [];
   if (caCertSecretKey && !caCertSecretRef)
-    faults.push(
-      needed(
-        "caCertSecretRef",
-        "`caCertSecretKey` has no `caCertSecretRef`",
-        "Name the Secret that holds the CA.",
-      ),
+    problems.push(
+      needed("caCertSecretRef", "ca-key-needs-secret"),
     );
   if (caCertSecretRef && !caCertSecretKey)
-    faults.push(
-      needed(
-        "caCertSecretKey",
-        "`caCertSecretRef` has no `caCertSecretKey`",
-        "Name the key that holds the CA.",
-      ),
+    problems.push(
+      needed("caCertSecretKey", "ca-secret-needs-key"),
     );
   if (disableSystemCAs === true && !disableVerify && !caCertSecretRef)
-    faults.push(
-      broken(
-        ["disableSystemCAs"],
-        "`disableSystemCAs` with no CA of its own trusts nothing",
-        "Add `caCertSecretRef` and `caCertSecretKey`, or remove it.",
-      ),
+    problems.push(
+      broken(["disableSystemCAs"], "no-ca-trusted"),
     );
-  return faults;
+  return problems;
 }
 
 export const Tls = withRules(
@@ -91,7 +59,7 @@ export const Tls = withRules(
     disableSystemCAs: z.boolean().default(false),
     disableVerify: z.boolean().default(false),
   }),
-  trustFaults,
+  trustProblems,
 );
 
 /** The pod settings that agents and MCPServers share. */

@@ -1,72 +1,59 @@
 import * as z from "zod";
 import { textAt, valueAt, type Fields } from "../../../../model/values.js";
-import { broken, needed, withRules, type Fault } from "../schema-problem.js";
-import { flag, text, textMap, Tls } from "./common.js";
+import { flag, text, textMap } from "../../../admission/fields.js";
+import { broken, needed, withRules, type SchemaProblem } from "../../../admission/schema-problem.js";
+import { Tls } from "./common.js";
 import { PROVIDERS } from "./providers.js";
 
 const NAMES = PROVIDERS.map(([provider]) => provider);
 const READS_WHOLE_SECRET = ["Bedrock", "SAPAICore"];
 const NO_PASSTHROUGH = ["Gemini", "GeminiVertexAI", "AnthropicVertexAI"];
 
-function blocksMatchProvider(spec: Fields): Fault[] {
+function blocksMatchProvider(spec: Fields): SchemaProblem[] {
   const chosen = textAt(spec, "provider");
   if (!NAMES.includes(chosen)) return [];
-  const how = chosen === "OpenAI" ? ", as by default" : "";
   return PROVIDERS.filter(([provider, block]) => provider !== chosen && spec[block] !== undefined).map(
     ([provider, block]) =>
-      broken(
-        [block],
-        `\`${block}\` is set, and \`provider\` is \`${chosen}\`${how}`,
-        `Write \`provider: ${provider}\`, or remove the block.`,
-      ),
+broken([block], { type: "other-provider-block", provider, chosen }),
   );
 }
 
-function secretHasKey(spec: Fields): Fault[] {
+function secretHasKey(spec: Fields): SchemaProblem[] {
   const [secret, key] = [spec.apiKeySecret !== undefined, spec.apiKeySecretKey !== undefined];
   if (key && !secret)
     return [
-      needed("apiKeySecret", "`apiKeySecretKey` has no `apiKeySecret`", "Name the Secret in `apiKeySecret`."),
+      needed("apiKeySecret", "api-key-needs-secret"),
     ];
   const provider = textAt(spec, "provider");
   return secret && !key && NAMES.includes(provider) && !READS_WHOLE_SECRET.includes(provider)
     ? [
-        needed(
-          "apiKeySecretKey",
-          "`apiKeySecret` has no `apiKeySecretKey`",
-          "Name the Secret's key in `apiKeySecretKey`.",
-        ),
+        needed("apiKeySecretKey", "api-secret-needs-key"),
       ]
     : [];
 }
 
-function passthroughStandsAlone(spec: Fields): Fault[] {
+function passthroughStandsAlone(spec: Fields): SchemaProblem[] {
   if (spec.apiKeyPassthrough !== true) return [];
   const provider = textAt(spec, "provider");
   const rivals = [
-    ...(spec.apiKeySecret ? ["`apiKeySecret`"] : []),
-    ...(valueAt(spec, "openAI", "tokenExchange") ? ["`tokenExchange`"] : []),
-    ...(NO_PASSTHROUGH.includes(provider) ? [`\`provider: ${provider}\``] : []),
+    ...(spec.apiKeySecret ? ["apiKeySecret"] : []),
+    ...(valueAt(spec, "openAI", "tokenExchange") ? ["tokenExchange"] : []),
+    ...(NO_PASSTHROUGH.includes(provider) ? [`provider: ${provider}`] : []),
   ];
   return rivals.length > 0
     ? [
         broken(
           ["apiKeyPassthrough"],
-          `\`apiKeyPassthrough\` cannot go with ${rivals.join(" or ")}`,
-          "Keep one of them.",
+          { type: "passthrough-conflict", settings: rivals }
         ),
       ]
     : [];
 }
 
-function exchangeHasSecret(spec: Fields): Fault[] {
+function exchangeHasSecret(spec: Fields): SchemaProblem[] {
   return valueAt(spec, "openAI", "tokenExchange") && !spec.apiKeySecret
     ? [
-        needed(
-          "apiKeySecret",
-          "`tokenExchange` has no `apiKeySecret`",
-          "Name the service account's Secret in `apiKeySecret`.",
-        ),
+        needed("apiKeySecret", "token-exchange-needs-secret"),
       ]
     : [];
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { AgentSpec, SandboxAgentSpec, V1alpha1AgentSpec } from "./agent.js";
-import { Metadata } from "./metadata.js";
+import { Metadata } from "../../../admission/metadata.js";
 import { ModelConfigSpec } from "./model-config.js";
 import { HostedServerSpec, RemoteServerSpec } from "./servers.js";
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Fields } from "../../../../model/values.js";
-import { broken, exclusive, needed, withRules, type Fault } from "../schema-problem.js";
-import { flag, integer, LocalReference, positive, text, textMap, texts } from "./common.js";
+import { flag, integer, LocalReference, positive, text, textMap, texts } from "../../../admission/fields.js";
+import { bothSet, exclusive, needed, withRules, type SchemaProblem } from "../../../admission/schema-problem.js";
 
 const SAMPLING = { temperature: text, topP: text };
 const VERTEX = { ...SAMPLING, projectID: z.string(), location: z.string(), stopSequences: texts, topK: text };
@@ -14,11 +14,7 @@ const TokenExchange = withRules(
   ({ type, gdchServiceAccount }) =>
     type === "GDCHServiceAccount" && !gdchServiceAccount
       ? [
-          needed(
-            "gdchServiceAccount",
-            "`tokenExchange` has no `gdchServiceAccount`",
-            "Add it, with its `audience`.",
-          ),
+          needed("gdchServiceAccount", "token-exchange-needs-account"),
         ]
       : [],
 );
@@ -58,12 +54,12 @@ const Bedrock = z.strictObject({
     .optional(),
 });
 
-function oneEndpoint({ endpoint, endpointFrom }: Fields): Fault[] {
+function oneEndpoint({ endpoint, endpointFrom }: Fields): SchemaProblem[] {
   if (endpoint && endpointFrom)
-    return [broken(["endpointFrom"], "`endpoint` and `endpointFrom` are both set", "Keep one of them.")];
+    return [bothSet("endpoint", "endpointFrom")];
   return endpoint || endpointFrom
     ? []
-    : [needed("endpoint", "`foundry` has neither `endpoint` nor `endpointFrom`", "Add one of them.")];
+    : [needed("endpoint", "foundry-needs-endpoint")];
 }
 
 const Foundry = withRules(

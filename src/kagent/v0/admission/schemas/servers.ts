@@ -1,41 +1,23 @@
 import * as z from "zod";
 import { textAt, type Fields } from "../../../../model/values.js";
-import { core } from "../core-types.js";
-import { broken, exclusive, withRules, type Fault } from "../schema-problem.js";
-import {
-  AllowedNamespaces,
-  Header,
-  integer,
-  LocalReference,
-  POD_FIELDS,
-  ServiceAccountConfig,
-  text,
-  textMap,
-  texts,
-  Tls,
-} from "./common.js";
+import { core } from "../../../admission/core-types.js";
+import { integer, LocalReference, text, textMap, texts } from "../../../admission/fields.js";
+import { broken, exclusive, withRules, type SchemaProblem } from "../../../admission/schema-problem.js";
+import { AllowedNamespaces, Header, POD_FIELDS, ServiceAccountConfig, Tls } from "./common.js";
 
-function tlsNeedsHttps(spec: Fields): Fault[] {
+function tlsNeedsHttps(spec: Fields): SchemaProblem[] {
   return spec.tls && textAt(spec, "url").startsWith("http://")
     ? [
-        broken(
-          ["tls"],
-          "`tls` is set, and `url` starts with `http://`",
-          "Use an `https://` URL, or remove `tls`.",
-        ),
+        broken(["tls"], "tls-needs-https"),
       ]
     : [];
 }
 
-function ownCaStaysInNamespace(spec: Fields): Fault[] {
+function ownCaStaysInNamespace(spec: Fields): SchemaProblem[] {
   const shared = ["All", "Selector"].includes(textAt(spec, "allowedNamespaces", "from"));
   return shared && textAt(spec, "tls", "caCertSecretRef")
     ? [
-        broken(
-          ["tls", "caCertSecretRef"],
-          "`caCertSecretRef` is set while `allowedNamespaces` lets in other namespaces, whose pods cannot mount that Secret",
-          "Define the server in each namespace that uses it.",
-        ),
+        broken(["tls", "caCertSecretRef"], "ca-secret-not-shareable"),
       ]
     : [];
 }

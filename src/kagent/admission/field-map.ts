@@ -1,9 +1,7 @@
 import * as z from "zod";
-import { memoize } from "../../../model/collections.js";
-import type { KeyPath } from "../../../model/location.js";
-import { recordAt, valueAt } from "../../../model/values.js";
-
-export const ITEM = "[]";
+import { memoize } from "../../model/collections.js";
+import { ITEM } from "../../model/schema-path.js";
+import { recordAt, valueAt } from "../../model/values.js";
 
 /** A map in a schema: its path, with `ITEM` for list positions, and its fields. */
 export interface Block {
@@ -24,13 +22,4 @@ function blocksUnder(node: unknown, steps: readonly string[]): Block[] {
     { steps, fields: fields.map(([name]) => name) },
     ...fields.flatMap(([name, field]) => blocksUnder(field, [...steps, name])),
   ];
-}
-
-export function stepsOf(keys: KeyPath): string[] {
-  return keys.map((key) => (typeof key === "number" ? ITEM : key));
-}
-
-/** `spec.declarative.tools[].type` */
-export function pathText(keys: KeyPath): string {
-  return stepsOf(keys).join(".").replaceAll(`.${ITEM}`, ITEM);
 }

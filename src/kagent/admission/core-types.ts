@@ -1,10 +1,16 @@
 import { createRequire } from "node:module";
 import * as z from "zod";
-import { memoize, uniqueBy } from "../../../model/collections.js";
-import type { KeyPath } from "../../../model/location.js";
-import { codeList } from "../../../model/prose.js";
-import { isRecord, textAt, valueAt } from "../../../model/values.js";
-import { broken, report, type Fault } from "./schema-problem.js";
+import { memoize, uniqueBy } from "../../model/collections.js";
+import type { KeyPath } from "../../model/location.js";
+import { isRecord, textAt, valueAt } from "../../model/values.js";
+import {
+  broken,
+  missingField,
+  report,
+  wrongFormat,
+  wrongType,
+  type SchemaProblem,
+} from "./schema-problem.js";
 
 interface Model {
   readonly prototype: { validate(this: unknown): void };
@@ -47,17 +53,17 @@ export function core(type: string): z.ZodType {
   return z
     .unknown()
     .superRefine((value, context) => {
-      report(coreFaults(type, value), context);
+      report(coreProblems(type, value), context);
     })
     .meta({ core: type });
 }
 
-export function coreFaults(type: string, value: unknown): Fault[] {
-  if (!isRecord(value)) return [{ is: "type", keys: [], expected: "object" }];
+export function coreProblems(type: string, value: unknown): SchemaProblem[] {
+  if (!isRecord(value)) return [wrongType([], "object")];
   const visits: Visit[] = [];
   const errors = errorsOf(modelOf(type), watched(value, [], visits));
-  const faults = [...errors.flatMap((error) => faultsOf(error, value)), ...visits.flatMap(faultsAt)];
-  return uniqueBy(faults, ({ keys }) => keys.join("\0"));
+  const problems = [...errors.flatMap((error) => problemsOf(error, value)), ...visits.flatMap(problemsAt)];
+  return uniqueBy(problems, ({ keys }) => keys.join("\0"));
 }
 
 function errorsOf(model: Model, value: unknown): readonly SchemaError[] {
@@ -89,16 +95,14 @@ function watched(value: unknown, keys: KeyPath, visits: Visit[]): unknown {
   });
 }
 
-function faultsOf({ instancePath, keyword, params }: SchemaError, root: unknown): Fault[] {
+function problemsOf({ instancePath, keyword, params }: SchemaError, root: unknown): SchemaProblem[] {
   const keys = keysOf(instancePath, root);
-  if (params.missingProperty) return [{ is: "missing", keys: [...keys, params.missingProperty] }];
-  if (QUANTITY.test(keys.join("."))) return [notQuantity(keys)];
+  if (params.missingProperty) return [missingField([...keys, params.missingProperty])];
+  if (QUANTITY.test(keys.join("."))) return [wrongFormat(keys, "quantity")];
   // A CRD carries neither the enums nor the integer widths of core types.
   if (keyword === "enum" || (keyword === "format" && Number.isInteger(valueAt(root, ...keys)))) return [];
-  if (keyword === "type") return [{ is: "type", keys, expected: params.type ?? "object" }];
-  return keyword === "format"
-    ? [{ is: "limit", keys, must: "be in the format that Kubernetes gives it" }]
-    : [];
+  if (keyword === "type") return [wrongType(keys, params.type ?? "object")];
+  return keyword === "format" ? [wrongFormat(keys, "kubernetes")] : [];
 }
 
 function keysOf(pointer: string, root: unknown): KeyPath {
@@ -112,28 +116,22 @@ function keysOf(pointer: string, root: unknown): KeyPath {
     );
 }
 
-function notQuantity(keys: KeyPath): Fault {
-  return {
-    is: "limit",
-    keys,
-    must: 'be a quantity such as `500m`, `2Gi` or `"0.5"`, with a fraction in quotes',
-  };
-}
-
-function faultsAt({ keys, value, asked }: Visit): Fault[] {
+function problemsAt({ keys, value, asked }: Visit): SchemaProblem[] {
   if (Array.isArray(value)) return repeatedItems(keys, value);
   // It was asked nothing when it is itself unknown, mistyped or free-form.
   if (asked.size === 0) return [];
-  return Object.entries(value).flatMap(([key, item]): Fault[] => {
+  return Object.entries(value).flatMap(([key, item]): SchemaProblem[] => {
     const own = [...keys, key];
     if (!asked.has(key))
-      return LATER_FIELDS.test(own.join(".")) ? [] : [{ is: "unknown", keys: own, known: [...asked] }];
+      return LATER_FIELDS.test(own.join("."))
+        ? []
+        : [{ keys: own, category: "unknown", violation: { type: "unknown-field", fields: [...asked] } }];
     const fraction = typeof item === "number" && !Number.isInteger(item);
-    return fraction && QUANTITY.test(own.join(".")) ? [notQuantity(own)] : [];
+    return fraction && QUANTITY.test(own.join(".")) ? [wrongFormat(own, "quantity")] : [];
   });
 }
 
-function repeatedItems(keys: KeyPath, items: readonly unknown[]): Fault[] {
+function repeatedItems(keys: KeyPath, items: readonly unknown[]): SchemaProblem[] {
   const names = KEYED_LISTS.get(keys.at(-1));
   if (!names) return [];
   const seen = new Set<string>();
@@ -141,7 +139,6 @@ function repeatedItems(keys: KeyPath, items: readonly unknown[]): Fault[] {
     const identity = names.map((name) => textAt(item, name) || (name === "protocol" ? "TCP" : "")).join("\0");
     const repeated = seen.has(identity);
     seen.add(identity);
-    const says = `two items of \`${String(keys.at(-1))}\` have the same ${codeList(names)}`;
-    return repeated ? [broken([...keys, index], says, "Keep one of them.")] : [];
+    return repeated ? [broken([...keys, index], { type: "repeated-item", fields: names })] : [];
   });
 }

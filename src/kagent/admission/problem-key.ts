@@ -1,6 +1,6 @@
-import type { KeyPath } from "../../../model/location.js";
-import { masked } from "../../../model/secrets.js";
-import { asText, textAt, valueAt } from "../../../model/values.js";
+import type { KeyPath } from "../../model/location.js";
+import { masked } from "../../model/secrets.js";
+import { asText, textAt, valueAt } from "../../model/values.js";
 
 /** A key path with each list item's name in place of its position, which changes when a neighbour is added. */
 export function namedPath(keys: KeyPath, body: unknown): string {

@@ -1,0 +1,96 @@
+import type * as z from "zod";
+import { placeOf, type Manifest } from "../../manifests/manifest.js";
+import type { SchemaRefusal } from "../../model/causes/admission.js";
+import { fingerprint } from "../../model/hash.js";
+import type { KeyPath } from "../../model/location.js";
+import type { Problem } from "../../model/problem.js";
+import { hasPlaceholder } from "../../model/secrets.js";
+import { recordAt, valueAt } from "../../model/values.js";
+import { subjectOfManifest } from "../cluster.js";
+import { namedPath } from "./problem-key.js";
+import type { SchemaProblem } from "./schema-problem.js";
+import { explainUnknown, type ReplacedField } from "./unknown-field.js";
+import { schemaProblems, withoutNulls } from "./validate.js";
+
+/** The version of kagent that a repository has. */
+export interface InstalledVersion {
+  readonly version: string;
+  readonly newerThanKnown: boolean;
+}
+
+/** What one API knows of the unknown fields that people write in it. */
+export interface CommonMistakes {
+  readonly replacedFields: readonly ReplacedField[];
+  readonly lostIfDropped?: (keys: KeyPath, body: unknown) => SchemaRefusal["lostIfDropped"];
+}
+
+/** Why the API server would refuse an object of this schema. */
+export function checkSchema(
+  manifest: Manifest,
+  schema: z.ZodType,
+  { version, newerThanKnown }: InstalledVersion,
+  { replacedFields, lostIfDropped }: CommonMistakes,
+): Problem[] {
+  const all = schemaProblems(schema, sentBody(manifest));
+  if (all.length === 0) return [];
+  const { body } = manifest;
+  const mayBeNew = ({ category, keys }: SchemaProblem): boolean =>
+    newerThanKnown && (category === "unknown" || category === "enum") && keys[0] !== "metadata";
+  const refused = all
+    .filter((each) => !mayBeNew(each))
+    .map((each) =>
+      each.category === "unknown" ? { ...each, ...explainUnknown(each, body, schema, replacedFields) } : each,
+    );
+  const meant = new Set(refused.flatMap(({ standsFor = [] }) => standsFor.map((keys) => keys.join("\0"))));
+  return [
+    ...refused
+      .filter(({ category, keys }) => category !== "missing" || !meant.has(keys.join("\0")))
+      .map((each) =>
+        refusalOf(manifest, each, each.category === "unknown" ? lostIfDropped?.(each.keys, body) : undefined),
+      ),
+    ...all.filter(mayBeNew).map((each) => beyondKnown(manifest, each, version)),
+  ];
+}
+
+/** The object as the API server gets it. Deploying may have replaced the namespace that was written. */
+function sentBody({ body, namespace }: Manifest): unknown {
+  const written = valueAt(body, "metadata", "namespace");
+  const isMoved = typeof written === "string" && written !== namespace;
+  return withoutNulls(isMoved ? { ...body, metadata: { ...recordAt(body, "metadata"), namespace } } : body);
+}
+
+export function aboutField(manifest: Manifest, keys: KeyPath): Pick<Problem, "subject" | "at"> {
+  return { subject: subjectOfManifest(manifest), at: placeOf(manifest, keys) };
+}
+
+export function refusalOf(
+  manifest: Manifest,
+  { keys, category, violation, judgedBy = [], autofix }: SchemaProblem,
+  lostIfDropped?: SchemaRefusal["lostIfDropped"],
+): Problem {
+  const { kind, name, body } = manifest;
+  const value = valueAt(body, ...keys);
+  const found = Array.isArray(value) ? { type: "array", items: value.length } : { type: typeof value };
+  // No value can make an unknown field known, so only its name counts.
+  const restsOnPlaceholder = [category === "unknown" ? keys.at(-1) : value, ...judgedBy].some(
+    (each) => typeof each === "string" && hasPlaceholder(each),
+  );
+  return {
+    ...aboutField(manifest, keys),
+    rule: "schema",
+    key: `${namedPath(keys, body)} ${category}`,
+    cause: { type: "schema-refused", kind, name, keys, violation, found, restsOnPlaceholder, lostIfDropped },
+    ...(restsOnPlaceholder ? { atMost: "warning" } : autofix && { autofix }),
+  };
+}
+
+function beyondKnown(manifest: Manifest, { category, keys }: SchemaProblem, version: string): Problem {
+  const { kind, name, body } = manifest;
+  return {
+    ...aboutField(manifest, keys),
+    rule: "field-unknown",
+    key: `${namedPath(keys, body)} ${fingerprint(valueAt(body, ...keys))}`,
+    cause: { type: "field-of-newer-kagent", kind, name, keys, isValue: category === "enum", version },
+    hidesCapabilities: true,
+  };
+}
