@@ -30,4 +30,4 @@ test("the files that reach the image build a command that works, also without it
     ),
   );
   expect(reviewWith(root)).toEqual(precompiled);
-}, 180_000);
+});
