@@ -3,8 +3,8 @@ import { findReport, type Comment } from "../github/comments.js";
 import type { PullRequest } from "../github/pulls.js";
 import { parseRunId } from "../github/run-id.js";
 import { recordIn } from "./approvals/context.js";
-import type { Assessment } from "./assess.js";
 import type { Gate } from "./gate.js";
+import type { Outcome } from "./outcomes.js";
 
 /** The hidden parts of our comment as it was before someone edited or deleted it. Only the event still has them. */
 export interface FormerReport {
@@ -40,7 +40,10 @@ export function withFormerReport(
 }
 
 /** Whether a run and our comment already say what has just been found. */
-export function stands({ outcome, comments }: Assessment, run: CheckRun): boolean {
+export function stands(
+  { outcome, comments }: { readonly outcome: Outcome; readonly comments: readonly Comment[] },
+  run: CheckRun,
+): boolean {
   if (run.conclusion !== outcome.conclusion) return false;
   const [fresh, standing] = [parseRunId(outcome.externalId), parseRunId(run.externalId)];
   // Pull requests that share a check take turns at it, so there the same conclusion is enough.
