@@ -1,22 +1,8 @@
 import type { Manifest } from "../manifests/manifest.js";
 import { fingerprint } from "../model/hash.js";
-import type { Place, Problem } from "../model/problem.js";
-import type { Prose } from "../model/prose.js";
-import type { Settings } from "../settings/settings.js";
-import type { BuildCache } from "./cache.js";
-import type { ChartRelease, Interest } from "./deployment.js";
-import type { Layout } from "./layout.js";
-import type { Rehearsal } from "./rehearsal.js";
-
-/** What building any source needs. */
-export interface Site {
-  readonly layout: Layout;
-  readonly interest: Interest;
-  readonly settings: Settings;
-  readonly cache: BuildCache;
-  /** With one, no program runs, and each build fails. */
-  readonly rehearsal?: Rehearsal;
-}
+import type { Cause, Place, Problem } from "../model/problem.js";
+import type { ChartRelease } from "./deployment.js";
+import type { Workspace } from "./workspace.js";
 
 /** What one folder, kustomization or chart yields. */
 export interface Built {
@@ -53,7 +39,7 @@ export function joinBuilt(parts: readonly Partial<Built>[]): Built {
   };
 }
 
-export function builtFromFiles({ layout }: Site, files: readonly string[]): Built {
+export function builtFromFiles({ layout }: Workspace, files: readonly string[]): Built {
   return { ...NOTHING_BUILT, files, objects: files.flatMap((path) => layout.manifests(path)) };
 }
 
@@ -65,18 +51,17 @@ export function withDefaultNamespace(built: Built, namespace: string): Built {
   };
 }
 
-export function contentOf({ layout }: Site, files: readonly string[]): string {
+export function contentOf({ layout }: Workspace, files: readonly string[]): string {
   return fingerprint(files.map((path) => layout.tree.entries.get(path)?.id).sort());
 }
 
 /** Something that we cannot see into. It needs approval when it is new or `revision` changes, and is a note otherwise. */
-export function gap(key: string, at: Place, message: Prose, fix: Prose, revision: unknown): Problem {
+export function notAnalysed(key: string, at: Place, cause: Cause, revision: unknown): Problem {
   return {
     rule: "source-not-analysed",
     subject: null,
     key,
-    message,
-    fix,
+    cause,
     at,
     hidesCapabilities: true,
     revision: fingerprint(revision),

@@ -3,33 +3,39 @@ import type { Manifest } from "../manifests/manifest.js";
 import { lazy } from "../model/collections.js";
 import { textAt } from "../model/values.js";
 import { pathMatcher } from "../settings/patterns.js";
+import type { Settings } from "../settings/settings.js";
 import type { Tree } from "../tree/tree.js";
-import type { Site } from "./built.js";
-import type { BaseSurvey } from "./cache.js";
-import type { Deployment } from "./deployment.js";
+import type { BaseScan, BuildCache } from "./cache.js";
+import type { Deployment, ReviewedKinds } from "./deployment.js";
+import type { DryRun } from "./dry-run.js";
 import { environmentsOf } from "./environments.js";
 import { explainFiles } from "./explain.js";
 import { layoutOf } from "./layout.js";
-import { keepInView, silentTemplates, stayingLive } from "./out-of-view.js";
+import { emptyTemplateProblems, keepInView, notPrunedProblems } from "./out-of-view.js";
+import { isManaged, scanOf, type Scan } from "./scan.js";
 import { settledUnits } from "./settle.js";
-import { isManaged, surveyOf, type Survey } from "./survey.js";
 import type { Unit } from "./unit.js";
-import { standInProblems, unreadableProblems } from "./unreadable.js";
+import { externalContentProblems, unreadableProblems } from "./unreadable.js";
+import type { Workspace } from "./workspace.js";
 
-export interface DeployOptions extends Omit<Site, "layout"> {
+export interface DeployOptions {
+  readonly interest: ReviewedKinds;
+  readonly settings: Settings;
+  readonly cache: BuildCache;
+  /** With one, no program runs. */
+  readonly rehearsal?: DryRun;
   /** Read as manifests whatever their names. */
   readonly files?: readonly string[];
 }
 
-function unitsOf(tree: Tree, { files = [], ...options }: DeployOptions): { site: Site; units: Unit[] } {
-  const site = {
-    ...options,
-    layout: layoutOf(tree, options.cache.parsed, files, pathMatcher(options.settings.ignore)),
-  };
-  return { site, units: settledUnits(site) };
+function unitsOf(tree: Tree, options: DeployOptions): { workspace: Workspace; units: Unit[] } {
+  const { interest: kinds, rehearsal: dryRun, settings, cache, files = [] } = options;
+  const layout = layoutOf(tree, cache.parsed, files, pathMatcher(settings.ignore));
+  const workspace = { layout, kinds, settings, cache, dryRun };
+  return { workspace, units: settledUnits(workspace) };
 }
 
-function namespacesOf({ site: { layout, settings }, units }: Survey): Set<string> {
+function namespacesOf({ workspace: { layout, settings }, units }: Scan): Set<string> {
   const names = new Set([settings.kagent.namespace]);
   const add = ({ kind, name, namespace, body: { spec } }: Manifest): void => {
     names.add(kind === "Namespace" ? name : namespace);
@@ -41,17 +47,17 @@ function namespacesOf({ site: { layout, settings }, units }: Survey): Set<string
 }
 
 /** The base, which is the same for every push to a pull request. */
-function surveyBase(tree: Tree, options: DeployOptions): BaseSurvey {
+function scanBase(tree: Tree, options: DeployOptions): BaseScan {
   const { bases } = options.cache;
   const known = options.rehearsal ? undefined : bases.get(tree);
-  if (known && isDeepStrictEqual(known.survey.site.settings, options.settings)) return known;
-  const { site, units } = unitsOf(tree, options);
-  const managed = isManaged(site, units);
-  const survey = surveyOf(site, units, managed);
-  const result = { managed, survey, namespaces: lazy(() => namespacesOf(survey)) };
+  if (known && isDeepStrictEqual(known.scan.workspace.settings, options.settings)) return known;
+  const { workspace, units } = unitsOf(tree, options);
+  const managed = isManaged(workspace, units);
+  const scan = scanOf(workspace, units, managed);
+  const result = { managed, scan, namespaces: lazy(() => namespacesOf(scan)) };
   // A build may have failed for a reason that passes.
   if (!options.rehearsal && units.every(({ failed, problems }) => failed.length + problems.length === 0)) {
-    const size = [...site.layout.parsed.keys()].reduce(
+    const size = [...workspace.layout.parsed.keys()].reduce(
       (sum, path) => sum + (tree.entries.get(path)?.size ?? 0),
       0,
     );
@@ -62,28 +68,28 @@ function surveyBase(tree: Tree, options: DeployOptions): BaseSurvey {
 
 /** From trees to environments of plain objects. The result has the base, if one is given, and then the head. */
 export function deploy(base: Tree | undefined, head: Tree, options: DeployOptions): Deployment[] {
-  const [old, now] = [base && surveyBase(base, options), unitsOf(head, options)];
+  const [old, now] = [base && scanBase(base, options), unitsOf(head, options)];
   // The base decides, so that adopting Argo CD for one folder does not read as deleting the others.
-  const managed = old?.managed ?? isManaged(now.site, now.units);
-  const before = old?.survey;
-  const after = surveyOf(
-    now.site,
-    before ? keepInView(before.units, now.site, now.units) : now.units,
+  const managed = old?.managed ?? isManaged(now.workspace, now.units);
+  const before = old?.scan;
+  const after = scanOf(
+    now.workspace,
+    before ? keepInView(before.units, now.workspace, now.units) : now.units,
     managed,
   );
-  const surveys = before ? [before, after] : [after];
-  options.rehearsal?.note(surveys);
-  const { bySide, partition } = environmentsOf(surveys, now.site);
-  return surveys.map((survey, side) => ({
+  const scans = before ? [before, after] : [after];
+  options.rehearsal?.note(scans);
+  const { bySide, partition } = environmentsOf(scans, now.workspace);
+  return scans.map((scan, side) => ({
     environments: bySide[side] ?? [],
     problems: [
-      ...unreadableProblems(survey, surveys, managed),
-      ...standInProblems(survey, surveys),
-      ...(before && survey === after
-        ? [...silentTemplates(before.site, after), ...stayingLive(before, after)]
+      ...unreadableProblems(scan, scans, managed),
+      ...externalContentProblems(scan, scans),
+      ...(before && scan === after
+        ? [...emptyTemplateProblems(before.workspace, after), ...notPrunedProblems(before, after)]
         : []),
     ],
-    namespaces: old?.survey === survey ? old.namespaces : () => namespacesOf(survey),
-    explain: () => explainFiles(survey, partition),
+    namespaces: old?.scan === scan ? old.namespaces : () => namespacesOf(scan),
+    explain: () => explainFiles(scan, partition),
   }));
 }

@@ -1,5 +1,6 @@
 import { basename } from "node:path/posix";
 import type { Manifest } from "../manifests/manifest.js";
+import type { DeployerName } from "../model/causes/deploy.js";
 import type { KeyPath } from "../model/location.js";
 import { listAt, textAt, valueAt } from "../model/values.js";
 import { resolvePath } from "./paths.js";
@@ -85,4 +86,8 @@ export function sameRepository(url: string): string {
     .replace(/^(\w+:\/\/)?([^@/]*@)?/, "")
     .replace(/:(\d+\/)?/, "/")
     .replace(/(\.git)?\/?$/, "");
+}
+
+export function deployerName({ kind, name }: Manifest): DeployerName {
+  return { kind, name };
 }

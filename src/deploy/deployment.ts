@@ -1,12 +1,12 @@
 import type { Manifest, TypeName } from "../manifests/manifest.js";
+import type { FileStatus } from "../model/file-status.js";
 import type { Place, Problem } from "../model/problem.js";
-import type { Prose } from "../model/prose.js";
 import type { Risk } from "../model/risk.js";
 import type { Subject } from "../model/subject.js";
 import type { Fields } from "../model/values.js";
 
 /** Tells this stage which objects matter, so that it need not know kagent. */
-export interface Interest {
+export interface ReviewedKinds {
   /** An object that is reviewed. */
   readonly isOurs: (type: TypeName) => boolean;
   /** Ours, or one that can alter what ours do. */
@@ -74,5 +74,5 @@ export interface Deployment {
   /** Every namespace that the tree names. */
   readonly namespaces: () => ReadonlySet<string>;
   /** Why each file that holds objects of ours is, or is not, deployed. */
-  readonly explain: () => { path: string; reason: Prose }[];
+  readonly explain: () => FileStatus[];
 }

@@ -1,13 +1,14 @@
+import { groupBy } from "../model/collections.js";
 import { textAt } from "../model/values.js";
 import { pathMatcher } from "../settings/patterns.js";
+import type { Builder } from "./builder.js";
 import { NOTHING_BUILT, withDefaultNamespace, type Built } from "./built.js";
 import { isDeployer, mentionsDeployers, pathsOf } from "./deployers.js";
 import { expander } from "./expand.js";
-import type { Answerer } from "./flux/lookup.js";
+import type { ObjectFinder } from "./flux/lookup.js";
 import { buildChart } from "./helm/render.js";
 import { isKustomizationFile } from "./layout.js";
-import { childPath, folderOf, isUnder, resolvePath, UNDEPLOYED_FOLDERS } from "./paths.js";
-import type { Builder } from "./relevance.js";
+import { childPath, folderOf, foldersAbove, isUnder, resolvePath, UNDEPLOYED_FOLDERS } from "./paths.js";
 import type { Unit } from "./unit.js";
 import { valuesFile } from "./values.js";
 
@@ -24,12 +25,9 @@ function unit(id: string, home: string, built: Built, leftOutBy?: string): Unit 
   return { id, home, leftOutBy, objects, files, releases, problems, templates, failed };
 }
 
-function chartCandidate(builder: Builder, folder: string): Candidate {
+function chartCandidate(builder: Builder, folder: string, named: readonly (readonly string[])[]): Candidate {
   const { layout, settings } = builder;
   const file = childPath(folder, "Chart.yaml");
-  const named = settings.charts
-    .filter(({ path }) => resolvePath("", path) === folder)
-    .map(({ valuesFiles }) => valuesFiles);
   const units = (): Unit[] =>
     (named.length > 0 ? named : [[]]).map((files) => {
       const values = files.flatMap((path) =>
@@ -60,7 +58,7 @@ function chartCandidate(builder: Builder, folder: string): Candidate {
 function fileCandidate(builder: Builder, file: string): Candidate | undefined {
   const objects = builder.layout.manifests(file);
   const holdsDeployers = objects.some(isDeployer);
-  if (!holdsDeployers && !objects.some(builder.interest.matters)) return undefined;
+  if (!holdsDeployers && !objects.some(builder.kinds.matters)) return undefined;
   const home = folderOf(file);
   const owner = builder.read(home);
   const built = withDefaultNamespace(
@@ -101,19 +99,26 @@ function candidatesOf(builder: Builder): Candidate[] {
     .filter((path) => !included.has(path) && !ignored(path) && !isKustomizationFile(path))
     .map((file) => fileCandidate(builder, file))
     .filter((candidate) => candidate !== undefined);
+  const named = groupBy(builder.settings.charts, ({ path }) => resolvePath("", path));
   const charts = layout.charts
     .filter((folder) => !ignored(childPath(folder, "Chart.yaml")))
-    .map((folder) => chartCandidate(builder, folder));
+    .map((folder) =>
+      chartCandidate(builder, folder, named.get(folder)?.map(({ valuesFiles }) => valuesFiles) ?? []),
+    );
   return [...kustomizations, ...charts, ...files];
 }
 
 /** Those that no other deployer names come first, so that what they deploy is built once, with their patches. */
 function outermostFirst({ layout }: Builder, carriers: readonly Candidate[]): Candidate[] {
+  if (carriers.length < 2) return [...carriers];
   const claims = [...layout.parsed.keys()]
     .flatMap((path) => layout.manifests(path).filter(isDeployer))
     .flatMap((deployer) => pathsOf(deployer).map((folder) => ({ folder, by: deployer.origin.path })));
+  const byFolder = groupBy(claims, ({ folder }) => folder);
   const rank = ({ file }: Candidate): number =>
-    claims.filter(({ folder, by }) => isUnder(folder, file) && !isUnder(folderOf(file), by)).length;
+    [file, ...foldersAbove(file)]
+      .flatMap((folder) => byFolder.get(folder) ?? [])
+      .filter(({ by }) => !isUnder(folderOf(file), by)).length;
   return carriers
     .map((carrier) => ({ carrier, rank: rank(carrier) }))
     .sort((a, b) => a.rank - b.rank)
@@ -121,30 +126,38 @@ function outermostFirst({ layout }: Builder, carriers: readonly Candidate[]): Ca
 }
 
 /** Everything that the tree deploys, or may. Each file is in as few units as really deploy it. */
-export function discover(builder: Builder, answer: Answerer): Unit[] {
+export function discover(builder: Builder, findObject: ObjectFinder): Unit[] {
   const candidates = candidatesOf(builder);
-  const expand = expander(builder, answer);
+  const expand = expander(builder, findObject);
   const filesOf = (units: readonly Unit[]): Set<string> => new Set(units.flatMap(({ files }) => files));
-  let roots: { file: string; own: Unit[]; deployed: Unit[]; reached: Set<string> }[] = [];
+  const roots = new Map<string, { units: Unit[]; reached: Set<string> }>();
+  /** How many roots reach each file. */
+  const reachedBy = new Map<string, number>();
+  const count = (files: Set<string>, step: number): void =>
+    files.forEach((path) => reachedBy.set(path, (reachedBy.get(path) ?? 0) + step));
   const carriers = candidates.filter(
     ({ file, mayHoldDeployers }) => mayHoldDeployers && !UNDEPLOYED_FOLDERS.test(file),
   );
   for (const { file, units } of outermostFirst(builder, carriers)) {
-    if (roots.some(({ reached }) => reached.has(file))) continue;
+    if (reachedBy.get(file)) continue;
     const own = units();
     const deployed = own.flatMap(expand);
     const reached = filesOf(deployed);
-    roots = [
-      ...roots.filter((root) => !reached.has(root.file)),
-      { file, own: reached.has(file) ? [] : own, deployed, reached },
-    ];
+    for (const path of reached) {
+      const inner = roots.get(path);
+      if (inner) count(inner.reached, -1);
+      roots.delete(path);
+    }
+    roots.set(file, { units: reached.has(file) ? deployed : [...own, ...deployed], reached });
+    count(reached, 1);
   }
-  const taken = new Set(roots.flatMap(({ file, reached }) => [file, ...reached]));
-  const rest = candidates.filter(({ file }) => !taken.has(file)).flatMap(({ units }) => units());
+  const rest = candidates
+    .filter(({ file }) => !roots.has(file) && !reachedBy.get(file))
+    .flatMap(({ units }) => units());
   // A chart can read manifests that lie beside it.
   const inCharts = filesOf(rest.filter(({ path }) => path !== undefined));
   return [
-    ...roots.flatMap(({ own, deployed }) => [...own, ...deployed]),
+    ...[...roots.values()].flatMap(({ units }) => units),
     ...rest.filter(({ id }) => !inCharts.has(id)),
   ];
 }

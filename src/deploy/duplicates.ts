@@ -1,11 +1,10 @@
 import { placeOf, type Manifest } from "../manifests/manifest.js";
 import { compareText, groupBy, repeats } from "../model/collections.js";
 import type { Problem } from "../model/problem.js";
-import { code } from "../model/prose.js";
 import type { Subject } from "../model/subject.js";
-import type { Interest } from "./deployment.js";
+import type { ReviewedKinds } from "./deployment.js";
 import { closeness, folderOf } from "./paths.js";
-import type { Placed } from "./survey.js";
+import type { ScannedObject } from "./scan.js";
 
 /** One environment on one side. */
 export interface Sorted {
@@ -17,38 +16,44 @@ export interface Sorted {
   readonly problems: readonly Problem[];
 }
 
-type Copies = ReadonlyMap<Subject, readonly [Placed, ...Placed[]]>;
+type Copies = ReadonlyMap<Subject, readonly [ScannedObject, ...ScannedObject[]]>;
 
-const pathOf = ({ object }: Placed): string => object.origin.path;
+const pathOf = ({ object }: ScannedObject): string => object.origin.path;
 
-function duplicateProblem(first: Placed, second: Placed): Problem {
+function duplicateProblem(first: ScannedObject, second: ScannedObject): Problem {
   const [one, other] = [first.unit, second.unit];
   const clash =
     one === other || (one.deployer && other.deployer) || folderOf(pathOf(first)) === folderOf(pathOf(second));
-  const deployers =
-    one !== other && one.deployer && other.deployer
-      ? ` ${code(one.deployer.name)} and ${code(other.deployer.name)} both deploy it.`
-      : "";
-  const where = pathOf(first) === pathOf(second) ? "twice" : `in ${code(pathOf(first))} too`;
   return {
     rule: clash ? "defined-twice" : "defined-elsewhere-too",
     subject: second.subject,
     key: "",
-    message: `${code(second.subject)} is defined ${where}.${deployers} ${clash ? "The two" : "If both reach one cluster, they"} overwrite each other.`,
-    fix: clash ? "Remove or rename one." : "Remove one, or name their `environments` in the settings.",
+    cause: {
+      type: "duplicate-object",
+      otherPath: pathOf(first),
+      certain: Boolean(clash),
+      deployers:
+        one !== other && one.deployer && other.deployer
+          ? [one.deployer.name, other.deployer.name]
+          : undefined,
+    },
     at: placeOf(second.object),
   };
 }
 
 /** Of ours, the copy that both sides have comes first, so a new one is rated as an edit of it. Of the others only one counts, so an edited one must. */
-function ordered(own: readonly Placed[], other: readonly Placed[], interest: Interest): Copies {
+function ordered(
+  own: readonly ScannedObject[],
+  other: readonly ScannedObject[],
+  kinds: ReviewedKinds,
+): Copies {
   const copies = groupBy(own, ({ subject }) => subject);
   const repeated = [...copies.values()].filter((group) => group.length > 1);
   const others = repeated.length > 0 ? groupBy(other, ({ subject }) => subject) : undefined;
   for (const group of repeated) {
-    const rank = (copy: Placed): number => {
+    const rank = (copy: ScannedObject): number => {
       const twin = others?.get(copy.subject)?.find((each) => pathOf(each) === pathOf(copy));
-      if (interest.isOurs(copy.object)) return Number(!twin);
+      if (kinds.isOurs(copy.object)) return Number(!twin);
       return Number(twin?.object.body === copy.object.body) * 2 + Number(!copy.unit.deployer);
     };
     group.sort((a, b) => rank(a) - rank(b) || compareText(pathOf(a), pathOf(b)));
@@ -59,11 +64,11 @@ function ordered(own: readonly Placed[], other: readonly Placed[], interest: Int
 /** Which layer reviews each subject that is not, or not only, in the main environment. References take the nearest copy. */
 function layerMembers(
   sides: readonly Copies[],
-  interest: Interest,
+  kinds: ReviewedKinds,
 ): { repeated: Set<Subject>; moved: Set<Subject> }[] {
   const groups = sides
     .flatMap((copies) => [...copies.values()])
-    .filter(([{ object }]) => interest.isOurs(object));
+    .filter(([{ object }]) => kinds.isOurs(object));
   const twins = groups.filter((group) => group.length > 1);
   const repeatedAnywhere = new Set(twins.map(([{ subject }]) => subject));
   const singles =
@@ -90,16 +95,16 @@ function layerMembers(
 }
 
 /** Sorts both sides of one environment alike, so that every copy of a subject is reviewed. */
-export function sortCopies(sides: readonly (readonly Placed[])[], interest: Interest): Sorted[] {
-  if (sides.every((placed) => repeats(placed, ({ subject }) => subject).length === 0))
-    return sides.map((placed) => ({
-      main: placed.map(({ object }) => object),
+export function sortCopies(sides: readonly (readonly ScannedObject[])[], kinds: ReviewedKinds): Sorted[] {
+  if (sides.every((scanned) => repeats(scanned, ({ subject }) => subject).length === 0))
+    return sides.map((scanned) => ({
+      main: scanned.map(({ object }) => object),
       context: [],
       layers: [],
       problems: [],
     }));
-  const all = sides.map((own, index) => ordered(own, sides[1 - index] ?? [], interest));
-  const layers = layerMembers(all, interest);
+  const all = sides.map((own, index) => ordered(own, sides[1 - index] ?? [], kinds));
+  const layers = layerMembers(all, kinds);
   const isMoved = (subject: Subject): boolean => layers.some(({ moved }) => moved.has(subject));
   return all.map((copies) => {
     const firsts = [...copies.values()].map(([first]) => first);
@@ -112,7 +117,7 @@ export function sortCopies(sides: readonly (readonly Placed[])[], interest: Inte
         ),
       ),
       problems: [...copies.values()].flatMap(([first, ...rest]) =>
-        rest.length > 0 && interest.isOurs(first.object)
+        rest.length > 0 && kinds.isOurs(first.object)
           ? rest.map((copy) => duplicateProblem(first, copy))
           : [],
       ),

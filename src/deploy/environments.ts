@@ -1,16 +1,17 @@
+import { groupBy } from "../model/collections.js";
 import type { Problem } from "../model/problem.js";
-import { code } from "../model/prose.js";
-import { gap, type Site } from "./built.js";
-import type { ChartRelease, Environment } from "./deployment.js";
+import { notAnalysed } from "./built.js";
+import type { ChartRelease, Environment, ReviewedKinds } from "./deployment.js";
 import { sortCopies } from "./duplicates.js";
 import { partitionOf, type Partition } from "./partition.js";
 import { resolvePath } from "./paths.js";
-import type { Survey } from "./survey.js";
+import type { Scan, ScannedObject } from "./scan.js";
 import { unreachedLayers } from "./unreached.js";
 import { mergeSources, valuesFile } from "./values.js";
+import type { Workspace } from "./workspace.js";
 
 /** The settings describe an installation once they name its values. */
-export function releaseFromSettings({ layout, settings: { kagent } }: Site): ChartRelease | undefined {
+export function releaseFromSettings({ layout, settings: { kagent } }: Workspace): ChartRelease | undefined {
   const values = kagent.valuesFiles.flatMap((path) => valuesFile(layout, resolvePath("", path)));
   return (
     values[0] && {
@@ -24,33 +25,69 @@ export function releaseFromSettings({ layout, settings: { kagent } }: Site): Cha
 }
 
 function secondRelease({ name, namespace, version, values, versionAt }: ChartRelease): Problem {
-  const message = `Release ${code(name)} is a second installation of the chart in this environment, and only the first is followed.`;
-  return gap(`${name} ${namespace}`, versionAt, message, "Name their `environments` in the settings.", [
+  return notAnalysed(`${name} ${namespace}`, versionAt, { type: "second-release", name }, [
     version,
     mergeSources(values),
   ]);
 }
 
-function environmentsNamed(name: string, surveys: readonly Survey[], partition: Partition): Environment[][] {
-  const belongs = (environment: string | undefined): boolean =>
-    environment === undefined || environment === name;
-  const sides = surveys.map(({ reached }) =>
-    reached.filter(({ unit, object }) => belongs(partition.environmentOf(unit, object.origin.path))),
+/** Each environment's own items and the shared ones, in their order. */
+function byEnvironment<Item>(
+  items: readonly Item[],
+  environmentOf: (item: Item) => string | undefined,
+): (name: string) => readonly Item[] {
+  const groups = groupBy(items.entries(), ([, item]) => environmentOf(item));
+  const shared = groups.get(undefined) ?? [];
+  if (shared.length === items.length) return () => items;
+  return (name) => [...shared, ...(groups.get(name) ?? [])].sort(([a], [b]) => a - b).map(([, item]) => item);
+}
+
+/** One side, by the name of an environment. */
+interface Contents {
+  readonly objects: (name: string) => readonly ScannedObject[];
+  readonly releases: (name: string) => ChartRelease[];
+  readonly problems: (name: string) => Problem[];
+  readonly defaultRelease: ChartRelease | undefined;
+}
+
+function contentsOf({ workspace, units, reached }: Scan, partition: Partition): Contents {
+  const names = new Set<string | undefined>(partition.names);
+  const live = units.filter(
+    ({ leftOutBy, releases, problems }) => !leftOutBy && releases.length + problems.length > 0,
   );
-  const sorted = surveys[0] ? sortCopies(sides, surveys[0].site.interest) : [];
-  return surveys.map(({ site, units }, side) => {
+  const releases = byEnvironment(
+    live.flatMap((unit) => unit.releases.map((release) => ({ unit, release }))),
+    ({ unit, release }) => partition.environmentOf(unit, release.versionAt.path),
+  );
+  const problems = byEnvironment(
+    live.flatMap((unit) => unit.problems.map((problem) => ({ unit, problem }))),
+    ({ unit, problem }) => {
+      const name = partition.environmentOf(unit, problem.at.path);
+      // A source that could not be built may be all that its environment has, and must still be told.
+      return names.has(name) ? name : undefined;
+    },
+  );
+  return {
+    objects: byEnvironment(reached, ({ unit, object }) => partition.environmentOf(unit, object.origin.path)),
+    releases: (name) => releases(name).map(({ release }) => release),
+    problems: (name) => problems(name).map(({ problem }) => problem),
+    defaultRelease: releaseFromSettings(workspace),
+  };
+}
+
+function environmentsNamed(
+  name: string,
+  sides: readonly Contents[],
+  partition: Partition,
+  kinds: ReviewedKinds,
+): Environment[][] {
+  const sorted = sortCopies(
+    sides.map(({ objects }) => objects(name)),
+    kinds,
+  );
+  return sides.map((contents, side) => {
     const { main = [], context = [], layers = [], problems = [] } = sorted[side] ?? {};
-    const live = units.filter(({ leftOutBy }) => !leftOutBy);
-    const [found, ...more] = live.flatMap((unit) =>
-      unit.releases.filter(({ versionAt }) => belongs(partition.environmentOf(unit, versionAt.path))),
-    );
-    const release = found ?? releaseFromSettings(site);
-    // A source that could not be built may be all that its environment has, and must still be told.
-    const concerns = (environment: string | undefined): boolean =>
-      belongs(environment) || !partition.names.includes(environment ?? "");
-    const gaps = live.flatMap((unit) =>
-      unit.problems.filter(({ at }) => concerns(partition.environmentOf(unit, at.path))),
-    );
+    const [release = contents.defaultRelease, ...more] = contents.releases(name);
     const createdAt = side === 1 ? partition.created.get(name) : undefined;
     return [
       {
@@ -60,7 +97,7 @@ function environmentsNamed(name: string, surveys: readonly Survey[], partition: 
         context,
         release,
         createdAt,
-        problems: [...problems, ...gaps, ...more.map(secondRelease)],
+        problems: [...problems, ...contents.problems(name), ...more.map(secondRelease)],
       },
       ...layers.map((objects, index) => ({
         id: `${name} ${index + 1}`,
@@ -77,14 +114,15 @@ function environmentsNamed(name: string, surveys: readonly Survey[], partition: 
 
 /** For each side, the same environments and layers in the same order. */
 export function environmentsOf(
-  surveys: readonly Survey[],
-  site: Site,
+  scans: readonly Scan[],
+  workspace: Workspace,
 ): { bySide: Environment[][]; partition: Partition } {
-  const partition = partitionOf(surveys, site.settings);
-  const named = partition.names.map((name) => environmentsNamed(name, surveys, partition));
-  const deployed = surveys.map((_survey, side) => named.flatMap((sides) => sides[side] ?? []));
+  const partition = partitionOf(scans, workspace.settings);
+  const contents = scans.map((scan) => contentsOf(scan, partition));
+  const named = partition.names.map((name) => environmentsNamed(name, contents, partition, workspace.kinds));
+  const deployed = scans.map((_scan, side) => named.flatMap((sides) => sides[side] ?? []));
   const unreached = unreachedLayers(
-    surveys,
+    scans,
     deployed.map((environments) => environments.filter(({ isLayer }) => !isLayer)),
   );
   return {

@@ -1,16 +1,15 @@
 import { placeOf, type Manifest } from "../manifests/manifest.js";
 import { lazy } from "../model/collections.js";
 import { enforceLimit } from "../model/limits.js";
-import { code, codeList } from "../model/prose.js";
 import { applicationsOf } from "./argo/application-set.js";
 import { applicationSources } from "./argo/application.js";
-import { gap } from "./built.js";
+import type { Builder } from "./builder.js";
+import { notAnalysed } from "./built.js";
 import { isDeployer, pathsOf, repositoriesOf } from "./deployers.js";
 import { helmRelease } from "./flux/helm-release.js";
 import { fluxKustomization } from "./flux/kustomization.js";
-import type { Answerer } from "./flux/lookup.js";
+import type { ObjectFinder } from "./flux/lookup.js";
 import { clusterFolderOf, resolvePath } from "./paths.js";
-import type { Builder } from "./relevance.js";
 import type { Lookup, Scope, Source, Unit } from "./unit.js";
 
 function sourcesOf(scope: Scope, deployer: Manifest): { by: Manifest; source: Source }[] {
@@ -19,25 +18,23 @@ function sourcesOf(scope: Scope, deployer: Manifest): { by: Manifest; source: So
   if (deployer.kind === "HelmRelease") return [helmRelease(scope, deployer)].map(by(deployer));
   if (deployer.kind !== "ApplicationSet") return [fluxKustomization(scope, deployer)].map(by(deployer));
   const { applications, unfollowed } = applicationsOf(scope.builder.layout, deployer);
-  const message = `ApplicationSet ${code(deployer.name)} uses ${codeList(unfollowed)}, which we do not follow, so where it deploys is a guess.`;
-  const problem = gap(
+  const problem = notAnalysed(
     `${deployer.name} generators`,
     placeOf(deployer, ["spec", "generators"]),
-    message,
-    "Name its `environments` in the settings.",
+    { type: "generators-not-followed", name: deployer.name, parts: unfollowed },
     deployer.body.spec,
   );
   return applications
     .flatMap((application) => applicationSources(scope, application).map(by(application)))
     .map((each) =>
-      unfollowed.length > 0 && each.source.objects.some(scope.builder.interest.isOurs)
+      unfollowed.length > 0 && each.source.objects.some(scope.builder.kinds.isOurs)
         ? { ...each, source: { ...each.source, problems: [...each.source.problems, problem] } }
         : each,
     );
 }
 
 /** Gives what the Flux and Argo CD objects in a unit deploy, and what those in that deploy in turn. */
-export function expander(builder: Builder, answer: Answerer): (root: Unit) => Unit[] {
+export function expander(builder: Builder, findObject: ObjectFinder): (root: Unit) => Unit[] {
   const { layout } = builder;
   const written = lazy(() => layout.allManifests());
   const ownRepositories = lazy(
@@ -74,7 +71,7 @@ export function expander(builder: Builder, answer: Answerer): (root: Unit) => Un
         const find: Scope["find"] = (kind, namespace, name) => {
           const query = { kind, namespace, name, cluster, home: root.home };
           const above = seen.get(`${kind}/${namespace}/${name}`);
-          const found = above ?? answer(query);
+          const found = above ?? findObject(query);
           lookups.push({ ...query, found, isCertain: above !== undefined });
           return found;
         };

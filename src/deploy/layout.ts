@@ -24,6 +24,8 @@ export interface Layout {
   readonly kustomizeFolders: readonly string[];
   /** All files that have been parsed. */
   readonly parsed: ReadonlyMap<string, ParsedFile>;
+  /** Flux's `.sourceignore` files. */
+  sourceIgnoreFiles(): readonly string[];
   isFile(path: string): boolean;
   isFolder(path: string): boolean;
   folders(): Iterable<string>;
@@ -100,6 +102,7 @@ export function layoutOf(
       ),
     ],
     parsed,
+    sourceIgnoreFiles: lazy(() => [...tree.entries.keys()].filter((path) => path.endsWith(".sourceignore"))),
     isFile,
     isFolder: (path) => folders().has(path),
     folders: () => folders().keys(),

@@ -1,20 +1,21 @@
 import { placeOf } from "../manifests/manifest.js";
-import { lazy, uniqueBy } from "../model/collections.js";
+import { groupBy, lazy, uniqueBy } from "../model/collections.js";
 import { fingerprint } from "../model/hash.js";
 import { fileLine, type Problem } from "../model/problem.js";
-import { code } from "../model/prose.js";
 import { textAt } from "../model/values.js";
-import { gap, type Site } from "./built.js";
-import type { Survey } from "./survey.js";
+import { notAnalysed } from "./built.js";
+import { deployerName } from "./deployers.js";
+import type { Scan } from "./scan.js";
 import type { Unit } from "./unit.js";
+import type { Workspace } from "./workspace.js";
 
 // Leaving our view is never a narrowing. These compare the two sides to tell that from a deletion.
 
-function concernsUs({ interest }: Site, { objects, releases }: Unit): boolean {
-  return releases.length > 0 || objects.some(interest.isOurs);
+function concernsUs({ kinds }: Workspace, { objects, releases }: Unit): boolean {
+  return releases.length > 0 || objects.some(kinds.isOurs);
 }
 
-function repinned(site: Site, before: Unit, after: Unit): Problem[] {
+function repinned(workspace: Workspace, before: Unit, after: Unit): Problem[] {
   const { deployer, pinAt } = after;
   if (!deployer || !pinAt) return [];
   const leftForGood = before.path !== undefined && after.path === undefined;
@@ -22,12 +23,18 @@ function repinned(site: Site, before: Unit, after: Unit): Problem[] {
   const moved = leftForGood
     ? fingerprint(before.deployer?.body.spec) !== fingerprint(deployer.body.spec)
     : fingerprint(before.pin) !== fingerprint(after.pin);
-  if (!moved || !(concernsUs(site, before) || concernsUs(site, after))) return [];
-  const message = `${deployer.kind} ${code(deployer.name)} deploys agents, and its source, or a value that we cannot read, changes. What it then deploys is unknown.`;
-  return [gap(`${deployer.name} source`, pinAt, message, "Check what the new source holds.", after.pin)];
+  if (!moved || !(concernsUs(workspace, before) || concernsUs(workspace, after))) return [];
+  return [
+    notAnalysed(
+      `${deployer.name} source`,
+      pinAt,
+      { type: "source-changed", deployer: deployerName(deployer) },
+      after.pin,
+    ),
+  ];
 }
 
-function unreadablePaths({ layout: { parsed, tree } }: Site): Set<string> {
+function unreadablePaths({ layout: { parsed, tree } }: Workspace): Set<string> {
   const paths = new Set<string>();
   parsed.forEach(({ problems }, path) => problems.length > 0 && paths.add(path));
   tree.entries.forEach(({ type }, path) => type !== "file" && paths.add(path));
@@ -35,13 +42,13 @@ function unreadablePaths({ layout: { parsed, tree } }: Site): Set<string> {
 }
 
 /** The head's units, with the base's objects kept wherever the head cannot be read or built. */
-export function keepInView(before: readonly Unit[], site: Site, after: readonly Unit[]): Unit[] {
-  const { interest, layout } = site;
+export function keepInView(before: readonly Unit[], workspace: Workspace, after: readonly Unit[]): Unit[] {
+  const { kinds, layout } = workspace;
   const earlier = lazy(() => new Map(before.map((unit) => [unit.id, unit])));
   const kept = after.map((unit): Unit => {
     const old = unit.deployer || unit.failed.length > 0 ? earlier().get(unit.id) : undefined;
     if (!old) return unit;
-    const problems = [...unit.problems, ...repinned(site, old, unit)];
+    const problems = [...unit.problems, ...repinned(workspace, old, unit)];
     if (problems.length > unit.problems.length && unit.path === undefined && unit.releases.length === 0)
       return { ...old, problems };
     const failed = new Set(old.failed.length > 0 ? [] : unit.failed);
@@ -52,7 +59,7 @@ export function keepInView(before: readonly Unit[], site: Site, after: readonly 
     ];
     return { ...unit, problems, objects };
   });
-  const unreadable = unreadablePaths(site);
+  const unreadable = unreadablePaths(workspace);
   const isUnreadable = (path: string): boolean => unreadable.has(path);
   const unbuilt = new Set(kept.flatMap(({ failed }) => failed));
   const harmed = before.filter(
@@ -68,10 +75,11 @@ export function keepInView(before: readonly Unit[], site: Site, after: readonly 
       .filter(({ leftOutBy }) => !leftOutBy)
       .flatMap((unit) => unit.objects.map((object) => identity(object, unit))),
   );
+  const keptIds = new Set(kept.map(({ id }) => id));
   const restored = harmed.map((unit): Unit => {
     const objects = unit.objects.filter(
       (object) =>
-        interest.matters(object) &&
+        kinds.matters(object) &&
         layout.tree.entries.has(object.origin.path) &&
         !present.has(identity(object, unit)),
     );
@@ -80,60 +88,53 @@ export function keepInView(before: readonly Unit[], site: Site, after: readonly 
       objects,
       problems: [],
       templates: [],
-      releases: kept.some(({ id }) => id === unit.id) ? [] : unit.releases,
+      releases: keptIds.has(unit.id) ? [] : unit.releases,
     };
   });
   return [...kept, ...restored];
 }
 
 /** With these values it renders nothing, which is not the same as no change. */
-export function silentTemplates(base: Site, { site, units }: Survey): Problem[] {
+export function emptyTemplateProblems(base: Workspace, { workspace, units }: Scan): Problem[] {
   const templates = new Set(units.flatMap((unit) => unit.templates));
   if (templates.size === 0) return [];
   const rendered = new Set(
-    units.flatMap(({ objects }) => objects.filter(site.interest.isOurs).map(({ origin }) => origin.path)),
+    units.flatMap(({ objects }) => objects.filter(workspace.kinds.isOurs).map(({ origin }) => origin.path)),
   );
-  const idIn = ({ layout }: Site, path: string): string | undefined => layout.tree.entries.get(path)?.id;
+  const idIn = ({ layout }: Workspace, path: string): string | undefined => layout.tree.entries.get(path)?.id;
   return [...templates]
-    .filter((path) => !rendered.has(path) && idIn(base, path) !== idIn(site, path))
+    .filter((path) => !rendered.has(path) && idIn(base, path) !== idIn(workspace, path))
     .map((path) =>
-      gap(
-        path,
-        fileLine(path),
-        `${code(path)} changes, and renders no kagent object with the values that we know.`,
-        "Name the values that turn it on under `charts` in the settings.",
-        idIn(site, path),
-      ),
+      notAnalysed(path, fileLine(path), { type: "template-renders-nothing" }, idIn(workspace, path)),
     );
 }
 
 /** Deleting from git does not always delete from the cluster. */
-export function stayingLive(base: Survey, head: Survey): Problem[] {
+export function notPrunedProblems(base: Scan, head: Scan): Problem[] {
   const present = lazy(
     () => new Set(head.reached.map(({ subject, unit }) => `${unit.cluster ?? ""} ${subject}`)),
   );
+  const units = lazy(() => groupBy(head.units, ({ id }) => id));
   const gone = base.reached.filter(
     ({ object, subject, unit }) =>
       unit.deployer &&
-      base.site.interest.isOurs(object) &&
+      base.workspace.kinds.isOurs(object) &&
       !present().has(`${unit.cluster ?? ""} ${subject}`),
   );
   return uniqueBy(gone, ({ subject }) => subject).flatMap(({ object, subject, unit }): Problem[] => {
-    const now = head.units.find(({ id }) => id === unit.id);
+    const now = units().get(unit.id)?.[0];
     const marks = (key: string): string =>
       textAt(object.body, "metadata", "annotations", key) + textAt(object.body, "metadata", "labels", key);
     const exempt =
       marks("kustomize.toolkit.fluxcd.io/prune").includes("disabled") ||
       marks("argocd.argoproj.io/sync-options").includes("Prune=false");
-    if (!exempt && (now ? now.prunes : unit.cascades)) return [];
-    const message = `${code(object.name)} leaves git, but ${unit.deployer?.kind ?? ""} ${code(unit.deployer?.name ?? "")} will not prune it, so it stays live with all that it can do.`;
+    if (!unit.deployer || (!exempt && (now ? now.prunes : unit.cascades))) return [];
     return [
       {
         rule: "stays-live",
         subject,
         key: "",
-        message,
-        fix: "Delete it from the cluster by hand, or turn pruning on.",
+        cause: { type: "not-pruned", name: object.name, deployer: deployerName(unit.deployer) },
         at: { ...placeOf(object), side: "base" },
       },
     ];

@@ -1,11 +1,11 @@
 import { basename } from "node:path/posix";
 import { placeOf } from "../manifests/manifest.js";
-import { groupBy, memoize, repeats, unique } from "../model/collections.js";
+import { groupBy, lazy, memoize, repeats, unique, uniqueBy } from "../model/collections.js";
 import type { Place } from "../model/problem.js";
-import { pathMatcher } from "../settings/patterns.js";
+import { pathIndex } from "../settings/patterns.js";
 import type { Settings } from "../settings/settings.js";
-import { closeness, foldersAbove } from "./paths.js";
-import type { Survey } from "./survey.js";
+import { foldersAbove } from "./paths.js";
+import type { Scan } from "./scan.js";
 import type { Unit } from "./unit.js";
 
 const DEFAULT_ENVIRONMENT = "default";
@@ -27,10 +27,10 @@ interface Member {
   readonly at: () => Place;
 }
 
-function membersOf({ site, reached, units }: Survey): Member[] {
+function membersOf({ workspace, reached, units }: Scan): Member[] {
   return [
     ...reached
-      .filter(({ object }) => site.interest.isOurs(object))
+      .filter(({ object }) => workspace.kinds.isOurs(object))
       .map(({ subject, unit, object }) => ({
         subject,
         unit,
@@ -50,41 +50,39 @@ function membersOf({ site, reached, units }: Survey): Member[] {
   ];
 }
 
-/** `overlays/dev` and `overlays/prod`, or the `dev` and `prod` of `dev/agents` and `prod/agents`. */
-function siblingFolder(home: string, other: string): string | undefined {
-  const [own, others] = [home.split("/"), other.split("/")];
-  const shared = closeness(home, other);
-  const alike =
-    home !== "" &&
-    other !== "" &&
-    shared < own.length &&
-    own.slice(shared + 1).join() === others.slice(shared + 1).join() &&
-    own.length === others.length;
-  return alike ? own.slice(0, shared + 1).join("/") : undefined;
+/** Each folder on the way to `home`, with the path that its siblings share: `*` stands in its place. */
+function siblingPatterns(home: string): { folder: string; pattern: string }[] {
+  const segments = home === "" ? [] : home.split("/");
+  return segments.map((_segment, index) => ({
+    folder: segments.slice(0, index + 1).join("/"),
+    pattern: segments.with(index, "*").join("/"),
+  }));
 }
 
+/** `overlays/dev` and `overlays/prod`, or the `dev` and `prod` of `dev/agents` and `prod/agents`. */
 function inferredFolders(members: readonly Member[]): Map<string, Place> {
   const folders = new Map<string, Place>();
   const twins = repeats(members, ({ subject }) => subject);
   for (const [group] of groupBy(twins, (each) => each.map(({ unit }) => unit.home).join("\0")).values()) {
-    for (const { unit, at } of group) {
-      for (const other of group) {
-        const folder = siblingFolder(unit.home, other.unit.home);
-        if (folder !== undefined) folders.set(folder, at());
-      }
-    }
+    const candidates = group.flatMap(({ unit, at }) =>
+      siblingPatterns(unit.home).map((each) => ({ ...each, at })),
+    );
+    const distinct = groupBy(
+      uniqueBy(candidates, ({ folder, pattern }) => `${folder}\0${pattern}`),
+      ({ pattern }) => pattern,
+    );
+    for (const { folder, pattern, at } of candidates)
+      if ((distinct.get(pattern)?.length ?? 0) > 1) folders.set(folder, at());
   }
   return folders;
 }
 
 /** `sides` are the base, if there is one, and the head. */
-export function partitionOf(sides: readonly Survey[], settings: Settings): Partition {
-  const named = Object.entries(settings.environments).map(([name, { paths }]) => ({
-    name,
-    matches: memoize(pathMatcher(paths)),
-  }));
+export function partitionOf(sides: readonly Scan[], settings: Settings): Partition {
+  const named = Object.entries(settings.environments);
+  const namedAt = memoize(pathIndex(named, ([, { paths }]) => paths));
   const namedIn = (paths: readonly (string | undefined)[]): string | undefined =>
-    paths.flatMap((path) => named.find(({ matches }) => path && matches(path))?.name ?? [])[0];
+    paths.flatMap((path) => (path ? namedAt(path) : []))[0]?.[0];
   const stated = (unit: Unit, path: string): string | undefined =>
     (named.length > 0 ? namedIn([unit.home, unit.path, unit.deployer?.origin.path, path]) : undefined) ??
     unit.cluster;
@@ -111,10 +109,10 @@ export function partitionOf(sides: readonly Survey[], settings: Settings): Parti
     .filter((name) => name !== undefined)
     .sort();
   const [before, after] = folders;
-  const existed = (folder: string): boolean =>
-    [...(before?.keys() ?? [])].some((each) => basename(each) === basename(folder));
-  const occupied = (folder: string): boolean =>
-    members[0]?.some(({ unit }) => inferred(unit.home) === basename(folder)) ?? false;
+  const earlier = new Set([...(before?.keys() ?? [])].map((folder) => basename(folder)));
+  const inUse = lazy(() => new Set(members[0]?.map(({ unit }) => inferred(unit.home))));
+  const existed = (folder: string): boolean => earlier.has(basename(folder));
+  const occupied = (folder: string): boolean => inUse().has(basename(folder));
   const fresh = [...(after ?? [])].filter(([folder]) => !existed(folder));
   const created = fresh.some(([folder]) => !occupied(folder))
     ? fresh.filter(([folder]) => !occupied(folder))

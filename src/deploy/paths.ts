@@ -40,11 +40,16 @@ export function closeness(a: string, b: string): number {
   return differs < 0 ? first.length : differs;
 }
 
-/** The first of those nearest to `path`. */
-export function nearestTo<Item>(
-  path: string,
+/** Finds the first of the items that lie nearest to a path. */
+export function nearestFinder<Item>(
   items: readonly Item[],
   pathOf: (item: Item) => string,
-): Item | undefined {
-  return items.toSorted((a, b) => closeness(pathOf(b), path) - closeness(pathOf(a), path))[0];
+): (path: string) => Item | undefined {
+  const byFolder = new Map(
+    items.toReversed().flatMap((item) => foldersAbove(pathOf(item)).map((folder) => [folder, item] as const)),
+  );
+  return (path) =>
+    foldersAbove(path)
+      .map((folder) => byFolder.get(folder))
+      .find((item) => item !== undefined);
 }

@@ -2,36 +2,18 @@ import { spawnSync } from "node:child_process";
 import { accessSync, constants, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { parseYaml } from "../manifests/parse.js";
+import type { BuildFailure } from "../model/causes/deploy.js";
 import { fingerprint } from "../model/hash.js";
-import { enforceLimit, LIMITS, pastLimit } from "../model/limits.js";
+import { enforceLimit, LIMITS } from "../model/limits.js";
 import type { Place, Problem } from "../model/problem.js";
-import { code, type Prose } from "../model/prose.js";
 import { valueAt } from "../model/values.js";
 import { makeScratch } from "../tree/scratch.js";
-import { decode, type Entry } from "../tree/tree.js";
-import { gap, type Site } from "./built.js";
-import type { Rendered } from "./cache.js";
+import { decode } from "../tree/tree.js";
+import { notAnalysed } from "./built.js";
 import type { Layout } from "./layout.js";
+import type { Job, Rendered, Workspace } from "./workspace.js";
 
 // kustomize and helm read untrusted input. They get a scratch copy with no links, no environment and no PATH.
-
-export interface Job {
-  readonly program: "kustomize" | "helm";
-  /** Paths are relative to the scratch folder. */
-  readonly args: readonly string[];
-  /** Files of the tree, by their path in the scratch folder. */
-  readonly copied: ReadonlyMap<string, Entry>;
-  /** Text of our own. It is written last, so no copied file can take its place. */
-  readonly written: ReadonlyMap<string, string>;
-  /** Tells apart runs of the same input. */
-  readonly attempt?: number;
-}
-
-export interface Failure {
-  readonly cause: Prose;
-  readonly fix: Prose;
-  readonly pastLimit?: boolean;
-}
 
 export function findProgram(name: string): string | undefined {
   const candidates = (process.env.PATH ?? "")
@@ -48,7 +30,7 @@ export function findProgram(name: string): string | undefined {
   });
 }
 
-function fill(scratch: string, { layout }: Site, { copied, written }: Job): void {
+function fill(scratch: string, { layout }: Workspace, { copied, written }: Job): void {
   const entries = [...copied.values()];
   enforceLimit(
     "manifest total",
@@ -70,7 +52,7 @@ function fill(scratch: string, { layout }: Site, { copied, written }: Job): void
 
 /** Both programs quote their input in errors, and it may hold a Secret. */
 function complaint(stderr: string, scratch: string): string {
-  const line = /^Error: (.*)/m.exec(stderr)?.[1] ?? "it stopped with no message";
+  const line = /^Error: (.*)/m.exec(stderr)?.[1] ?? "";
   return line.replaceAll(`${scratch}/`, "").replace(/(\{"|map\[|\\n|\[patch: |`).*/, "…");
 }
 
@@ -87,7 +69,7 @@ function parseOutput(output: string): Rendered {
   };
 }
 
-function execute(path: string, scratch: string, { program, args }: Job): string | Failure {
+function execute(path: string, scratch: string, { program, args }: Job): string | BuildFailure {
   // Where util-linux is installed, memory is capped too. Otherwise the time limit bounds it.
   const prlimit = findProgram("prlimit");
   const [command, ...rest] = [
@@ -112,27 +94,20 @@ function execute(path: string, scratch: string, { program, args }: Job): string 
         : starved
           ? "build memory"
           : undefined;
-  if (limit) return { cause: pastLimit(limit, "it").slice(0, -1), fix: "Make it smaller.", pastLimit: true };
+  if (limit) return { reason: "past-limit", limit };
   if (error) throw error;
   return status === 0
     ? decode(stdout)
-    : {
-        cause: `${program} says ${code(complaint(decode(stderr), scratch))}`,
-        fix: `Run ${code(program)} on it, and mend what it reports.`,
-      };
+    : { reason: "refused", program, error: complaint(decode(stderr), scratch) };
 }
 
 /** A failure may pass, so it is remembered only for as long as its tree is being looked at. */
-const failures = new WeakMap<Layout, Map<string, Failure>>();
+const failures = new WeakMap<Layout, Map<string, BuildFailure>>();
 
 /** Runs a program, or remembers what it gave for the same input. */
-export function runProgram(site: Site, job: Job): Rendered | Failure {
+export function runProgram(workspace: Workspace, job: Job): Rendered | BuildFailure {
   const path = findProgram(job.program);
-  if (!path)
-    return {
-      cause: `${code(job.program)} is not installed`,
-      fix: `Put ${code(job.program)} on the PATH where this review runs.`,
-    };
+  if (!path) return { reason: "not-installed", program: job.program };
   const key = fingerprint([
     path,
     job.args,
@@ -140,52 +115,43 @@ export function runProgram(site: Site, job: Job): Rendered | Failure {
     [...job.copied].map(([name, { id }]) => [name, id]),
     [...job.written],
   ]);
-  if (site.rehearsal) {
-    site.rehearsal.skip(site.layout, key, job);
-    return { cause: "it was not tried", fix: "" };
+  if (workspace.dryRun) {
+    workspace.dryRun.skip(workspace.layout, key, job);
+    return { reason: "dry-run" };
   }
-  const known = site.cache.rendered.get(key);
+  const known = workspace.cache.rendered.get(key);
   if (known) return known;
-  const failed = failures.get(site.layout) ?? new Map<string, Failure>();
-  failures.set(site.layout, failed);
-  const result = failed.get(key) ?? runAnew(site, job, path, key);
-  if ("cause" in result) failed.set(key, result);
+  const failed = failures.get(workspace.layout) ?? new Map<string, BuildFailure>();
+  failures.set(workspace.layout, failed);
+  const result = failed.get(key) ?? runAnew(workspace, job, path, key);
+  if ("reason" in result) failed.set(key, result);
   return result;
 }
 
-function runAnew(site: Site, job: Job, path: string, key: string): Rendered | Failure {
+function runAnew(workspace: Workspace, job: Job, path: string, key: string): Rendered | BuildFailure {
   const scratch = makeScratch();
   try {
-    fill(scratch, site, job);
+    fill(scratch, workspace, job);
     const output = execute(path, scratch, job);
     if (typeof output !== "string") return output;
     const rendered = parseOutput(output);
-    const [fault] = rendered.problems;
-    if (fault)
-      return {
-        cause: `its output cannot be read: ${fault.cause}`,
-        fix: "Mend the YAML that it makes.",
-        pastLimit: fault.pastLimit,
-      };
-    site.cache.rendered.set(key, rendered, { size: output.length + 100 });
+    const [problem] = rendered.problems;
+    if (problem) return { reason: "unreadable-output", error: problem.cause, pastLimit: problem.pastLimit };
+    workspace.cache.rendered.set(key, rendered, { size: output.length + 100 });
     return rendered;
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 
-export function failureProblem(
-  source: string,
-  at: Place,
-  { cause, fix, pastLimit: tooLarge }: Failure,
-  revision: unknown,
-): Problem {
-  const problem = gap(
+export function failureProblem(source: string, at: Place, failure: BuildFailure, revision: unknown): Problem {
+  const problem = notAnalysed(
     `${source || "."} build`,
     at,
-    `${code(source || ".")} could not be built: ${cause}.`,
-    fix,
+    { type: "build-failed", folder: source, failure },
     revision,
   );
+  const tooLarge =
+    failure.reason === "past-limit" || (failure.reason === "unreadable-output" && failure.pastLimit);
   return tooLarge ? { ...problem, rule: "yaml", key: `${problem.key} ${problem.revision ?? ""}` } : problem;
 }

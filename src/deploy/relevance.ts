@@ -1,36 +1,14 @@
 import type { Manifest } from "../manifests/manifest.js";
 import { lazy, memoize } from "../model/collections.js";
 import { isRecord, textAt } from "../model/values.js";
-import type { Built, Site } from "./built.js";
+import { keyOf, type Builder, type Named } from "./builder.js";
 import { chartNamesOf, isDeployer, pathsOf } from "./deployers.js";
 import { buildKustomization } from "./kustomize/build.js";
-import { follower, type Followed, type Follower } from "./kustomize/follow.js";
+import { follower, type Followed } from "./kustomize/follow.js";
 import type { Kustomization } from "./kustomize/kustomization.js";
-
-export type Named = Pick<Manifest, "kind" | "name">;
-
-export function keyOf({ kind, name }: Named): string {
-  return `${kind}/${name}`;
-}
-
-/** Builds sources, and knows which can affect objects of ours: only those are worth a program, or a word. */
-export interface Builder extends Site, Follower {
-  build(followed: Followed): Built;
-  hasOurs(): boolean;
-  holdsOurs(path: string): boolean;
-  /** Whether text has the name of an object of ours. */
-  namesOurs(text: string): boolean;
-  /** Ours, or what ours depend on, or what deploys either. */
-  bears(object: Manifest): boolean;
-  yieldsOurs(followed: Followed): boolean;
-  /** Whether its own patches and generators speak of ours. */
-  mentionsOurs(kustomization: Kustomization): boolean;
-  canAffectOurs(followed: Followed): boolean;
-  /** Whether a source that `mayMake` some objects is to be built, for one that Flux reads on the way to ours. */
-  isWanted(mayMake: (object: Named) => boolean): boolean;
-  /** Whether it left unbuilt something that may make one of these. */
-  passedOver(objects: readonly Named[]): boolean;
-}
+import { isKustomizationFile } from "./layout.js";
+import { folderOf } from "./paths.js";
+import type { Workspace } from "./workspace.js";
 
 const NAME = /[a-z\d][a-z\d-]*/g;
 /** Longer text is a prompt or a description, and no reference. */
@@ -59,12 +37,12 @@ function mayMake({ objects, kustomizations }: Followed, { kind, name }: Named): 
 }
 
 /** `wanted` are the objects that Flux reads on the way to ours. */
-export function builderOf(site: Site, wanted: readonly Named[]): Builder {
-  const { layout, interest, settings } = site;
+export function builderOf(workspace: Workspace, wanted: readonly Named[]): Builder {
+  const { layout, kinds, settings } = workspace;
   const wantedKeys = new Set(wanted.map(keyOf));
   const following = follower(layout);
   const written = lazy(() => layout.allManifests());
-  const ours = lazy(() => written().filter(interest.isOurs));
+  const ours = lazy(() => written().filter(kinds.isOurs));
   const ourTemplates = lazy(() => {
     const paths = layout.charts
       .flatMap((chart) => layout.under(chart).map(({ path }) => path))
@@ -73,10 +51,10 @@ export function builderOf(site: Site, wanted: readonly Named[]): Builder {
     return new Map(
       paths
         .map((path, index) => [path, texts[index] ?? ""] as const)
-        .filter(([, text]) => interest.mayHoldOurs(text)),
+        .filter(([, text]) => kinds.mayHoldOurs(text)),
     );
   });
-  const names = lazy(() => new Set([interest.chartName, ...ours().map(({ name }) => name)]));
+  const names = lazy(() => new Set([kinds.chartName, ...ours().map(({ name }) => name)]));
   const words = lazy(() => {
     const all = new Set([
       settings.kagent.namespace,
@@ -86,12 +64,13 @@ export function builderOf(site: Site, wanted: readonly Named[]): Builder {
     return all;
   });
   const installsChart = (object: Manifest): boolean =>
-    isDeployer(object) && chartNamesOf(object).includes(interest.chartName);
+    isDeployer(object) && chartNamesOf(object).includes(kinds.chartName);
   const holdsOurs = (path: string): boolean =>
-    ourTemplates().has(path) || (layout.parsed.has(path) && layout.manifests(path).some(interest.isOurs));
+    ourTemplates().has(path) || (layout.parsed.has(path) && layout.manifests(path).some(kinds.isOurs));
   const hasOurs = lazy(() => ours().length > 0 || ourTemplates().size > 0 || written().some(installsChart));
   const namesOurs = (text: string): boolean => (text.match(NAME) ?? []).some((word) => names().has(word));
 
+  const kustomizeFolders = new Set(layout.kustomizeFolders);
   const visiting = new Set<string>();
   const leadsToOurs = memoize((folder: string): boolean => {
     if (visiting.has(folder)) return false;
@@ -100,7 +79,10 @@ export function builderOf(site: Site, wanted: readonly Named[]): Builder {
     const files = top ? following.follow(top).files : layout.under(folder).map(({ path }) => path);
     const nested = top
       ? []
-      : layout.kustomizeFolders.filter((each) => each.startsWith(folder ? `${folder}/` : ""));
+      : files
+          .filter(isKustomizationFile)
+          .map(folderOf)
+          .filter((each) => kustomizeFolders.has(each));
     const found =
       files.some(
         (path) => holdsOurs(path) || (layout.parsed.has(path) && layout.manifests(path).some(deploysOurs)),
@@ -111,21 +93,21 @@ export function builderOf(site: Site, wanted: readonly Named[]): Builder {
   const deploysOurs = (object: Manifest): boolean =>
     isDeployer(object) && (installsChart(object) || pathsOf(object).some(leadsToOurs));
   const bears = (object: Manifest): boolean =>
-    interest.isOurs(object) ||
+    kinds.isOurs(object) ||
     deploysOurs(object) ||
     wantedKeys.has(keyOf(object)) ||
-    (interest.matters(object) && hasOurs() && interest.bearsOn(object, words()));
+    (kinds.matters(object) && hasOurs() && kinds.bearsOn(object, words()));
   const transformText = memoize(({ fields, inputs }: Kustomization) =>
     [JSON.stringify({ ...fields, resources: undefined }), ...layout.texts(inputs)].join("\n"),
   );
   const mentionsOurs = (kustomization: Kustomization): boolean =>
     [...(kustomization.fields.patches ?? []), ...(kustomization.fields.patchesJson6902 ?? [])].some(
-      ({ target }) => interest.ourKinds.includes(textAt(target, "kind")),
-    ) || interest.mayHoldOurs(transformText(kustomization));
+      ({ target }) => kinds.ourKinds.includes(textAt(target, "kind")),
+    ) || kinds.mayHoldOurs(transformText(kustomization));
   const yieldsOurs = ({ objects, kustomizations }: Followed): boolean =>
-    objects.some((object) => interest.isOurs(object) || installsChart(object)) ||
+    objects.some((object) => kinds.isOurs(object) || installsChart(object)) ||
     kustomizations.some(({ helmCharts }) =>
-      helmCharts.some(({ entry }) => isRecord(entry) && entry.name === interest.chartName),
+      helmCharts.some(({ entry }) => isRecord(entry) && entry.name === kinds.chartName),
     );
 
   const unbuilt: ((object: Named) => boolean)[] = [];
@@ -143,7 +125,7 @@ export function builderOf(site: Site, wanted: readonly Named[]): Builder {
       ...(fields.secretGenerator ?? []),
     ]);
     // A patch can make a binding name one of ours, or send a Flux or Argo CD object to our folder.
-    const patchable = objects.some((object) => interest.matters(object) || isDeployer(object));
+    const patchable = objects.some((object) => kinds.matters(object) || isDeployer(object));
     return (
       generated.some(({ name }) => words().has(name)) ||
       kustomizations.some(
@@ -156,7 +138,7 @@ export function builderOf(site: Site, wanted: readonly Named[]): Builder {
   }
 
   const builder: Builder = {
-    ...site,
+    ...workspace,
     ...following,
     build: memoize((followed) => buildKustomization(builder, followed)),
     hasOurs,

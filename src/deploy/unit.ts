@@ -1,7 +1,7 @@
 import type { Manifest } from "../manifests/manifest.js";
 import type { Place } from "../model/problem.js";
+import type { Builder } from "./builder.js";
 import type { Built } from "./built.js";
-import type { Builder } from "./relevance.js";
 
 /** What one Flux or Argo CD source yields. */
 export interface Source extends Built {

@@ -2,34 +2,35 @@ import { hasManifestExtension } from "../manifests/files.js";
 import type { SyntaxProblem } from "../manifests/parse.js";
 import { LIMITS } from "../model/limits.js";
 import { fileLine, type Problem } from "../model/problem.js";
-import { code } from "../model/prose.js";
 import { pathMatcher } from "../settings/patterns.js";
 import { decode } from "../tree/tree.js";
-import { gap } from "./built.js";
+import { notAnalysed } from "./built.js";
 import { isKustomizationFile } from "./layout.js";
 import { folderOf, foldersAbove, UNDEPLOYED_FOLDERS } from "./paths.js";
-import type { Survey } from "./survey.js";
+import type { Scan } from "./scan.js";
 
 const LFS_POINTER = /^version https:\/\/git-lfs/;
 
-function faultProblem(path: string, { line, cause, key, pastLimit }: SyntaxProblem): Problem {
-  const message = pastLimit ? `This file is not read. ${cause}` : `kubectl cannot read this file: ${cause}.`;
-  const fix = pastLimit
-    ? "Split or simplify it."
-    : "Mend the YAML. Until then, what the file says is not reviewed.";
-  return { rule: "yaml", subject: null, key, message, fix, at: fileLine(path, line) };
+function syntaxProblem(path: string, { line, cause, key, pastLimit }: SyntaxProblem): Problem {
+  return {
+    rule: "yaml",
+    subject: null,
+    key,
+    cause: { type: "yaml-unreadable", error: cause, pastLimit },
+    at: fileLine(path, line),
+  };
 }
 
 /** The files that went into objects of ours, or into their deployers: on this side or the other. */
-function feedingFiles(surveys: readonly Survey[]): Set<string> {
-  const units = surveys.flatMap(({ site, units: all }) =>
+function feedingFiles(scans: readonly Scan[]): Set<string> {
+  const units = scans.flatMap(({ workspace, units: all }) =>
     all.filter(
       ({ objects, releases, templates }) =>
-        releases.length + templates.length > 0 || objects.some(site.interest.isOurs),
+        releases.length + templates.length > 0 || objects.some(workspace.kinds.isOurs),
     ),
   );
-  const ours = surveys.flatMap(({ site, reached }) =>
-    reached.filter(({ object }) => site.interest.isOurs(object)).map(({ object }) => object.origin),
+  const ours = scans.flatMap(({ workspace, reached }) =>
+    reached.filter(({ object }) => workspace.kinds.isOurs(object)).map(({ object }) => object.origin),
   );
   const above = new Set(ours.flatMap(({ path }) => foldersAbove(path)));
   return new Set([
@@ -47,32 +48,32 @@ function feedingFiles(surveys: readonly Survey[]): Set<string> {
 }
 
 /** Files that may hold or shape objects of ours and that we cannot read. Other YAML is none of our business. */
-export function unreadableProblems(survey: Survey, others: readonly Survey[], managed: boolean): Problem[] {
-  const { layout, interest } = survey.site;
+export function unreadableProblems(scan: Scan, others: readonly Scan[], managed: boolean): Problem[] {
+  const { layout, kinds } = scan.workspace;
   const broken = [...layout.parsed].filter(([, { problems }]) => problems.length > 0);
   if (broken.length === 0) return [];
-  const feeding = feedingFiles([survey, ...others]);
-  const deployed = new Set(survey.units.filter(({ deployer }) => deployer).flatMap(({ files }) => files));
+  const feeding = feedingFiles([scan, ...others]);
+  const deployed = new Set(scan.units.filter(({ deployer }) => deployer).flatMap(({ files }) => files));
   const texts = layout.texts(broken.map(([path]) => path));
   return broken.flatMap(([path, { problems }], index) => {
     const entry = layout.tree.entries.get(path);
     const searchable =
       entry && entry.size > LIMITS["file size"].most && entry.size <= LIMITS["manifest total"].most;
     const text = searchable ? layout.tree.read([entry]).map(decode).join("") : (texts[index] ?? "");
-    if (!feeding.has(path) && text !== "" && !interest.mayHoldOurs(text)) return [];
+    if (!feeding.has(path) && text !== "" && !kinds.mayHoldOurs(text)) return [];
     const unreached = managed && !deployed.has(path) && !feeding.has(path);
     const hides = { hidesCapabilities: !(unreached && UNDEPLOYED_FOLDERS.test(path)), revision: entry?.id };
-    return problems.map((fault) => ({
-      ...faultProblem(path, fault),
+    return problems.map((problem) => ({
+      ...syntaxProblem(path, problem),
       ...hides,
-      atMost: unreached && !fault.pastLimit ? ("warning" as const) : undefined,
+      atMost: unreached && !problem.pastLimit ? ("warning" as const) : undefined,
     }));
   });
 }
 
 /** Links, submodules and LFS pointers that stand where manifests of ours are. */
-export function standInProblems(survey: Survey, others: readonly Survey[]): Problem[] {
-  const { layout, settings } = survey.site;
+export function externalContentProblems(scan: Scan, others: readonly Scan[]): Problem[] {
+  const { layout, settings } = scan.workspace;
   const empty = [...layout.parsed]
     .filter(
       ([, { documents }]) => typeof documents[0]?.value === "string" && LFS_POINTER.test(documents[0].value),
@@ -84,8 +85,8 @@ export function standInProblems(survey: Survey, others: readonly Survey[]): Prob
       (type === "symlink" && !layout.links.has(path) && (hasManifestExtension(path) || !/\.\w+$/.test(path))),
   );
   if (empty.length + foreign.length === 0) return [];
-  const ours = [survey, ...others].flatMap(({ site, reached }) =>
-    reached.filter(({ object }) => site.interest.isOurs(object)),
+  const ours = [scan, ...others].flatMap(({ workspace, reached }) =>
+    reached.filter(({ object }) => workspace.kinds.isOurs(object)),
   );
   const folders = new Set(ours.map(({ object }) => folderOf(object.origin.path)));
   const sources = new Set(ours.flatMap(({ unit }) => unit.path ?? []));
@@ -98,18 +99,7 @@ export function standInProblems(survey: Survey, others: readonly Survey[]): Prob
         (ours.length > 0 && hasManifestExtension(path) && sources.size === 0)));
   return [...empty, ...foreign.map(({ path }) => path)].filter(standsForOurs).map((path) => {
     const { type, id } = layout.tree.entries.get(path) ?? {};
-    const what =
-      type === "file"
-        ? "a Git LFS pointer"
-        : type === "symlink"
-          ? "a link out of the repository"
-          : "a submodule";
-    return gap(
-      path,
-      fileLine(path),
-      `${code(path)} is ${what}, so the manifests that it stands for are not reviewed.`,
-      "Commit the manifests themselves.",
-      id,
-    );
+    const entry = type === "file" ? "lfs-pointer" : type === "symlink" ? "symlink" : "submodule";
+    return notAnalysed(path, fileLine(path), { type: "content-elsewhere", entry }, id);
   });
 }

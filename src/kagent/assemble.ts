@@ -1,4 +1,4 @@
-import type { Environment, Interest } from "../deploy/deployment.js";
+import type { Environment, ReviewedKinds } from "../deploy/deployment.js";
 import { mergeValues } from "../deploy/values.js";
 import type { Manifest } from "../manifests/manifest.js";
 import type { Problem } from "../model/problem.js";
@@ -38,7 +38,7 @@ function bearsOn(object: Manifest, words: ReadonlySet<string>): boolean {
   return words.has(name) || words.has(nameOf(dataOf(object)?.subject ?? ""));
 }
 
-export const KAGENT_INTEREST: Interest = {
+export const KAGENT_INTEREST: ReviewedKinds = {
   isOurs: isKagent,
   matters,
   bearsOn,

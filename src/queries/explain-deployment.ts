@@ -1,10 +1,13 @@
-import type { Deployment } from "../deploy/deployment.js";
-import type { Tree } from "../tree/tree.js";
+import { describeFileStatus } from "../describe/file-status.js";
+import type { Prose } from "../model/prose.js";
 import { newCache } from "../review/cache.js";
 import { baseConfigOf, stage } from "../review/stage.js";
+import type { Tree } from "../tree/tree.js";
 
 /** Why each file with kagent objects is, or is not, deployed. Settings come from `base`. */
-export function explainDeployment(tree: Tree, now: Date, base = tree): ReturnType<Deployment["explain"]> {
+export function explainDeployment(tree: Tree, now: Date, base = tree): { path: string; reason: Prose }[] {
   const cache = newCache();
-  return stage(undefined, tree, baseConfigOf(base, now, cache), { cache }).deployed.head?.explain() ?? [];
+  const statuses =
+    stage(undefined, tree, baseConfigOf(base, now, cache), { cache }).deployed.head?.explain() ?? [];
+  return statuses.map((status) => ({ path: status.path, reason: describeFileStatus(status) }));
 }

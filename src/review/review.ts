@@ -1,4 +1,4 @@
-import { Rehearsal } from "../deploy/rehearsal.js";
+import { DryRun } from "../deploy/dry-run.js";
 import { hasNews, type Review } from "../model/review.js";
 import { rate } from "../policy/rate.js";
 import type { Tree } from "../tree/tree.js";
@@ -33,12 +33,12 @@ export function review({ base, head, now, existing = true, cache = newCache() }:
 /** The empty review of a change that cannot affect agents, found without running kustomize or helm. */
 export function reviewIfUnrelated(input: Required<Omit<ReviewInput, "existing">>): Review | undefined {
   if (!looksUnrelated(input.base, input.head, input.cache.parsed)) return undefined;
-  const rehearsal = new Rehearsal();
+  const rehearsal = new DryRun();
   const result = run({ ...input, existing: false }, rehearsal);
   return rehearsal.isSameForBoth && !hasNews(result) ? result : undefined;
 }
 
-function run({ base, head, now, existing, cache }: Required<ReviewInput>, rehearsal?: Rehearsal): Review {
+function run({ base, head, now, existing, cache }: Required<ReviewInput>, rehearsal?: DryRun): Review {
   // A pull request never supplies its own policy. The head's is read only to see whether it is broken.
   const ground = baseConfigOf(base, now, cache);
   const { policy } = ground;

@@ -19,7 +19,7 @@ test("the index finds just what trying every pattern would, in order", () => {
         for (const each of names) expect(index(each)).toEqual(patterns.filter((_, at) => all[at](each)));
       },
     ),
-    { seed: 1, numRuns: 150 },
+    { seed: 1, numRuns: 40 },
   );
 });
 

@@ -1,16 +1,22 @@
 import { basename } from "node:path/posix";
 import { hasManifestExtension } from "../../manifests/files.js";
 import { placeOf, type Manifest } from "../../manifests/manifest.js";
-import { code } from "../../model/prose.js";
 import { recordAt, textAt, textsAt, valueAt } from "../../model/values.js";
 import { nameMatcher } from "../../settings/patterns.js";
-import { builtFromFiles, contentOf, gap, NOTHING_BUILT, withDefaultNamespace, type Built } from "../built.js";
+import type { Builder } from "../builder.js";
+import {
+  builtFromFiles,
+  contentOf,
+  notAnalysed,
+  NOTHING_BUILT,
+  withDefaultNamespace,
+  type Built,
+} from "../built.js";
 import { sameRepository, sourceKeys } from "../deployers.js";
 import { buildChart } from "../helm/render.js";
 import { buildKustomization } from "../kustomize/build.js";
 import { edited, sanitize } from "../kustomize/kustomization.js";
 import { childPath, folderOf } from "../paths.js";
-import type { Builder } from "../relevance.js";
 import type { Scope, Source } from "../unit.js";
 import { mergeValues } from "../values.js";
 import { helmValues } from "./helm-values.js";
@@ -53,14 +59,13 @@ function directory(builder: Builder, { source }: Part, folder: string): Built {
     manifests.filter((_path, index) => !texts[index]?.includes(SKIP)),
   );
   const jsonnet = paths.filter(
-    (path) => path.endsWith(".jsonnet") && builder.interest.mayHoldOurs(layout.texts([path]).join("")),
+    (path) => path.endsWith(".jsonnet") && builder.kinds.mayHoldOurs(layout.texts([path]).join("")),
   );
   const problems = jsonnet.map((path) =>
-    gap(
+    notAnalysed(
       path,
       { path, document: 0, keys: [], line: 1 },
-      `${code(path)} is Jsonnet, which we do not run.`,
-      "Commit its output, or review it by hand.",
+      { type: "jsonnet-not-run" },
       contentOf(builder, [path]),
     ),
   );
@@ -94,16 +99,14 @@ function kustomized(
 function plugin(builder: Builder, { application, keys, source }: Part, folder: string, plain: Built): Built {
   const files = builder.layout.under(folder).map(({ path }) => path);
   if (
-    !plain.objects.some((object) => builder.interest.isOurs(object)) &&
+    !plain.objects.some((object) => builder.kinds.isOurs(object)) &&
     !files.some((path) => builder.holdsOurs(path))
   )
     return plain;
-  const message = `Application ${code(application.name)} is rendered by a plugin, which we do not run. Its manifests are read as they are.`;
-  const problem = gap(
+  const problem = notAnalysed(
     `${application.name} plugin`,
     placeOf(application, [...keys, "plugin"]),
-    message,
-    "Review the plugin's effect by hand.",
+    { type: "argo-plugin-not-run", application: application.name },
     [source.plugin, contentOf(builder, files)],
   );
   return { ...plain, problems: [...plain.problems, problem] };
@@ -111,7 +114,7 @@ function plugin(builder: Builder, { application, keys, source }: Part, folder: s
 
 function buildPart(scope: Scope, written: Part): Pick<Source, "path" | "pin"> & Built {
   const { builder } = scope;
-  const { layout, interest } = builder;
+  const { layout, kinds } = builder;
   const { application, keys } = written;
   const [url, chart, writtenPath] = [
     textAt(written.source, "repoURL"),
@@ -140,7 +143,7 @@ function buildPart(scope: Scope, written: Part): Pick<Source, "path" | "pin"> & 
   if (path === undefined) {
     const isWanted =
       (chart || url.startsWith("oci://") || source.helm) &&
-      basename(chart || writtenPath.replace(/^\.$/, "") || url) === interest.chartName;
+      basename(chart || writtenPath.replace(/^\.$/, "") || url) === kinds.chartName;
     const releases = isWanted
       ? [{ ...install, version: revision, versionAt: placeOf(application, [...keys, "targetRevision"]) }]
       : [];
@@ -203,7 +206,7 @@ export function applicationSources(scope: Scope, application: Manifest): Source[
     };
   });
   // Where two sources give one object, the last wins.
-  const { subjectOf } = scope.builder.interest;
+  const { subjectOf } = scope.builder.kinds;
   return sources.map((source, index) => {
     const later = new Set(sources.slice(index + 1).flatMap(({ objects }) => objects.map(subjectOf)));
     return later.size > 0

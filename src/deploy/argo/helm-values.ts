@@ -3,9 +3,9 @@ import { parseYaml } from "../../manifests/parse.js";
 import type { KeyPath } from "../../model/location.js";
 import { listAt, recordAt, textAt, textsAt, valueAt } from "../../model/values.js";
 import { nameMatcher } from "../../settings/patterns.js";
+import type { Builder } from "../builder.js";
 import type { ValuesSource } from "../deployment.js";
 import { resolvePath } from "../paths.js";
-import type { Builder } from "../relevance.js";
 import { setValue, valuesFile } from "../values.js";
 import type { Part } from "./part.js";
 

@@ -96,7 +96,7 @@ function valuesOf(scope: Scope, release: Manifest): { values: ValuesSource[]; hi
 
 export function helmRelease(scope: Scope, release: Manifest): Source {
   const { builder } = scope;
-  const { layout, interest, settings } = builder;
+  const { layout, kinds, settings } = builder;
   const chart = chartOf(scope, release);
   const sourceRef = valueAt(chart.spec, "sourceRef");
   const folder =
@@ -127,7 +127,7 @@ export function helmRelease(scope: Scope, release: Manifest): Source {
     postRender: postRenderer(builder, patches),
   };
   if (path !== undefined) {
-    if (valueAt(release.body, "spec", "valuesFrom")) builder.rehearsal?.noteIndirection();
+    if (valueAt(release.body, "spec", "valuesFrom")) builder.dryRun?.noteIndirection();
     const files = textsAt(chart.spec, "valuesFiles").flatMap((file) =>
       valuesFile(layout, resolvePath("", file)),
     );
@@ -156,7 +156,7 @@ export function helmRelease(scope: Scope, release: Manifest): Source {
     "url",
   );
   const releases =
-    basename(chart.name) === interest.chartName
+    basename(chart.name) === kinds.chartName
       ? [{ ...install, version: chart.version, versionAt: chart.versionAt }]
       : [];
   return { ...NOTHING_BUILT, ...common, releases, pin: [chart.name, repository, hidden] };

@@ -1,13 +1,12 @@
 import { placeOf, type Manifest } from "../../manifests/manifest.js";
 import { unique } from "../../model/collections.js";
-import { code } from "../../model/prose.js";
 import { listAt, recordAt, textAt, textMapAt, textsAt, valueAt, type Fields } from "../../model/values.js";
-import { contentOf, gap, NOTHING_BUILT, type Built } from "../built.js";
+import type { Builder } from "../builder.js";
+import { contentOf, notAnalysed, NOTHING_BUILT, type Built } from "../built.js";
 import { directsDeployment } from "../deployers.js";
 import { buildKustomization } from "../kustomize/build.js";
 import { edited, sanitize, type Kustomization } from "../kustomize/kustomization.js";
 import { foldersAbove, isUnder, resolvePath } from "../paths.js";
-import type { Builder } from "../relevance.js";
 import type { Scope, Source } from "../unit.js";
 import { substitute } from "./substitute.js";
 
@@ -70,29 +69,28 @@ function substituted(scope: Scope, deployer: Manifest, built: Built): { built: B
     ...Object.entries(textMapAt(postBuild, "substitute")),
   ]);
   const inputs = [deployer, ...sources].flatMap(({ origin }) => [origin.path, ...(origin.inputs ?? [])]);
-  const { interest, rehearsal } = scope.builder;
-  const wanted = (object: Manifest): boolean => interest.matters(object) || directsDeployment(object);
+  const { kinds, dryRun } = scope.builder;
+  const wanted = (object: Manifest): boolean => kinds.matters(object) || directsDeployment(object);
   if (
-    rehearsal &&
+    dryRun &&
     built.objects.some((object) => directsDeployment(object) && JSON.stringify(object.body).includes("${"))
   )
-    rehearsal.noteIndirection();
+    dryRun.noteIndirection();
   const results = built.objects.map((object) => ({
     object,
     result: wanted(object) ? substitute(object, variables, inputs) : object,
   }));
   const problems = results
-    .filter(({ object, result }) => !result && interest.isOurs(object))
+    .filter(({ object, result }) => !result && kinds.isOurs(object))
     .map(({ object }) =>
-      gap(
+      notAnalysed(
         `${object.name} postBuild`,
         placeOf(object),
-        `${code(object.name)} is no longer YAML once Flux has put its variables in.`,
-        "Quote the values.",
+        { type: "substitution-breaks-yaml", name: object.name },
         [object.body, [...variables]],
       ),
     );
-  const used = JSON.stringify(built.objects.filter(interest.isOurs).map(({ body }) => body));
+  const used = JSON.stringify(built.objects.filter(kinds.isOurs).map(({ body }) => body));
   const unseen = /\$\{/.test(used)
     ? listAt(postBuild, "substituteFrom").filter(
         (from) => !sources.some(({ name }) => name === textAt(from, "name")),
@@ -116,9 +114,6 @@ export function fluxSourcePin(scope: Scope, { namespace }: Manifest, reference: 
     textAt(reference, "name"),
   );
   const { url, ref, ignore, include } = recordAt(source?.body, "spec");
-  const ignoreFiles = [...scope.builder.layout.tree.entries.keys()].filter((path) =>
-    path.endsWith(".sourceignore"),
-  );
   return [
     textAt(reference, "kind"),
     textAt(reference, "name"),
@@ -126,7 +121,7 @@ export function fluxSourcePin(scope: Scope, { namespace }: Manifest, reference: 
     ref,
     ignore,
     include,
-    contentOf(scope.builder, ignoreFiles),
+    contentOf(scope.builder, scope.builder.layout.sourceIgnoreFiles()),
   ];
 }
 

@@ -1,11 +1,11 @@
 import type { Manifest } from "../../manifests/manifest.js";
-import { groupBy, lazy } from "../../model/collections.js";
+import { groupBy, lazy, memoize } from "../../model/collections.js";
+import { keyOf } from "../builder.js";
 import type { Layout } from "../layout.js";
 import { closeness, clusterFolderOf, folderOf, UNDEPLOYED_FOLDERS } from "../paths.js";
-import { keyOf } from "../relevance.js";
 import type { Query, Unit } from "../unit.js";
 
-export type Answerer = (query: Query) => Manifest | undefined;
+export type ObjectFinder = (query: Query) => Manifest | undefined;
 
 interface Candidate {
   readonly object: Manifest;
@@ -37,17 +37,21 @@ function candidatesOf(layout: Layout, units: readonly Unit[]): Candidate[] {
 }
 
 /** Finds what a Flux object names, as `units` deploy it or else as it is written. Another cluster's is never taken. */
-export function answerer(layout: Layout, units: readonly Unit[]): Answerer {
+export function objectFinder(layout: Layout, units: readonly Unit[]): ObjectFinder {
   const byName = lazy(() => groupBy(candidatesOf(layout, units), ({ object }) => keyOf(object)));
-  return ({ kind, namespace, name, cluster, home }) =>
-    byName()
-      .get(keyOf({ kind, name }))
-      ?.filter(({ object }) => !namespace || !object.namespace || object.namespace === namespace)
-      .filter((each) => !cluster || !each.cluster || each.cluster === cluster)
-      .sort(
-        (a, b) =>
-          Number(b.cluster === cluster) - Number(a.cluster === cluster) ||
-          Number(b.isDeployed) - Number(a.isDeployed) ||
-          closeness(b.home, home) - closeness(a.home, home),
-      )[0]?.object;
+  const byCluster = memoize((key: string) => groupBy(byName().get(key) ?? [], ({ cluster }) => cluster));
+  return ({ kind, namespace, name, cluster, home }) => {
+    const key = keyOf({ kind, name });
+    const nearest = (candidates: readonly Candidate[] = []): Manifest | undefined =>
+      candidates
+        .filter(({ object }) => !namespace || !object.namespace || object.namespace === namespace)
+        .sort(
+          (a, b) =>
+            Number(b.isDeployed) - Number(a.isDeployed) || closeness(b.home, home) - closeness(a.home, home),
+        )[0]?.object;
+    return (
+      nearest(byCluster(key).get(cluster)) ??
+      nearest(cluster ? byCluster(key).get(undefined) : byName().get(key))
+    );
+  };
 }

@@ -2,8 +2,8 @@ import valid from "semver/functions/valid.js";
 import { LIMITS } from "../../model/limits.js";
 import { listAt, textAt, type Fields } from "../../model/values.js";
 import type { Entry } from "../../tree/tree.js";
-import type { Site } from "../built.js";
 import { childPath, resolvePath } from "../paths.js";
+import type { Workspace } from "../workspace.js";
 
 export interface Dependency {
   readonly chart: string;
@@ -38,13 +38,13 @@ function isWanted(relative: string, { type, size }: Entry): boolean {
 }
 
 function copyChart(
-  site: Site,
+  workspace: Workspace,
   folder: string,
   target: string,
   names: readonly string[],
   copy: ChartCopy,
 ): void {
-  const { layout, interest } = site;
+  const { layout, kinds } = workspace;
   const chartFile = childPath(folder, "Chart.yaml");
   const chart: Fields = layout.fields(chartFile) ?? {};
   const inside = layout
@@ -65,7 +65,7 @@ function copyChart(
     ({ entry, relative }) =>
       entry.type === "file" &&
       /^charts\/[^/]+\.tgz$/.test(relative) &&
-      !new RegExp(`^charts/${interest.chartName}-v?\\d`).test(relative),
+      !new RegExp(`^charts/${kinds.chartName}-v?\\d`).test(relative),
   );
   for (const { entry, relative } of archives) add(relative, entry);
   const local = listed.flatMap((entry) =>
@@ -92,7 +92,7 @@ function copyChart(
       .flatMap((parent) => aliases.map((alias) => `${parent}/charts/${alias}`))
       .slice(0, MOST_CHARTS);
     if (copy.written.size < MOST_CHARTS && target.split("/").length < 20)
-      copyChart(site, path, `${target}/charts/s${index}`, below, copy);
+      copyChart(workspace, path, `${target}/charts/s${index}`, below, copy);
   }
   const isHere = (name: string): boolean =>
     subcharts.has(name) || archives.some(({ relative }) => relative.startsWith(`charts/${name}-`));
@@ -117,7 +117,7 @@ function copyChart(
   );
 }
 
-export function chartCopy(site: Site, folder: string): ChartCopy {
+export function chartCopy(workspace: Workspace, folder: string): ChartCopy {
   const copy: ChartCopy = {
     copied: new Map(),
     written: new Map(),
@@ -126,10 +126,10 @@ export function chartCopy(site: Site, folder: string): ChartCopy {
     files: [],
   };
   copyChart(
-    site,
+    workspace,
     folder,
     CHART_FOLDER,
-    [textAt(site.layout.fields(childPath(folder, "Chart.yaml")), "name")],
+    [textAt(workspace.layout.fields(childPath(folder, "Chart.yaml")), "name")],
     copy,
   );
   return copy;

@@ -1,17 +1,17 @@
 import { manifestsOf, type Manifest } from "../../manifests/manifest.js";
+import type { BuildFailure } from "../../model/causes/deploy.js";
 import { unique } from "../../model/collections.js";
 import { fileLine, type Place, type Problem } from "../../model/problem.js";
-import { code } from "../../model/prose.js";
 import { isRecord, recordAt, textAt, valueAt } from "../../model/values.js";
-import { contentOf, gap, NOTHING_BUILT, withDefaultNamespace, type Built, type Site } from "../built.js";
-import type { Rendered } from "../cache.js";
-import type { ChartRelease, ValuesSource } from "../deployment.js";
+import type { Builder } from "../builder.js";
+import { contentOf, notAnalysed, NOTHING_BUILT, withDefaultNamespace, type Built } from "../built.js";
 import { mentionsDeployers } from "../deployers.js";
+import type { ChartRelease, ValuesSource } from "../deployment.js";
 import { isKustomizationFile } from "../layout.js";
 import { childPath } from "../paths.js";
-import { failureProblem, runProgram, type Failure } from "../program.js";
-import type { Builder } from "../relevance.js";
+import { failureProblem, runProgram } from "../program.js";
 import { mergeSources, valuesFile } from "../values.js";
+import type { Rendered, Workspace } from "../workspace.js";
 import { CHART_FOLDER, chartCopy, type ChartCopy, type Dependency } from "./chart-copy.js";
 
 /** How a chart of the repository is installed. */
@@ -37,14 +37,13 @@ function maskDifferences(first: unknown, second: unknown): unknown {
 }
 
 function render(
-  site: Site,
+  workspace: Workspace,
   copy: ChartCopy,
   { name, namespace, values, defaults }: Install,
   random: boolean,
-): Rendered | Failure {
+): Rendered | BuildFailure {
   // It could be taken for a flag.
-  if (name.startsWith("-"))
-    return { cause: `${code(name)} cannot be a release's name`, fix: "Rename the release." };
+  if (name.startsWith("-")) return { reason: "bad-release-name", name };
   const written = new Map([...copy.written, ["values.json", JSON.stringify(mergeSources(values))]]);
   if (defaults) written.set(`${CHART_FOLDER}/values.yaml`, JSON.stringify(mergeSources(defaults)));
   const args = [
@@ -58,13 +57,13 @@ function render(
   ];
   const job = {
     program: "helm",
-    args: [...args, ...site.interest.apiVersions.map((version) => `--api-versions=${version}`)],
+    args: [...args, ...workspace.kinds.apiVersions.map((version) => `--api-versions=${version}`)],
     copied: copy.copied,
     written,
   } as const;
-  const first = runProgram(site, job);
-  const second = random && !("cause" in first) ? runProgram(site, { ...job, attempt: 2 }) : first;
-  if (second === first || "cause" in first || "cause" in second) return first;
+  const first = runProgram(workspace, job);
+  const second = random && !("reason" in first) ? runProgram(workspace, { ...job, attempt: 2 }) : first;
+  if (second === first || "reason" in first || "reason" in second) return first;
   return {
     ...first,
     documents: first.documents.map((document, index) => ({
@@ -79,10 +78,10 @@ function dependencyPlace({ chart, index }: Dependency): Place {
 }
 
 /** An umbrella chart installs the wanted one with the values under its name. */
-function umbrellaRelease(site: Site, install: Install, dependency: Dependency): ChartRelease[] {
+function umbrellaRelease(workspace: Workspace, install: Install, dependency: Dependency): ChartRelease[] {
   const key = textAt(dependency.entry, "alias") || textAt(dependency.entry, "name");
   const all = [
-    ...(install.defaults ?? valuesFile(site.layout, childPath(install.folder, "values.yaml"))),
+    ...(install.defaults ?? valuesFile(workspace.layout, childPath(install.folder, "values.yaml"))),
     ...install.values,
   ];
   if (valueAt(mergeSources(all), ...textAt(dependency.entry, "condition").split(".")) === false) return [];
@@ -102,18 +101,16 @@ function umbrellaRelease(site: Site, install: Install, dependency: Dependency): 
 
 function droppedProblem(dependency: Dependency): Problem {
   const name = textAt(dependency.entry, "name");
-  const message = `The chart's dependency ${code(name)} is not in the repository, so it is left out.`;
-  return gap(
+  return notAnalysed(
     `${dependency.chart} ${name}`,
     dependencyPlace(dependency),
-    message,
-    "Vendor it under `charts/` if it holds or alters agents.",
+    { type: "chart-dependency-missing", name },
     dependency.entry,
   );
 }
 
 function objectsOf(
-  { layout }: Site,
+  { layout }: Workspace,
   rendered: Rendered,
   copy: ChartCopy,
   fallback: string,
@@ -131,7 +128,7 @@ function objectsOf(
 
 /** Renders a chart of the repository, if its templates can yield something of ours. */
 export function buildChart(builder: Builder, install: Install): Built {
-  const { layout, interest } = builder;
+  const { layout, kinds } = builder;
   const copy = chartCopy(builder, install.folder);
   const chartFile = childPath(install.folder, "Chart.yaml");
   const given = unique(
@@ -141,18 +138,17 @@ export function buildChart(builder: Builder, install: Install): Built {
     ...copy.files.filter((path) => !layout.parsed.has(path) || layout.manifests(path).length === 0),
     ...given.filter((path) => layout.manifests(path).length === 0 && !isKustomizationFile(path)),
   ]);
-  const wanted = copy.dropped.filter(({ entry }) => textAt(entry, "name") === interest.chartName);
+  const wanted = copy.dropped.filter(({ entry }) => textAt(entry, "name") === kinds.chartName);
   const releases = wanted.flatMap((dependency) => umbrellaRelease(builder, install, dependency));
   const paths = unique(copy.templates.values());
   const texts = layout.texts(paths);
-  const templates = paths.filter((_path, index) => interest.mayHoldOurs(texts[index] ?? ""));
+  const templates = paths.filter((_path, index) => kinds.mayHoldOurs(texts[index] ?? ""));
   // Many charts print whatever objects their values or files hold.
   const others = layout.texts(
     copy.files.filter((path) => !paths.includes(path) && /\.(ya?ml|json|tpl)$/.test(path)),
   );
   const holdsOurs =
-    templates.length > 0 ||
-    [...others, JSON.stringify(mergeSources(install.values))].some(interest.mayHoldOurs);
+    templates.length > 0 || [...others, JSON.stringify(mergeSources(install.values))].some(kinds.mayHoldOurs);
   const mayLead =
     builder.hasOurs() &&
     texts.some(
@@ -175,13 +171,11 @@ export function buildChart(builder: Builder, install: Install): Built {
   );
   const dropped = holdsOurs
     ? copy.dropped
-        .filter(
-          (each) => !wanted.includes(each) && !textAt(each.entry, "name").startsWith(interest.chartName),
-        )
+        .filter((each) => !wanted.includes(each) && !textAt(each.entry, "name").startsWith(kinds.chartName))
         .map(droppedProblem)
     : [];
   const inputs = [...given, ...copy.files.filter((path) => !paths.includes(path) || /\/_[^/]*$/.test(path))];
-  if ("cause" in result) {
+  if ("reason" in result) {
     const revision = [contentOf(builder, copy.files), mergeSources(install.values), install.namespace];
     const failure = failureProblem(
       install.folder,

@@ -1,11 +1,11 @@
 import type { Manifest } from "../../manifests/manifest.js";
 import { fileLine, type Problem } from "../../model/problem.js";
 import { recordAt, textAt, textsAt, valueAt } from "../../model/values.js";
-import { contentOf, gap, joinBuilt, NOTHING_BUILT, type Built } from "../built.js";
+import type { Builder } from "../builder.js";
+import { contentOf, joinBuilt, notAnalysed, NOTHING_BUILT, type Built } from "../built.js";
 import type { ChartRelease } from "../deployment.js";
 import { isUnder, resolvePath } from "../paths.js";
 import { failureProblem } from "../program.js";
-import type { Builder } from "../relevance.js";
 import { valuesFile } from "../values.js";
 import { deployable, type Followed } from "./follow.js";
 import { below, transforms, type Kustomization, type Omission } from "./kustomization.js";
@@ -22,7 +22,7 @@ export function postRenderer(
     for (const step of patches) {
       const result = patchObjects(builder, step, objects);
       const revision = [step.fields, contentOf(builder, step.inputs)];
-      if ("cause" in result) problems.push(failureProblem(step.at.path, step.at, result, revision));
+      if ("reason" in result) problems.push(failureProblem(step.at.path, step.at, result, revision));
       else objects = result;
       problems.push(
         ...step.omissions
@@ -36,22 +36,21 @@ export function postRenderer(
 
 function omissionProblem(
   { folder }: Kustomization,
-  { key, what, at, content }: Omission,
+  { key, reason, at, content }: Omission,
   revision: unknown,
 ): Problem {
-  return gap(
+  return notAnalysed(
     `${folder || "."} ${key}`,
     at,
-    `${what}, so what it does to agents is unknown.`,
-    "Keep it in this repository as plain manifests, or review its effect by hand.",
+    { type: "kustomization-part-omitted", reason, part: key },
     [content, revision],
   );
 }
 
 function chartReleases(builder: Builder, { top }: Followed): ChartRelease[] {
-  const { interest, layout, settings } = builder;
+  const { kinds, layout, settings } = builder;
   return top.helmCharts
-    .filter(({ entry }) => textAt(entry, "name") === interest.chartName)
+    .filter(({ entry }) => textAt(entry, "name") === kinds.chartName)
     .map(({ entry, at }) => {
       const files = [textAt(entry, "valuesFile"), ...textsAt(entry, "additionalValuesFiles")]
         .filter(Boolean)
@@ -97,14 +96,12 @@ function levelProblems(builder: Builder, followed: Followed): Problem[] {
 function omissionProblems(builder: Builder, followed: Followed, beside?: Followed): Problem[] {
   const { top } = followed;
   const { files } = beside ?? followed;
-  const otherCharts = top.helmCharts.filter(
-    ({ entry }) => textAt(entry, "name") !== builder.interest.chartName,
-  );
+  const otherCharts = top.helmCharts.filter(({ entry }) => textAt(entry, "name") !== builder.kinds.chartName);
   const omissions = [
     ...top.omissions,
     ...otherCharts.map(({ entry, at }): Omission => ({
       key: textAt(entry, "name"),
-      what: "A chart in `helmCharts` is not rendered",
+      reason: "helm-chart",
       at,
       alters: false,
       content: entry,
@@ -144,7 +141,7 @@ function transformed(builder: Builder, followed: Followed, editors: readonly str
   const problems = all.flatMap((level) => levelProblems(builder, level));
   if (!builder.canAffectOurs(followed)) return { objects, releases, problems };
   const result = runKustomize(builder, followed, editors);
-  if (!("cause" in result)) return { objects: result, releases, problems };
+  if (!("reason" in result)) return { objects: result, releases, problems };
   // In a wide build, an edit of some other application is no reason to ask for approval.
   const bearing = all.filter((level) => builder.canAffectOurs(level)).map((level) => level.top);
   const inputs = [

@@ -1,10 +1,9 @@
 import type { Manifest } from "../../manifests/manifest.js";
 import { memoize, unique } from "../../model/collections.js";
 import { enforceLimit, LIMITS } from "../../model/limits.js";
-import { code } from "../../model/prose.js";
 import { valueAt } from "../../model/values.js";
 import type { Layout } from "../layout.js";
-import { sanitize, type Kustomization } from "./kustomization.js";
+import { sanitize, type Kustomization, type Omission } from "./kustomization.js";
 import { moveTo } from "./namespace.js";
 
 /** A kustomization with all that it includes, followed with no transform but `namespace`. */
@@ -49,9 +48,9 @@ export function follower(layout: Layout): Follower {
     const looping = paths.filter(
       (path) => !layout.isFile(path) && (trail.includes(path) || trail.length > LIMITS.nesting.most),
     );
-    const loops = looping.map((path) => ({
+    const loops = looping.map((path): Omission => ({
       key: path,
-      what: `${code(path || ".")} includes itself`,
+      reason: "loop",
       at: written.at,
       alters: true,
       content: path,

@@ -1,7 +1,7 @@
 import { relative } from "node:path/posix";
+import type { OmissionReason } from "../../model/causes/deploy.js";
 import type { KeyPath } from "../../model/location.js";
 import type { Place } from "../../model/problem.js";
-import { code, type Prose } from "../../model/prose.js";
 import { asText, textAt, type Fields } from "../../model/values.js";
 import type { Layout } from "../layout.js";
 import { resolvePath } from "../paths.js";
@@ -10,7 +10,7 @@ import { ADDING_KEYS, FOLLOWED_KEYS, INERT_KEYS, KustomizationFields, type Gener
 /** A part that kustomize is not given. */
 export interface Omission {
   readonly key: string;
-  readonly what: Prose;
+  readonly reason: OmissionReason;
   readonly at: Place;
   /** It may alter the objects that we do see, and not only add others. */
   readonly alters: boolean;
@@ -61,17 +61,14 @@ function knownFields(
       continue;
     }
     const adds = ADDING_KEYS.includes(key);
-    const what =
-      adds || key === "transformers"
-        ? `${code(key)} are plugins, which we do not run`
-        : `${code(key)} is not written as kustomize documents it`;
+    const reason = adds || key === "transformers" ? "plugin" : "malformed";
     const configs = [value].flat().flatMap((path) => resolvePath(folder, asText(path)) ?? []);
     const ids = configs
       .flatMap((path) =>
         layout.isFolder(path) && path !== folder ? layout.under(path) : (layout.tree.entries.get(path) ?? []),
       )
       .map(({ id }) => id);
-    omissions.push({ key, what, at: below(at, key), alters: !adds, content: [value, ids] });
+    omissions.push({ key, reason, at: below(at, key), alters: !adds, content: [value, ids] });
   }
   return fields;
 }
@@ -93,11 +90,10 @@ export function sanitize(layout: Layout, folder: string, body: Fields, at: Place
       into.push(path);
       return [rewritten];
     }
-    const what = `${code(entry)} ${named === undefined ? "is outside this repository, and is not fetched" : "is not a file or kustomization of this repository"}`;
     const alters = into !== resources && !String(keys[0]).endsWith("Generator");
     omissions.push({
       key: entry,
-      what,
+      reason: named === undefined ? "remote" : "missing",
       at: below(at, ...keys),
       alters,
       content: layout.tree.entries.get(named ?? "")?.id,

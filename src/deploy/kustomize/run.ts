@@ -1,10 +1,11 @@
 import { manifestOf, manifestsOf, type Manifest } from "../../manifests/manifest.js";
 import { parseYaml } from "../../manifests/parse.js";
+import type { BuildFailure } from "../../model/causes/deploy.js";
 import type { Place } from "../../model/problem.js";
 import { recordAt, textAt, type Fields } from "../../model/values.js";
-import type { Site } from "../built.js";
 import { childPath, resolvePath } from "../paths.js";
-import { runProgram, type Failure } from "../program.js";
+import { runProgram } from "../program.js";
+import type { Workspace } from "../workspace.js";
 import type { KustomizationFields, Patch } from "./fields.js";
 import type { Followed } from "./follow.js";
 import type { Kustomization } from "./kustomization.js";
@@ -13,7 +14,7 @@ const ORIGIN = "config.kubernetes.io/origin";
 const ROOT = "tree";
 
 /** A patch with no target fails the build if its object is one that we left out. With a target it is just ignored. */
-function targeted({ layout }: Site, folder: string, patch: Patch): Patch[] {
+function targeted({ layout }: Workspace, folder: string, patch: Patch): Patch[] {
   if (patch.target) return [patch];
   const text = patch.patch ?? layout.texts([resolvePath(folder, patch.path ?? "") ?? ""]).join("");
   const objects = manifestsOf(parseYaml(text), "");
@@ -28,13 +29,13 @@ function targeted({ layout }: Site, folder: string, patch: Patch): Patch[] {
 }
 
 function serialise(
-  site: Site,
+  workspace: Workspace,
   { fields, folder }: Kustomization,
   partial: boolean,
   more: Fields = {},
 ): string {
   const patches = partial
-    ? fields.patches?.flatMap((patch) => targeted(site, folder, patch))
+    ? fields.patches?.flatMap((patch) => targeted(workspace, folder, patch))
     : fields.patches;
   return JSON.stringify({ ...fields, patches, ...more }, (_key, value: unknown) => value ?? undefined);
 }
@@ -71,11 +72,11 @@ const ARGS = ["build", "--load-restrictor", "LoadRestrictionsNone"];
 
 /** `editors` are the files of the Flux or Argo CD objects that edited the top kustomization. */
 export function runKustomize(
-  site: Site,
+  workspace: Workspace,
   { top, kustomizations, files }: Followed,
   editors: readonly string[],
-): Manifest[] | Failure {
-  const { layout } = site;
+): Manifest[] | BuildFailure {
+  const { layout } = workspace;
   const partial = kustomizations.some(
     ({ omissions, helmCharts }) => omissions.length + helmCharts.length > 0,
   );
@@ -94,16 +95,16 @@ export function runKustomize(
       .toReversed()
       .map((each) => [
         `${ROOT}/${childPath(each.folder, "kustomization.yaml")}`,
-        serialise(site, each, partial, each === top ? { buildMetadata: ["originAnnotations"] } : {}),
+        serialise(workspace, each, partial, each === top ? { buildMetadata: ["originAnnotations"] } : {}),
       ]),
   );
-  const result = runProgram(site, {
+  const result = runProgram(workspace, {
     program: "kustomize",
     args: [...ARGS, `./${childPath(ROOT, top.folder)}`],
     copied,
     written,
   });
-  if ("cause" in result) return result;
+  if ("reason" in result) return result;
   const inputs = [...kustomizations.flatMap((each) => each.inputs), ...ownFiles, ...editors];
   return manifestsOf(result, "").map((built) => {
     // An annotation can be forged, so it only ever picks among the files of this build.
@@ -122,10 +123,10 @@ export function runKustomize(
 
 /** Applies the patches and images of a kustomization to objects that come from elsewhere, such as a chart. */
 export function patchObjects(
-  site: Site,
+  workspace: Workspace,
   kustomization: Kustomization,
   objects: readonly Manifest[],
-): readonly Manifest[] | Failure {
+): readonly Manifest[] | BuildFailure {
   const { folder, at, inputs, fields } = kustomization;
   const kept: KustomizationFields = {
     patches: fields.patches,
@@ -142,21 +143,21 @@ export function patchObjects(
     [`${ROOT}/${childPath(folder, name)}`, JSON.stringify({ apiVersion: "v1", kind: "List", items })],
     [
       `${ROOT}/${childPath(folder, "kustomization.yaml")}`,
-      serialise(site, { ...kustomization, fields: kept }, true, { resources: [name] }),
+      serialise(workspace, { ...kustomization, fields: kept }, true, { resources: [name] }),
     ],
   ]);
   const copied = new Map(
     inputs
-      .flatMap((path) => site.layout.tree.entries.get(path) ?? [])
+      .flatMap((path) => workspace.layout.tree.entries.get(path) ?? [])
       .map((entry) => [`${ROOT}/${entry.path}`, entry]),
   );
-  const result = runProgram(site, {
+  const result = runProgram(workspace, {
     program: "kustomize",
     args: [...ARGS, `./${childPath(ROOT, folder)}`],
     copied,
     written,
   });
-  return "cause" in result
+  return "reason" in result
     ? result
     : manifestsOf(result, "").map((built) =>
         traced(built, sourceOf(built, objects), at, [...inputs, at.path]),

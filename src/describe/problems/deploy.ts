@@ -1,4 +1,119 @@
-import type { DeployCause } from "../../model/causes/deploy.js";
-import type { Wording } from "./wording.js";
+import type { BuildFailure, DeployCause, OmissionReason } from "../../model/causes/deploy.js";
+import { pastLimit } from "../../model/limits.js";
+import { code, codeList, type Prose } from "../../model/prose.js";
+import { whyUnreached } from "../file-status.js";
+import type { ProblemText, Wording } from "./wording.js";
 
-export const DEPLOY_WORDING: Wording<DeployCause> = {};
+function describeFailure(failure: BuildFailure): ProblemText {
+  switch (failure.reason) {
+    case "not-installed":
+      return {
+        message: `${code(failure.program)} is not installed`,
+        fix: `Put ${code(failure.program)} on the PATH where this review runs.`,
+      };
+    case "refused":
+      return {
+        message: `${failure.program} says ${code(failure.error || "it stopped with no message")}`,
+        fix: `Run ${code(failure.program)} on it, and mend what it reports.`,
+      };
+    case "past-limit":
+      return { message: pastLimit(failure.limit, "it").slice(0, -1), fix: "Make it smaller." };
+    case "unreadable-output":
+      return { message: `its output cannot be read: ${failure.error}`, fix: "Mend the YAML that it makes." };
+    case "bad-release-name":
+      return { message: `${code(failure.name)} cannot be a release's name`, fix: "Rename the release." };
+    case "dry-run":
+      return { message: "it was not tried", fix: "" };
+  }
+}
+
+const OMISSIONS: Record<OmissionReason, (part: string) => Prose> = {
+  plugin: (part) => `${code(part)} are plugins, which we do not run`,
+  malformed: (part) => `${code(part)} is not written as kustomize documents it`,
+  remote: (part) => `${code(part)} is outside this repository, and is not fetched`,
+  missing: (part) => `${code(part)} is not a file or kustomization of this repository`,
+  loop: (part) => `${code(part || ".")} includes itself`,
+  "helm-chart": () => "A chart in `helmCharts` is not rendered",
+};
+
+const ENTRIES = {
+  "lfs-pointer": "a Git LFS pointer",
+  symlink: "a link out of the repository",
+  submodule: "a submodule",
+};
+
+export const DEPLOY_WORDING: Wording<DeployCause> = {
+  "yaml-unreadable": ({ error, pastLimit: tooLarge }) =>
+    tooLarge
+      ? { message: `This file is not read. ${error}`, fix: "Split or simplify it." }
+      : {
+          message: `kubectl cannot read this file: ${error}.`,
+          fix: "Mend the YAML. Until then, what the file says is not reviewed.",
+        },
+  "content-elsewhere": ({ entry }, { at }) => ({
+    message: `${code(at.path)} is ${ENTRIES[entry]}, so the manifests that it stands for are not reviewed.`,
+    fix: "Commit the manifests themselves.",
+  }),
+  "build-failed": ({ folder, failure }) => {
+    const { message, fix } = describeFailure(failure);
+    return { message: `${code(folder || ".")} could not be built: ${message}.`, fix };
+  },
+  "kustomization-part-omitted": ({ reason, part }) => ({
+    message: `${OMISSIONS[reason](part)}, so what it does to agents is unknown.`,
+    fix: "Keep it in this repository as plain manifests, or review its effect by hand.",
+  }),
+  "chart-dependency-missing": ({ name }) => ({
+    message: `The chart's dependency ${code(name)} is not in the repository, so it is left out.`,
+    fix: "Vendor it under `charts/` if it holds or alters agents.",
+  }),
+  "template-renders-nothing": (_cause, { at }) => ({
+    message: `${code(at.path)} changes, and renders no kagent object with the values that we know.`,
+    fix: "Name the values that turn it on under `charts` in the settings.",
+  }),
+  "second-release": ({ name }) => ({
+    message: `Release ${code(name)} is a second installation of the chart in this environment, and only the first is followed.`,
+    fix: "Name their `environments` in the settings.",
+  }),
+  "jsonnet-not-run": (_cause, { at }) => ({
+    message: `${code(at.path)} is Jsonnet, which we do not run.`,
+    fix: "Commit its output, or review it by hand.",
+  }),
+  "argo-plugin-not-run": ({ application }) => ({
+    message: `Application ${code(application)} is rendered by a plugin, which we do not run. Its manifests are read as they are.`,
+    fix: "Review the plugin's effect by hand.",
+  }),
+  "generators-not-followed": ({ name, parts }) => ({
+    message: `ApplicationSet ${code(name)} uses ${codeList(parts)}, which we do not follow, so where it deploys is a guess.`,
+    fix: "Name its `environments` in the settings.",
+  }),
+  "substitution-breaks-yaml": ({ name }) => ({
+    message: `${code(name)} is no longer YAML once Flux has put its variables in.`,
+    fix: "Quote the values.",
+  }),
+  "variables-loop": ({ deployer }) => ({
+    message: `${deployer.kind} ${code(deployer.name)} reads from a chain of variables that loops, or is too long to follow.`,
+    fix: "Shorten the chain.",
+  }),
+  "source-changed": ({ deployer }) => ({
+    message: `${deployer.kind} ${code(deployer.name)} deploys agents, and its source, or a value that we cannot read, changes. What it then deploys is unknown.`,
+    fix: "Check what the new source holds.",
+  }),
+  "not-pruned": ({ name, deployer }) => ({
+    message: `${code(name)} leaves git, but ${deployer.kind} ${code(deployer.name)} will not prune it, so it stays live with all that it can do.`,
+    fix: "Delete it from the cluster by hand, or turn pruning on.",
+  }),
+  "not-deployed": ({ name, leftOutBy }) => ({
+    message: `Nothing deploys ${code(name)}: ${whyUnreached(leftOutBy)}. Its errors count as warnings.`,
+    fix: leftOutBy
+      ? "Add it to `resources`, or delete it."
+      : "Move it under a folder that is deployed, or add it to `ignore` in the settings.",
+  }),
+  "duplicate-object": ({ otherPath, certain, deployers }, { subject, at }) => {
+    const where = otherPath === at.path ? "twice" : `in ${code(otherPath)} too`;
+    const both = deployers ? ` ${codeList(deployers)} both deploy it.` : "";
+    return {
+      message: `${code(subject ?? "")} is defined ${where}.${both} ${certain ? "The two" : "If both reach one cluster, they"} overwrite each other.`,
+      fix: certain ? "Remove or rename one." : "Remove one, or name their `environments` in the settings.",
+    };
+  },
+};

@@ -1,7 +1,7 @@
-import { gap } from "../../../deploy/built.js";
 import { placeOfValue } from "../../../deploy/values.js";
 import { manifestsOf, type Manifest } from "../../../manifests/manifest.js";
 import { parseYaml } from "../../../manifests/parse.js";
+import { fingerprint } from "../../../model/hash.js";
 import type { Problem } from "../../../model/problem.js";
 import { asText, listAt, valueAt } from "../../../model/values.js";
 import { matters, mayHoldKagent } from "../../kinds.js";
@@ -38,13 +38,16 @@ export function extraObjects(shaped: Shaped): { objects: Manifest[]; problems: P
         objects: objects.filter(matters),
         problems: unclear
           ? [
-              gap(
-                `extraObjects ${objects[0]?.name ?? ""}`,
-                at,
+              {
+                rule: "source-not-analysed",
+                subject: null,
+                key: `extraObjects ${objects[0]?.name ?? ""}`,
                 message,
-                "Keep the object as a plain manifest.",
-                text,
-              ),
+                fix: "Keep the object as a plain manifest.",
+                at,
+                hidesCapabilities: true,
+                revision: fingerprint(text),
+              },
             ]
           : [],
       };

@@ -1,45 +1,45 @@
 import type { Manifest } from "../manifests/manifest.js";
 import { lazy } from "../model/collections.js";
 import type { Subject } from "../model/subject.js";
-import type { Site } from "./built.js";
 import { folderOf, UNDEPLOYED_FOLDERS } from "./paths.js";
 import type { Unit } from "./unit.js";
+import type { Workspace } from "./workspace.js";
 
 /** One object that matters, with its final namespace and the unit that yields it. */
-export interface Placed {
+export interface ScannedObject {
   readonly object: Manifest;
   readonly subject: Subject;
   readonly unit: Unit;
 }
 
 /** One side, sorted into what is deployed and what nothing reaches. */
-export interface Survey {
-  readonly site: Site;
+export interface Scan {
+  readonly workspace: Workspace;
   readonly units: readonly Unit[];
-  readonly reached: readonly Placed[];
-  readonly unreached: readonly Placed[];
+  readonly reached: readonly ScannedObject[];
+  readonly unreached: readonly ScannedObject[];
 }
 
 /** Installing the chart does not count: the agents may still be applied by hand. */
-export function isManaged({ interest }: Site, units: readonly Unit[]): boolean {
-  return units.some(({ deployer, objects }) => deployer && objects.some(interest.isOurs));
+export function isManaged({ kinds }: Workspace, units: readonly Unit[]): boolean {
+  return units.some(({ deployer, objects }) => deployer && objects.some(kinds.isOurs));
 }
 
-export function surveyOf(site: Site, units: readonly Unit[], managed: boolean): Survey {
-  const { interest, settings } = site;
+export function scanOf(workspace: Workspace, units: readonly Unit[], managed: boolean): Scan {
+  const { kinds, settings } = workspace;
   const isReached = ({ deployer, leftOutBy, id }: Unit, object: Manifest): boolean => {
     if (deployer) return true;
     // What agents depend on may well be applied some other way, and counting it errs towards seeing more.
-    return !leftOutBy && (!managed || (!interest.isOurs(object) && !UNDEPLOYED_FOLDERS.test(id)));
+    return !leftOutBy && (!managed || (!kinds.isOurs(object) && !UNDEPLOYED_FOLDERS.test(id)));
   };
-  const place = (object: Manifest, unit: Unit, nearby = ""): Placed => {
+  const place = (object: Manifest, unit: Unit, nearby = ""): ScannedObject => {
     const placed = object.namespace ? object : { ...object, namespace: nearby || settings.kagent.namespace };
-    return { object: placed, subject: interest.subjectOf(placed), unit };
+    return { object: placed, subject: kinds.subjectOf(placed), unit };
   };
-  const reached: Placed[] = [];
+  const reached: ScannedObject[] = [];
   const [deployed, rest]: [Manifest[], { object: Manifest; unit: Unit }[]] = [[], []];
   for (const unit of units) {
-    for (const object of unit.objects.filter(interest.matters)) {
+    for (const object of unit.objects.filter(kinds.matters)) {
       if (!isReached(unit, object)) rest.push({ object, unit });
       else {
         deployed.push(object);
@@ -55,5 +55,5 @@ export function surveyOf(site: Site, units: readonly Unit[], managed: boolean): 
   const unreached = rest
     .filter(({ object }) => !deployedBodies().has(object.body))
     .map(({ object, unit }) => place(object, unit, neighbours().get(folderOf(object.origin.path))));
-  return { site, units, reached, unreached };
+  return { workspace, units, reached, unreached };
 }

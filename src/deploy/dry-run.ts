@@ -3,15 +3,15 @@ import { canonical } from "../model/hash.js";
 import { decode } from "../tree/tree.js";
 import { releaseFromSettings } from "./environments.js";
 import type { Layout } from "./layout.js";
-import type { Job } from "./program.js";
-import type { Survey } from "./survey.js";
+import type { Scan } from "./scan.js";
+import type { BuildLog, Job } from "./workspace.js";
 
 /** Flux's or Argo CD's API groups, or an escape or an archive that could hide them. */
 const MAY_HOLD_DEPLOYERS = /argoproj|fluxcd|\\[xuU][\da-fA-F]{2}|\\\r?\n|!!binary|\0/;
 
 /** All that a build's output would meet: where it lands, and the objects and releases that can act on it. */
-function surroundingsOfBuilds({ site, units }: Survey): unknown {
-  const { matters, essenceOf } = site.interest;
+function buildContext({ workspace, units }: Scan): unknown {
+  const { matters, essenceOf } = workspace.kinds;
   const parts = units
     .map((unit) => ({ ...unit, objects: unit.objects.filter(matters).map(essenceOf) }))
     .filter(({ objects, releases, templates, failed, problems }) =>
@@ -19,14 +19,14 @@ function surroundingsOfBuilds({ site, units }: Survey): unknown {
     )
     // As text, a release leaves out its `postRender`, which is a build.
     .map((unit) => ({ ...unit, files: undefined, releases: canonical(unit.releases) }));
-  return [parts, releaseFromSettings(site)];
+  return [parts, releaseFromSettings(workspace)];
 }
 
 /** Stands in for kustomize and helm, and notes what each tree would have given them. */
-export class Rehearsal {
+export class DryRun implements BuildLog {
   readonly #keys = new Map<Layout, string[]>();
   #mayDeploy = false;
-  #sides: readonly Survey[] = [];
+  #sides: readonly Scan[] = [];
 
   skip(layout: Layout, key: string, { copied, written }: Job): void {
     this.#keys.set(layout, [...(this.#keys.get(layout) ?? []), key]);
@@ -42,7 +42,7 @@ export class Rehearsal {
     this.#mayDeploy = true;
   }
 
-  note(sides: readonly Survey[]): void {
+  note(sides: readonly Scan[]): void {
     this.#sides = sides;
   }
 
@@ -51,7 +51,7 @@ export class Rehearsal {
     if (this.#keys.size === 0) return true;
     const [first = [], second = []] = this.#keys.values();
     if (this.#mayDeploy || first.join() !== second.join()) return false;
-    const [before, after] = this.#sides.map(surroundingsOfBuilds);
+    const [before, after] = this.#sides.map(buildContext);
     return isDeepStrictEqual(before, after);
   }
 }
