@@ -7,9 +7,8 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { examine } from "../../src/app/doctor/examine.js";
 import { examinePrograms } from "../../src/app/doctor/programs.js";
 import { examineRedis } from "../../src/app/doctor/redis.js";
-import { findProgram } from "../../src/deploy/program.js";
 import { standIn } from "../support/github/fixtures.js";
-import { setVariables } from "../support/programs.js";
+import { needs, setVariables } from "../support/programs.js";
 
 const ruleset = (integration_id, context = "kagent-review") => ({
   main: [
@@ -175,7 +174,7 @@ test("an old program fails, and a missing one only if it is git", async () => {
   expect(statuses()).toEqual(["ok", "ok", "ok"]);
 });
 
-describe.skipIf(!process.env.CI && !findProgram("redis-server"))("Redis", () => {
+describe.skipIf(needs("redis-server"))("Redis", () => {
   async function startRedis(...args) {
     const probe = createServer();
     await once(probe.listen(0, "127.0.0.1"), "listening");

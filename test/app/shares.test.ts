@@ -1,11 +1,11 @@
-import { expect, describe, onTestFinished, test, vi } from "vitest";
+import { expect, describe, onTestFinished, test } from "vitest";
 import { MemoryQueue } from "../../src/app/memory-queue.js";
 import { RedisQueue } from "../../src/app/redis-queue.js";
 import { runningApp, UNGATED } from "../support/github/app.js";
 import { needs } from "../support/programs.js";
 import { startRedis } from "../support/redis.js";
+import { until } from "../support/until.js";
 
-const until = (check) => vi.waitFor(check, { timeout: 20_000, interval: 10 });
 const job = (delivery, installationId, repositoryId, number, kind = "review") => ({
   source: { delivery, installationId, repositoryId, owner: "acme", repo: "agents" },
   task: { kind, number, commentId: number },

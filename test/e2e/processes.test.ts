@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { startAppProcess } from "../support/github/app-process.js";
 import { GATED, UNGATED } from "../support/github/app.js";
 import { standIn } from "../support/github/fixtures.js";
@@ -7,8 +7,8 @@ import { startGitHub } from "../support/github/index.js";
 import { PLATFORM, yaml } from "../support/manifests.js";
 import { needs } from "../support/programs.js";
 import { startRedis } from "../support/redis.js";
+import { until } from "../support/until.js";
 
-const until = (check) => vi.waitFor(check, { timeout: 45_000, interval: 10 });
 const FILES = { ...GATED, "platform.yaml": yaml(PLATFORM) };
 
 async function start(github, env, role = "all") {
@@ -19,7 +19,6 @@ async function start(github, env, role = "all") {
 
 test.skipIf(needs("redis-server"))(
   "a killed worker's job is taken over, and a burst makes one comment",
-  { timeout: 120_000 },
   async () => {
     const { github, repository } = await standIn(FILES);
     const redis = await startRedis();
@@ -33,18 +32,26 @@ test.skipIf(needs("redis-server"))(
       start(github, env("web"), "web"),
       start(github, env("one"), "worker"),
     ]);
+    // Its fetch gets no answer, so it is still at work however late the signal comes.
+    repository.stalled = [];
     const pull = await repository.openPull(UNGATED);
-    await until(() => expect(pull.check.status).toBe("in_progress"));
+    await until(() =>
+      expect([pull.check.status, repository.stalled.length > 0]).toEqual(["in_progress", true]),
+    );
     doomed.child.kill("SIGKILL");
     await doomed.exited;
+    for (const response of repository.stalled) response.destroy();
+    repository.stalled = undefined;
     github.violations.length = 0;
 
     const heir = await start(github, env("two"), "worker");
-    await until(() => expect(pull.checkRuns).toMatchObject([{ conclusion: "action_required" }]));
-    for (let copy = 0; copy < 10; copy++) await github.deliver(github.events[0]);
-    await until(() => expect(pull.checkRuns[1].conclusion).toBe("action_required"));
+    // The heir starts a run of its own, and ends the one that was left open.
+    const blocked = { conclusion: "action_required" };
+    await until(() => expect(pull.checkRuns).toMatchObject([blocked, blocked]));
+    await Promise.all(Array.from({ length: 10 }, () => github.deliver(github.events[0])));
+    await until(() => expect(pull.checkRuns[2].conclusion).toBe("action_required"));
     heir.child.kill("SIGTERM");
-    expect([await heir.exited, pull.appComments.length, pull.checkRuns.length <= 3]).toEqual([0, 1, true]);
+    expect([await heir.exited, pull.appComments.length, pull.checkRuns.length <= 4]).toEqual([0, 1, true]);
 
     expect((await fetch(`${web.url}/readyz`)).status).toBe(200);
     redis.stop();
@@ -94,7 +101,6 @@ test("a wrongly signed webhook leaves one short line in the log", async () => {
 
 test.skipIf(needs("redis-server")).concurrent.for(["lost", "never reached"])(
   "SIGTERM ends a process whose Redis was %s",
-  { timeout: 60_000 },
   async (state, { onTestFinished }) => {
     const [github, redis] = [await startGitHub(), await startRedis()];
     onTestFinished(() => (redis.stop(), github.close()));

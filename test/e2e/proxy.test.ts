@@ -3,11 +3,12 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createServer } from "node:https";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { readConfig } from "../../src/app/config.js";
 import { startAppProcess } from "../support/github/app-process.js";
 import { standIn } from "../support/github/fixtures.js";
 import { startProxy } from "../support/proxy.js";
+import { until } from "../support/until.js";
 
 /** The stand-in behind TLS from a private CA. A proxy stands in front of it. */
 async function company() {
@@ -45,11 +46,11 @@ test("serve reaches the API through HTTPS_PROXY, and shows its password to the p
   const app = await startAppProcess(github, env);
   onTestFinished(() => app.child.kill("SIGKILL") && app.exited);
   const pull = await repository.openPull({ "a.md": "a" });
-  await vi.waitFor(() => expect(app.output).toContain("Job ended"), { timeout: 45_000 });
+  await until(() => expect(app.output).toContain("Job ended"));
   expect(pull.check.conclusion).toBe("success");
   expect(proxy.tunnels[0]["proxy-authorization"]).toBe(`Basic ${btoa("user:hunter2")}`);
   expect(app.output).not.toContain("hunter2");
-}, 60_000);
+});
 
 test("pr goes through the proxy", async () => {
   const { github, repository, proxy, host, run } = await company();

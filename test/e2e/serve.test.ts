@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { startAppProcess } from "../support/github/app-process.js";
 import { standIn } from "../support/github/fixtures.js";
+import { until } from "../support/until.js";
 
 const SERVER = `apiVersion: kagent.dev/v1alpha2
 kind: RemoteMCPServer
@@ -31,8 +32,7 @@ spec:
 const UNGATED = GATED.replace(/.*requireApproval.*\n/, "");
 const PASSWORD = "c3VwZXItc2VjcmV0LXZhbHVlLTEyMzQ1Njc4OTA";
 
-const concluded = (pull, conclusion) =>
-  expect.poll(() => pull.check?.conclusion, { timeout: 20_000 }).toBe(conclusion);
+const concluded = (pull, conclusion) => until(() => expect(pull.check?.conclusion).toBe(conclusion));
 
 test("a pull request goes from signed webhook to comment and check, through three pushes", async () => {
   const { github, repository } = await standIn({ "server.yaml": SERVER, "agent.yaml": GATED });

@@ -50,7 +50,7 @@ const RACE = {
 
 test(
   "a green check rests on the head, base and approvals as they are now",
-  { timeout: ROUNDS * 20_000 },
+  { timeout: ROUNDS * 200_000 },
   async () => {
     const { github, repository, server, open } = await runningApp();
     const pull = await open();

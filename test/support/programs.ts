@@ -1,16 +1,9 @@
-import { spawnSync } from "node:child_process";
-import { delimiter, join } from "node:path";
+import { delimiter } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { memoize } from "../../src/model/collections.js";
+import { OPTIONAL } from "./installed.js";
 
-// `kustomize` and `helm` are those on PATH. `helm3` is the helm in the folder HELM3_BIN.
-
-const isInstalled = memoize((program) => {
-  const { HELM3_BIN } = process.env;
-  if (program !== "helm3")
-    return spawnSync(program, [program === "redis-server" ? "--version" : "version"]).status === 0;
-  return Boolean(HELM3_BIN) && spawnSync(join(HELM3_BIN, "helm"), ["version"]).status === 0;
-});
+const isInstalled = memoize((program) => OPTIONAL[program].isInstalled());
 
 /** For `test.skipIf`: true when the program is missing. In CI nothing may be skipped, so it throws. */
 export function needs(program) {

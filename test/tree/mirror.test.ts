@@ -6,6 +6,7 @@ import { gitTree } from "../../src/tree/git-tree.js";
 import { FetchError, Mirror } from "../../src/tree/mirror.js";
 import { readText } from "../../src/tree/tree.js";
 import { standIn } from "../support/github/fixtures.js";
+import { until } from "../support/until.js";
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -78,5 +79,5 @@ test.each([
     /^no answer in [12] s$/,
   );
   // The connection belongs to git's helper, and stays open as long as that lives.
-  await vi.waitFor(() => expect(repository.stalled.map(({ closed }) => closed)).toEqual([true]), 5000);
+  await until(() => expect(repository.stalled.map(({ closed }) => closed)).toEqual([true]));
 });
