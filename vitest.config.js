@@ -11,23 +11,25 @@ const mocking = files.filter((file) =>
   /\bvi\.(mock|doMock|spyOn)\(/.test(readFileSync(join(import.meta.dirname, file), "utf8")),
 );
 
+const common = {
+  setupFiles: ["test/support/loopback-only.ts"],
+  // Only to end a test that hangs. A busy machine must not reach it.
+  testTimeout: 600_000,
+  hookTimeout: 600_000,
+  unstubEnvs: true,
+};
+
 export default defineConfig({
   test: {
-    setupFiles: ["test/support/loopback-only.ts"],
     reporters: ["default", new SkipReporter()],
     // Vitest would leave a core idle, and many tests wait for another process.
     maxWorkers: availableParallelism() + 1,
-    // Only to end a test that hangs. A busy machine must not reach it.
-    testTimeout: 600_000,
-    hookTimeout: 600_000,
-    unstubEnvs: true,
     // Loading the source takes longer than most files' tests, so only files that replace parts of it load it anew.
     projects: [
       {
-        extends: true,
-        test: { name: "shared", include: ["test/**/*.test.ts"], exclude: mocking, isolate: false },
+        test: { ...common, name: "shared", include: ["test/**/*.test.ts"], exclude: mocking, isolate: false },
       },
-      { extends: true, test: { name: "isolated", include: mocking } },
+      { test: { ...common, name: "isolated", include: mocking } },
     ],
   },
 });
