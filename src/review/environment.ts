@@ -5,7 +5,6 @@ import { notAnalysed, type Difference } from "../capabilities/changes/difference
 import { reachOf } from "../capabilities/reach.js";
 import type { Environment } from "../deploy/deployment.js";
 import { describeProblem } from "../describe/problem.js";
-import { REFUSED } from "../kagent/v0/resolve/check-references.js";
 import { groupBy, unique, uniqueBy } from "../model/collections.js";
 import type { Side } from "../model/location.js";
 import type { Problem } from "../model/problem.js";
@@ -99,7 +98,7 @@ function unjudged(
 
 function withRunningPod(finding: Graded, base: Staged): Graded {
   const breaksRunningAgent =
-    finding.state === "new" && finding.message.endsWith(REFUSED) && base.scene.agent(finding.subject ?? "");
+    finding.state === "new" && finding.rejectsAgent && base.scene.agent(finding.subject ?? "");
   return breaksRunningAgent
     ? { ...finding, message: `${finding.message} Its running pod keeps its old tools and credentials.` }
     : finding;

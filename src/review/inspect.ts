@@ -3,7 +3,7 @@ import type { Environment } from "../deploy/deployment.js";
 import { describeProblem } from "../describe/problem.js";
 import { isUnderReview, providerOf, type ClusterObject } from "../kagent/cluster.js";
 import { isKagent } from "../kagent/kinds.js";
-import { objectChecker } from "../kagent/v0/checks/check.js";
+import { objectChecker, ownProblems } from "../kagent/v0/checks/check.js";
 import type { Surroundings } from "../kagent/v0/resolve/missing-target.js";
 import { uniqueBy } from "../model/collections.js";
 import type { Side } from "../model/location.js";
@@ -64,7 +64,16 @@ function surroundingsOf(
 /** The surroundings are no part of a cluster, so a remembered check holds only while they give the same answers. */
 function checkerOf(scene: Scene, surroundings: Surroundings): (object: ClusterObject) => readonly Problem[] {
   const { objects, queries } = scene.cluster;
-  const check = objectChecker(scene.cluster, scene.agent);
+  const checkInCluster = objectChecker(scene.cluster, scene.agent);
+  const check = (object: ClusterObject, around: Surroundings): Problem[] => [
+    ...ownProblems(
+      object,
+      scene.cluster.spec(object.subject),
+      scene.agent(object.subject),
+      scene.cluster.installation,
+    ),
+    ...checkInCluster(object, around),
+  ];
   const remembered = queries.memoize("checks", (subject) => {
     const answers: { question: keyof Surroundings; about: Subject; answer: unknown }[] = [];
     const recording = new Proxy(surroundings, {

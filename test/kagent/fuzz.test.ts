@@ -5,6 +5,7 @@ import { setValue } from "../../src/deploy/values.js";
 import { parseCommands } from "../../src/gate/commands.js";
 import { parseAddress } from "../../src/cluster/address.js";
 import { imageArtifact, packagesOf, parseImage } from "../../src/kagent/program.js";
+import { describeTemplateFailure } from "../../src/describe/problems/template.js";
 import { expand } from "../../src/kagent/template/expand.js";
 import { LIMITS } from "../../src/model/limits.js";
 import { fileLine } from "../../src/model/problem.js";
@@ -64,7 +65,7 @@ test("a prompt template expands within its limit, fails with a reason, or is bey
       const { text, error } = expand(source, CONTEXT, (key) => `[${key}]`);
       expect(text === undefined || error === undefined).toBe(true);
       expect(text?.length ?? 0).toBeLessThanOrEqual(LIMITS["prompt size"].most);
-      expect(error).not.toBe("");
+      if (error) expect(describeTemplateFailure(error)).not.toBe("");
       if (!source.includes("{{")) expect(text).toBe(source);
     }),
     RUNS,

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { describeTemplateFailure } from "../../src/describe/problems/template.js";
 import { expand } from "../../src/kagent/template/expand.js";
 
 const CONTEXT = { AgentName: "helper", Description: "", ToolNames: ["a", "b"], SkillNames: [] };
@@ -41,7 +42,7 @@ test.each([
   ["{{range 999999999}}{{end}}", "template steps limit"],
   ['{{$s := "aaaa"}}{{range 99}}{{$s = print $s $s}}{{end}}', "prompt size limit"],
 ])("%s is refused", (template, cause) => {
-  expect(run(template).error).toContain(cause);
+  expect(describeTemplateFailure(run(template).error)).toContain(cause);
 });
 
 test.each([

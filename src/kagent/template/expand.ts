@@ -1,6 +1,5 @@
-import { LIMITS, pastLimit } from "../../model/limits.js";
-import { nearest } from "../../model/nearest.js";
-import { code, codeList, type Prose } from "../../model/prose.js";
+import type { TemplateFailure } from "../../model/causes/template.js";
+import { LIMITS } from "../../model/limits.js";
 import { callBuiltIn, isList, isTrue, print, type Context, type Value } from "./functions.js";
 import { parseTemplate, type Branch, type Node, type Template } from "./parse.js";
 import type { Operand, Pipeline } from "./pipeline.js";
@@ -9,7 +8,7 @@ import { TemplateError, Unsupported } from "./tokens.js";
 /** With neither, the template uses something that we cannot evaluate. */
 export interface Expansion {
   readonly text?: string;
-  readonly error?: Prose;
+  readonly error?: TemplateFailure;
 }
 
 interface Run {
@@ -37,7 +36,7 @@ export function expand(text: string, context: Context, include: (key: string) =>
     walk(body, { dot: context, variables: [{ name: "$", value: context }], depth: 0 }, run);
     return { text: run.output.join("") };
   } catch (error) {
-    if (error instanceof TemplateError) return { error: error.message };
+    if (error instanceof TemplateError) return { error: error.failure };
     if (error instanceof Unsupported) return {};
     throw error;
   }
@@ -45,10 +44,8 @@ export function expand(text: string, context: Context, include: (key: string) =>
 
 function spend(run: Run, size = 0): void {
   run.steps += 1 + (size >> 8);
-  if (size > LIMITS["prompt size"].most)
-    throw new TemplateError(pastLimit("prompt size", "its text").slice(0, -1));
-  if (run.steps > LIMITS["template steps"].most)
-    throw new TemplateError(pastLimit("template steps", "it").slice(0, -1));
+  if (size > LIMITS["prompt size"].most) throw new TemplateError("too-long");
+  if (run.steps > LIMITS["template steps"].most) throw new TemplateError("too-many-steps");
 }
 
 function write(text: string, run: Run): void {
@@ -73,7 +70,7 @@ function step(node: Node, frame: Frame, run: Run): Jump {
   else if ("body" in node) return branch(node, { ...frame, variables: [...frame.variables] }, run);
   else if (node.type === "template") {
     const body = run.defined.get(node.name);
-    if (!body) throw new TemplateError(`template ${code(node.name)} is not defined`);
+    if (!body) throw new TemplateError("no-template", node.name);
     const dot = node.pipeline && evaluate(node.pipeline, frame, run);
     walk(body, { dot, variables: [{ name: "$", value: dot }], depth: frame.depth }, run);
   } else if (node.type === "print") {
@@ -100,7 +97,7 @@ function branch({ type, pipeline, body, otherwise }: Branch, frame: Frame, run: 
     return isTrue(value)
       ? walk(body, type === "with" ? { ...frame, dot: value } : frame, run)
       : walk(otherwise, frame, run);
-  if (typeof value === "string") throw new TemplateError("`range` is given text, and needs a list");
+  if (typeof value === "string") throw new TemplateError("range-over-text");
   if (!isList(value) && typeof value !== "number") throw new Unsupported();
   const length = isList(value) ? value.length : value;
   for (let index = 0; index < length; index += 1) {
@@ -124,8 +121,7 @@ function command(
 ): Value {
   if (!first) throw new Unsupported();
   const { term, fields } = first;
-  if (term.type !== "function" && rest.length + piped.length > 0)
-    throw new TemplateError("arguments are given to something that is not a function");
+  if (term.type !== "function" && rest.length + piped.length > 0) throw new TemplateError("not-a-function");
   const args = [
     ...rest.map((operand) => () => command([operand], [], frame, run)),
     ...piped.map((value) => () => value),
@@ -143,17 +139,10 @@ function command(
 }
 
 function fieldOf(value: Value, name: string): Value {
-  if (typeof value !== "object" || isList(value))
-    throw new TemplateError(
-      `${code(`.${name}`)} is used where the dot is no longer the agent; write ${code(`$.${name}`)}`,
-    );
+  if (typeof value !== "object" || isList(value)) throw new TemplateError("dot-moved", name);
   const found = Object.hasOwn(value, name) ? value[name] : undefined;
   if (found !== undefined) return found;
-  const meant = nearest(name, Object.keys(value));
-  const hint = meant
-    ? `did you mean ${code(`.${meant}`)}`
-    : `there are ${codeList(Object.keys(value).map((key) => `.${key}`))}`;
-  throw new TemplateError(`there is no ${code(`.${name}`)} (${hint})`);
+  throw new TemplateError("no-field", name, Object.keys(value));
 }
 
 function call(name: string, args: readonly (() => Value)[], run: Run): Value {
@@ -165,7 +154,6 @@ function call(name: string, args: readonly (() => Value)[], run: Run): Value {
   }
   const values = args.map((arg) => arg());
   if (name !== "include") return callBuiltIn(name, values);
-  if (values.length !== 1 || typeof values[0] !== "string")
-    throw new TemplateError('`include` takes one argument, as in `include "name/key"`');
+  if (values.length !== 1 || typeof values[0] !== "string") throw new TemplateError("include-arguments");
   return run.include(values[0]);
 }

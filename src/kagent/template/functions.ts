@@ -1,4 +1,3 @@
-import { code } from "../../model/prose.js";
 import { TemplateError, Unsupported } from "./tokens.js";
 
 export type Context = Readonly<Record<string, string | readonly string[]>>;
@@ -58,8 +57,7 @@ function itemsOf(name: string, [list, ...indexes]: readonly Value[]): Value {
       : first >= 0 && first <= end && end <= list.length
         ? list.slice(first, end)
         : undefined;
-  if (found === undefined)
-    throw new TemplateError(`${code(name)} reaches past the end of a list of ${list.length}`);
+  if (found === undefined) throw new TemplateError("past-end", name, list);
   return found;
 }
 

@@ -1,5 +1,4 @@
 import { LIMITS } from "../../model/limits.js";
-import { code } from "../../model/prose.js";
 import { parsePipeline, unquote, type Pipeline } from "./pipeline.js";
 import { TemplateError, tokenize, Unsupported, type Piece, type Token } from "./tokens.js";
 
@@ -37,7 +36,7 @@ interface Scope {
 export function parseTemplate(text: string): Template {
   const parser: Parser = { pieces: tokenize(text).reverse(), defined: new Map() };
   const { nodes, end } = parseList(parser, { variables: ["$"], depth: 0, inRange: false });
-  if (end) throw new TemplateError(`an ${code(`{{${end[0]?.text ?? ""}}}`)} belongs to nothing`);
+  if (end) throw new TemplateError("stray", end[0]?.text);
   return { body: nodes, defined: parser.defined };
 }
 
@@ -55,7 +54,7 @@ function parseList(parser: Parser, scope: Scope): { nodes: Node[]; end?: readonl
 
 function parseToEnd(parser: Parser, scope: Scope): Node[] {
   const { nodes, end } = parseList(parser, scope);
-  if (end?.[0]?.text !== "end" || end.length > 1) throw new TemplateError("an `{{end}}` is missing");
+  if (end?.[0]?.text !== "end" || end.length > 1) throw new TemplateError("no-end");
   return nodes;
 }
 
@@ -73,7 +72,7 @@ function parseAction(tokens: readonly Token[], parser: Parser, scope: Scope): No
       return parseNamed(keyword, rest, parser, scope);
     case "break":
     case "continue":
-      if (!scope.inRange) throw new TemplateError(`${code(keyword)} is outside a \`range\``);
+      if (!scope.inRange) throw new TemplateError("outside-range", keyword);
       return { type: keyword };
     default: {
       const pipeline = parsePipeline(tokens, scope.variables);
@@ -89,7 +88,7 @@ function parseBranch(type: Branch["type"], tokens: readonly Token[], parser: Par
   const { nodes: body, end } = parseList(parser, { ...scope, inRange: outer.inRange || type === "range" });
   const [closer, chained, ...rest] = end ?? [];
   if (closer?.text === "end" && !chained) return { type, pipeline, body, otherwise: [] };
-  if (closer?.text !== "else") throw new TemplateError("an `{{end}}` is missing");
+  if (closer?.text !== "else") throw new TemplateError("no-end");
   if (!chained) return { type, pipeline, body, otherwise: parseToEnd(parser, scope) };
   if (chained.text !== type || type === "range") throw new Unsupported();
   return { type, pipeline, body, otherwise: [parseBranch(type, rest, parser, scope)] };
@@ -101,7 +100,7 @@ function parseNamed(
   parser: Parser,
   scope: Scope,
 ): Node {
-  if (quoted?.type !== "string") throw new TemplateError(`${code(keyword)} needs a name in double quotes`);
+  if (quoted?.type !== "string") throw new TemplateError("no-name", keyword);
   const name = unquote(quoted);
   const pipeline = rest.length > 0 ? parsePipeline(rest, scope.variables) : undefined;
   if (keyword !== "template") {

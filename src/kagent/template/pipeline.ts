@@ -1,5 +1,4 @@
 import { LIMITS } from "../../model/limits.js";
-import { code } from "../../model/prose.js";
 import { TemplateError, Unsupported, type Token } from "./tokens.js";
 
 export type Term =
@@ -40,8 +39,7 @@ export function unquote({ text }: Token): string {
 function wordTerm({ text }: Token): Term {
   if (text === "true" || text === "false") return { type: "constant", value: text === "true" };
   if (text === "nil") throw new Unsupported();
-  if (!FUNCTIONS.has(text))
-    throw new TemplateError(`there is no function ${code(text)}; kagent has only \`include\` and Go's own`);
+  if (!FUNCTIONS.has(text)) throw new TemplateError("no-function", text);
   return { type: "function", name: text };
 }
 
@@ -51,7 +49,7 @@ function readTerm(token: Token, rest: Token[], known: readonly string[], depth: 
       return { type: "constant", value: unquote(token) };
     case "char":
       if (/^'(\\[^]+|[^])'$/u.test(token.text)) throw new Unsupported();
-      throw new TemplateError("text is in single quotes, and Go needs double ones");
+      throw new TemplateError("single-quotes");
     case "number":
       if (!/^[-+]?(0|[1-9]\d{0,14})$/.test(token.text)) throw new Unsupported();
       return { type: "constant", value: Number(token.text) };
@@ -59,12 +57,12 @@ function readTerm(token: Token, rest: Token[], known: readonly string[], depth: 
       if (token.text !== ".") rest.push({ ...token, joined: true });
       return { type: "dot" };
     case "variable":
-      if (!known.includes(token.text)) throw new TemplateError(`variable ${code(token.text)} is not defined`);
+      if (!known.includes(token.text)) throw new TemplateError("no-variable", token.text);
       return { type: "variable", name: token.text };
     case "word":
       return wordTerm(token);
     case "mark":
-      if (token.text !== "(") throw new TemplateError(`${code(token.text)} cannot stand in a directive`);
+      if (token.text !== "(") throw new TemplateError("unexpected", token.text);
       return {
         type: "group",
         pipeline: { variables: [], declares: false, commands: readCommands(rest, known, depth + 1) },
@@ -84,19 +82,16 @@ function readCommands(rest: Token[], known: readonly string[], depth: number): O
       continue;
     }
     if (token.text === ":=" || token.text === "=") throw new Unsupported();
-    if (token.joined && command.length > 0)
-      throw new TemplateError(
-        `${code(token.text)} follows a value with no space; call a function as \`include "name/key"\``,
-      );
+    if (token.joined && command.length > 0) throw new TemplateError("no-space", token.text);
     const term = readTerm(token, rest, known, depth);
     const fields: string[] = [];
     while (rest.at(-1)?.type === "field" && rest.at(-1)?.joined) fields.push(rest.pop()?.text.slice(1) ?? "");
     command.push({ term, fields });
   }
-  if (!token && depth > 0) throw new TemplateError("a `(` is not closed");
+  if (!token && depth > 0) throw new TemplateError("open-parenthesis");
   // Go lets a pipeline end in `|`.
   if (commands.length > 1 && commands.at(-1)?.length === 0) commands.pop();
-  if (commands.some((command) => command.length === 0)) throw new TemplateError("a directive has no value");
+  if (commands.some((command) => command.length === 0)) throw new TemplateError("empty");
   return commands;
 }
 

@@ -1,5 +1,14 @@
-/** Go's `text/template` would refuse it. The message is prose. */
-export class TemplateError extends Error {}
+import type { TemplateFailure } from "../../model/causes/template.js";
+
+/** Go's `text/template` would refuse it. */
+export class TemplateError extends Error {
+  readonly failure: TemplateFailure;
+
+  constructor(is: TemplateFailure["is"], word = "", known: readonly string[] = []) {
+    super(is);
+    this.failure = { is, word, known };
+  }
+}
 
 /** Valid or not, it is beyond us. That is never an error of the user's. */
 export class Unsupported extends Error {}
@@ -37,7 +46,7 @@ function tokenAt(text: string, at: number, joined: boolean): Token {
     const found = matchAt(pattern, text, at);
     if (found) return { type, text: found, joined };
   }
-  throw new TemplateError(at < text.length ? "a quote is not closed" : "a `{{` is not closed");
+  throw new TemplateError(at < text.length ? "open-quote" : "open-directive");
 }
 
 /** Reads from just after `{{` to just after `}}`. A comment has no tokens to give. */
@@ -45,7 +54,7 @@ function readAction(text: string, start: number): { tokens?: Token[]; close: str
   if (text.startsWith("/*", start)) {
     const after = text.indexOf("*/", start + 2) + 2;
     const close = after > 1 ? matchAt(CLOSE, text, after) : undefined;
-    if (!close) throw new TemplateError("a comment does not end in `*/}}`");
+    if (!close) throw new TemplateError("open-comment");
     return { close, end: after + close.length };
   }
   const tokens: Token[] = [];

@@ -32,25 +32,16 @@ export function extraObjects(shaped: Shaped): { objects: Manifest[]; problems: P
         origin: at,
       }));
       const unclear = mayHoldKagent(text) && (text.includes("{{") || objects.length === 0);
-      const message =
-        "An item of the chart's `extraObjects` is a template that only the chart itself can render.";
-      return {
-        objects: objects.filter(matters),
-        problems: unclear
-          ? [
-              {
-                rule: "source-not-analysed",
-                subject: null,
-                key: `extraObjects ${objects[0]?.name ?? ""}`,
-                message,
-                fix: "Keep the object as a plain manifest.",
-                at,
-                hidesCapabilities: true,
-                revision: fingerprint(text),
-              },
-            ]
-          : [],
+      const problem: Problem = {
+        rule: "source-not-analysed",
+        subject: null,
+        key: `extraObjects ${objects[0]?.name ?? ""}`,
+        cause: { type: "extra-object-template" },
+        at,
+        hidesCapabilities: true,
+        revision: fingerprint(text),
       };
+      return { objects: objects.filter(matters), problems: unclear ? [problem] : [] };
     },
   );
   return {

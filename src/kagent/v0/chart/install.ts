@@ -1,26 +1,23 @@
 import type { ChartRelease } from "../../../deploy/deployment.js";
-import { code } from "../../../model/prose.js";
 import { fileLine, type Problem } from "../../../model/problem.js";
 import { subjectOf } from "../../../model/subject.js";
 import { textMapAt, textsAt } from "../../../model/values.js";
 import { SETTINGS_PATH, type Settings } from "../../../settings/settings.js";
 import { DEFAULT_MODEL } from "../read/agent.js";
+import { extraObjects } from "./extra-objects.js";
 import type { Installation } from "./installation.js";
 import { chartObjects } from "./objects.js";
-import { extraObjects } from "./extra-objects.js";
 import { chartPowers } from "./powers.js";
 import { shape } from "./release.js";
 import { servedTools } from "./tool-server.js";
 import { chartVersion, isAtLeast, nearestKnown } from "./version.js";
 
 function versionNote({ versionAt }: ChartRelease, written: string, version: string): Problem {
-  const message = `The kagent chart's version is ${written ? `${code(written)}, which is not one release that we know` : "not set"}. It is reviewed as ${code(nearestKnown(version))}.`;
   return {
     rule: "chart-version-assumed",
     subject: null,
     key: written,
-    message,
-    fix: "Pin the chart, and keep kagent-review up to date.",
+    cause: { type: "chart-version-assumed", written, reviewedAs: nearestKnown(version) },
     at: versionAt,
   };
 }

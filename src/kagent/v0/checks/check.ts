@@ -4,6 +4,8 @@ import type { Subject } from "../../../model/subject.js";
 import type { ClusterObject } from "../../cluster.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import { admit } from "../admission/admit.js";
+import type { Installation } from "../chart/installation.js";
+import type { Spec } from "../read/read.js";
 import type { ResolvedAgent } from "../resolve/agent.js";
 import { checkReferences } from "../resolve/check-references.js";
 import { delegationChecker } from "../resolve/delegation.js";
@@ -11,64 +13,80 @@ import type { Surroundings } from "../resolve/missing-target.js";
 import { typedCredentials } from "./credentials.js";
 import { shadowedHeaders, unrelayedHeaders } from "./headers.js";
 import type { ObjectProblem } from "./object-problem.js";
-import { placementProblems, unwatched } from "./placement.js";
+import { collisions, syncWave, unwatched } from "./placement.js";
 import { promptProblems } from "./prompts.js";
-import { agentRefusals, serverRefusals, serviceName } from "./refused.js";
-import { runtimeProblems } from "./runtime.js";
+import { agentRefusals, serverRefusals, serviceName, unusableModels } from "./refused.js";
+import { keylessModel, runtimeProblems } from "./runtime.js";
 import { spellingProblems } from "./spelling.js";
 import { toolProblems } from "./tools.js";
 
-function agentProblems(cluster: EnvironmentModel, agent: ResolvedAgent): ObjectProblem[] {
+function located(object: ClusterObject, problems: readonly ObjectProblem[]): Problem[] {
+  return problems.map(({ keys, key = "", cause, rule = cause.type, ...rest }) => ({
+    rule,
+    subject: object.subject,
+    key,
+    cause,
+    at: placeOf(object, keys),
+    ...rest,
+  }));
+}
+
+function agentProblems(agent: ResolvedAgent): ObjectProblem[] {
   return [
     ...serviceName(agent.object),
-    ...agentRefusals(cluster, agent),
+    ...agentRefusals(agent.spec),
     ...shadowedHeaders(agent),
-    ...unrelayedHeaders(cluster, agent),
     ...promptProblems(agent),
     ...toolProblems(agent),
-    ...runtimeProblems(cluster, agent),
-    ...placementProblems(cluster, agent),
+    ...runtimeProblems(agent),
+    ...syncWave(agent),
   ];
 }
 
-function problemsOf(
-  cluster: EnvironmentModel,
+/** What is wrong with a kagent object, as far as it takes no look-up in the cluster to tell. */
+export function ownProblems(
   object: ClusterObject,
+  spec: Spec | undefined,
   agent: ResolvedAgent | undefined,
-): ObjectProblem[] {
-  const spec = cluster.spec(object.subject);
+  installation: Installation,
+): Problem[] {
+  if (object.provenance === "chart") return [];
   return [
-    ...spellingProblems(object),
-    ...unwatched(cluster, object),
-    ...(spec ? typedCredentials(spec, agent?.prompt) : []),
-    ...(spec?.is === "hosted-server" ? [...serviceName(object), ...serverRefusals(object, spec)] : []),
-    ...(agent ? agentProblems(cluster, agent) : []),
+    ...admit(object, installation),
+    ...(agent?.prompt?.problems ?? []),
+    ...located(object, [
+      ...spellingProblems(object),
+      ...unwatched(installation, object),
+      ...(spec ? typedCredentials(spec, agent?.prompt) : []),
+      ...(spec?.is === "hosted-server" ? [...serviceName(object), ...serverRefusals(spec)] : []),
+      ...(agent ? agentProblems(agent) : []),
+    ]),
   ];
 }
 
-/** All that is wrong with a kagent object: refused by the API server, not accepted by kagent, or accepted and broken. */
+/** What is wrong between a kagent object and the others of its cluster. */
 export function objectChecker(
   cluster: EnvironmentModel,
   agentOf: (subject: Subject) => ResolvedAgent | undefined,
 ): (object: ClusterObject, surroundings: Surroundings) => Problem[] {
   const checkDelegation = delegationChecker(cluster);
   return (object, surroundings) => {
-    const { subject } = object;
-    const [spec, agent] = [cluster.spec(subject), agentOf(subject)];
+    const spec = cluster.spec(object.subject);
     const references = spec ? checkReferences(cluster, object, spec, surroundings) : [];
     // We know the chart's objects from a catalogue, and only values can break them.
     if (object.provenance === "chart")
       return references.map((problem) => ({ ...problem, atMost: "warning" }));
+    const agent = agentOf(object.subject);
+    if (!agent) return references;
     return [
-      ...admit(object, cluster.installation),
       ...references,
-      ...(agent ? [...checkDelegation(object, agent.spec), ...(agent.prompt?.problems ?? [])] : []),
-      ...problemsOf(cluster, object, agent).map(({ keys, key = "", ...problem }) => ({
-        ...problem,
-        subject,
-        key,
-        at: placeOf(object, keys),
-      })),
+      ...checkDelegation(object, agent.spec),
+      ...located(object, [
+        ...unusableModels(cluster, agent),
+        ...keylessModel(cluster, agent),
+        ...unrelayedHeaders(cluster, agent),
+        ...collisions(cluster, object),
+      ]),
     ];
   };
 }

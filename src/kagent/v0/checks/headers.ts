@@ -1,6 +1,5 @@
 import { groupBy } from "../../../model/collections.js";
-import { code } from "../../../model/prose.js";
-import { nameOf, type Subject } from "../../../model/subject.js";
+import type { Subject } from "../../../model/subject.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import type { DelegateEntry } from "../read/tools.js";
 import {
@@ -21,19 +20,17 @@ function shadowed(
   const own = [...spec.servers, ...spec.delegates].some(({ headers }) =>
     headers.some((header) => header.keys === clash.header.keys),
   );
-  const fixed = `The fixed ${code(clash.header.name)} in ${own ? "" : "the server's "}\`headersFrom\``;
-  const callers = isTokenHeader(name) ? "the caller's token" : "the caller's value";
-  const to = code(nameOf(target));
-  const message =
-    clash.sent === "both"
-      ? `${fixed} is sent to ${to} as well as ${callers}, and the server picks one.`
-      : `${fixed} replaces ${callers} on calls to ${to}, so every user acts as the same identity.`;
   return [
     {
-      rule: "header-shadowed",
+      cause: {
+        type: "header-shadowed",
+        header: clash.header.name,
+        target,
+        own,
+        isToken: isTokenHeader(name),
+        both: clash.sent === "both",
+      },
       key: `${target} ${name.toLowerCase()}`,
-      message,
-      fix: "Remove one of the two.",
       keys: own ? clash.header.keys : keys,
     },
   ];
@@ -80,10 +77,8 @@ export function unrelayedHeaders(
     .flatMap(({ allowedHeaders }) => allowedHeaders)
     .filter(({ name }) => !RELAYED.test(name) && !parentSends(cluster, object.subject, name))
     .map(({ name, keys }) => ({
-      rule: "header-not-relayed",
+      cause: { type: "header-not-relayed", name },
       key: name.toLowerCase(),
-      message: `${code(name)} in \`allowedHeaders\` never arrives through kagent's UI or API: the controller relays only \`Authorization\` and \`X-User-Id\`.`,
-      fix: "Call the agent's Service directly, or send the header with `headersFrom`.",
       keys,
     }));
 }

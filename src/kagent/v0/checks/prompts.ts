@@ -1,5 +1,4 @@
 import { unique } from "../../../model/collections.js";
-import { code, codeList } from "../../../model/prose.js";
 import type { ResolvedAgent } from "../resolve/agent.js";
 import type { ObjectProblem } from "./object-problem.js";
 
@@ -18,24 +17,12 @@ export function promptProblems({ object, spec, prompt, runtime }: ResolvedAgent)
   const problems: ObjectProblem[] = [];
   const text = object.substituted ? prompt.text.replaceAll(/\$\{\w+\}/g, "") : prompt.text;
   const variables = runtime === "go" ? stateVariables(text) : [];
-  if (variables.length > 0) {
-    const found = prompt.secret ? "a word in braces" : codeList(variables);
-    const message = `The Go runtime takes ${found} in the prompt for conversation state, and every turn fails when it is not set.`;
+  if (variables.length > 0)
     problems.push({
-      rule: "prompt-variable",
+      cause: { type: "prompt-variable", variables: prompt.secret ? undefined : variables },
       keys,
-      message,
-      fix: "Write it as `<name>`, or as `{name?}` if it may be empty.",
     });
-  }
-  if (fragments.length === 0 && DIRECTIVE.test(prompt.text)) {
-    const message = `The prompt has template directives but no ${code("promptTemplate.dataSources")}, so the model gets them as text.`;
-    problems.push({
-      rule: "template-not-expanded",
-      keys,
-      message,
-      fix: "Add a data source: kagent expands a template only when it has one.",
-    });
-  }
+  if (fragments.length === 0 && DIRECTIVE.test(prompt.text))
+    problems.push({ cause: { type: "template-not-expanded" }, keys });
   return problems;
 }

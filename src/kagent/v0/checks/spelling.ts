@@ -1,5 +1,4 @@
 import { formatKeys } from "../../../model/location.js";
-import { code } from "../../../model/prose.js";
 import { isRecord } from "../../../model/values.js";
 import type { ClusterObject } from "../../cluster.js";
 import { KAGENT_GROUP } from "../../kinds.js";
@@ -7,11 +6,9 @@ import type { ObjectProblem } from "./object-problem.js";
 
 function duplicateKeys({ duplicateKeys: repeated }: ClusterObject): ObjectProblem[] {
   return repeated.map((keys) => ({
-    rule: "duplicate-key",
+    cause: { type: "duplicate-key", key: String(keys.at(-1)) },
     key: formatKeys(keys.filter((key) => typeof key === "string")),
     keys,
-    message: `${code(String(keys.at(-1)))} is written twice. kubectl silently takes the last, and so does this review.`,
-    fix: "Join the two into one.",
   }));
 }
 
@@ -23,25 +20,14 @@ function hasLostCharacter(value: unknown): boolean {
   );
 }
 
-function lostCharacters({ name, body }: ClusterObject): ObjectProblem[] {
-  if (!hasLostCharacter(body)) return [];
-  const message = `The file of ${code(name)} has bytes that are not UTF-8. kubectl turns each into a replacement character.`;
-  return [{ rule: "not-utf8", keys: ["metadata", "name"], message, fix: "Save it as UTF-8." }];
+function lostCharacters({ body }: ClusterObject): ObjectProblem[] {
+  return hasLostCharacter(body) ? [{ cause: { type: "not-utf8" }, keys: ["metadata", "name"] }] : [];
 }
 
-function obsoleteVersion({ group, version, kind, name }: ClusterObject): ObjectProblem[] {
+function obsoleteVersion({ group, version, kind }: ClusterObject): ObjectProblem[] {
   if (group !== KAGENT_GROUP || version !== "v1alpha1" || (kind !== "Agent" && kind !== "ModelConfig"))
     return [];
-  const lost = kind === "Agent" ? "its prompt, model and tools" : "its API key";
-  const message = `${code(name)} is a v1alpha1 ${kind}. The API server takes it, but nothing converts it, so ${lost} will be dropped.`;
-  return [
-    {
-      rule: "obsolete-api-version",
-      keys: ["apiVersion"],
-      message,
-      fix: "Rewrite it for `kagent.dev/v1alpha2`.",
-    },
-  ];
+  return [{ cause: { type: "obsolete-api-version", kind }, keys: ["apiVersion"] }];
 }
 
 /** How a manifest is written, whatever it means. */

@@ -1,10 +1,9 @@
+import { builtInTools } from "../../../catalogue/built-in-tools.js";
 import { groupBy } from "../../../model/collections.js";
 import { nearest } from "../../../model/nearest.js";
-import { code } from "../../../model/prose.js";
 import { hasPlaceholder } from "../../../model/secrets.js";
 import { nameOf } from "../../../model/subject.js";
 import { textAt } from "../../../model/values.js";
-import { builtInTools } from "../../../catalogue/built-in-tools.js";
 import type { Named } from "../read/cursor.js";
 import type { Connection, ResolvedAgent } from "../resolve/agent.js";
 import { reservedToolNames } from "../resolve/runtime-tools.js";
@@ -16,25 +15,10 @@ function absentTool(
 ): ObjectProblem[] {
   const problem = { rule: "tool-not-served", key: `${subject} ${name}`, keys };
   if (hasPlaceholder(name) || offers?.includes(name)) return [];
-  if (/[*?]/.test(name)) {
-    return [
-      {
-        ...problem,
-        message: `${code(name)} in \`toolNames\` is taken literally, and matches no tool.`,
-        fix: "List each tool by its name.",
-      },
-    ];
-  }
+  if (/[*?]/.test(name)) return [{ ...problem, cause: { type: "tool-pattern", name } }];
   if (!offers) return [];
-  const message = `${code(nameOf(subject))} serves no tool ${code(name)}. kagent accepts the agent, and it silently lacks the tool.`;
-  if (builtIn && builtInTools().has(name))
-    return [
-      {
-        ...problem,
-        message,
-        fix: "The tool server's settings leave it out. Enable it there, or take it off the list.",
-      },
-    ];
+  const cause = { type: "tool-not-served", server: subject, name } as const;
+  if (builtIn && builtInTools().has(name)) return [{ ...problem, cause: { ...cause, disabled: true } }];
   const typo = nearest(name, offers);
   const meant =
     typo ??
@@ -43,8 +27,7 @@ function absentTool(
   return [
     {
       ...problem,
-      message,
-      fix: meant ? `Did you mean ${code(meant)}?` : "Check the name against the server's list.",
+      cause: { ...cause, meant },
       autofix: typo ? { type: "set-value", value: typo } : undefined,
     },
   ];
@@ -56,10 +39,11 @@ function clashes(agent: ResolvedAgent): ObjectProblem[] {
     const listed = [...new Map(entry.toolNames.map((tool) => [tool.name, tool])).values()].filter(
       ({ name }) => server.offers?.includes(name) ?? true,
     );
-    const all = (server.offers ?? [`all tools of ${nameOf(server.subject)}`]).map((name) => ({
-      name,
-      keys: entry.keys,
-    }));
+    const { keys } = entry;
+    const whole = nameOf(server.subject);
+    const all = server.offers?.map((name) => ({ name, keys })) ?? [
+      { name: whole, id: `all tools of ${whole}`, wholeServer: true, keys },
+    ];
     const alsoWhole =
       !server.offers &&
       agent.spec.servers.some((other) => other.target === entry.target && other.toolNames.length === 0);
@@ -71,22 +55,16 @@ function clashes(agent: ResolvedAgent): ObjectProblem[] {
     keys,
   }));
   const own = reservedToolNames(agent).map((name) => ({ name, keys: [] }));
-  const groups = groupBy<Named & { id?: string }, string>(
+  const groups = groupBy<Named & { id?: string; wholeServer?: boolean }, string>(
     [...own, ...served, ...subAgents],
     ({ id, name }) => id ?? name,
   );
-  const effect =
-    agent.runtime === "go"
-      ? "On the Go runtime every turn then fails."
-      : "On the Python runtime the later one runs, and the model's provider may refuse the request.";
   return [...groups]
     .flatMap(([key, [, second]]) => (second ? [{ key, ...second }] : []))
-    .map(({ key, name, keys }) => ({
-      rule: "tool-name-clash",
+    .map(({ key, name, wholeServer, keys }) => ({
+      cause: { type: "tool-name-clash", name, wholeServer, runtime: agent.runtime },
       key,
       keys,
-      message: `${code(name)} reaches the agent twice. ${effect}`,
-      fix: "List it in one entry only.",
     }));
 }
 
@@ -96,14 +74,11 @@ function gatewayBypass({ entry, server: { object } }: Connection): ObjectProblem
     textAt(object.body, "metadata", "labels", "kagent.dev/discovery") !== "disabled"
   )
     return [];
-  const message = `MCPServer ${code(object.name)} is labelled \`kagent.dev/discovery=disabled\`, which is meant for servers behind a gateway. A direct reference goes round the gateway and its policy.`;
   return [
     {
-      rule: "gateway-bypassed",
+      cause: { type: "gateway-bypassed", name: object.name },
       key: object.subject,
       keys: [...entry.keys, "name"],
-      message,
-      fix: "Refer to the RemoteMCPServer that points at the gateway.",
     },
   ];
 }

@@ -1,11 +1,10 @@
 import { placeOf } from "../../../manifests/manifest.js";
+import type { ReferenceCause } from "../../../model/causes/references.js";
 import type { Problem } from "../../../model/problem.js";
-import { code } from "../../../model/prose.js";
-import { nameOf, type Subject } from "../../../model/subject.js";
+import type { Subject } from "../../../model/subject.js";
 import type { ClusterObject } from "../../cluster.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import type { AgentSpec } from "../read/agent.js";
-import { REFUSED } from "./check-references.js";
 
 const MOST_HOPS = 10;
 
@@ -53,7 +52,7 @@ export function delegationChecker(
 ): (object: ClusterObject, spec: AgentSpec) => Problem[] {
   const chainOf = chainFinder(cluster);
 
-  /** Follows the first faulty sub-agent at each step, so the path does not depend on where the search began. */
+  /** Follows the first looping sub-agent at each step, so the path does not depend on where the search began. */
   function pathFrom(agent: Subject, loops: boolean): Subject[] {
     const path = [agent];
     for (let last = agent; path.length <= MOST_HOPS + 1 && path.indexOf(last) === path.length - 1;) {
@@ -70,24 +69,15 @@ export function delegationChecker(
     const chain = spec.delegates.length > 0 ? chainOf(object.subject) : undefined;
     if (!chain || (!chain.loops && chain.hops <= MOST_HOPS)) return [];
     const path = pathFrom(object.subject, chain.loops);
-    const shown = path.map((agent) => code(nameOf(agent))).join(" → ");
     const entry = spec.delegates.find(({ target }) => target === path[1]);
-    const fault = chain.loops
-      ? {
-          rule: "delegation-cycle",
-          message: `${code(object.name)} delegates in a loop: ${shown}.`,
-          fix: "Remove one of these sub-agents.",
-        }
-      : {
-          rule: "delegation-too-deep",
-          message: `${code(object.name)} delegates ${chain.hops} levels deep, and ${MOST_HOPS} is the most: ${shown}.`,
-          fix: "Shorten the chain.",
-        };
-    const message = `${fault.message} ${REFUSED}`;
+    const cause: ReferenceCause = chain.loops
+      ? { type: "delegation-cycle", path }
+      : { type: "delegation-too-deep", path, hops: chain.hops, most: MOST_HOPS };
     return [
       {
-        ...fault,
-        message,
+        rule: cause.type,
+        cause,
+        rejectsAgent: true,
         subject: object.subject,
         key: "",
         at: placeOf(object, [...(entry?.keys ?? spec.keys), "name"]),

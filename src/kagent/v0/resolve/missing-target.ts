@@ -1,10 +1,11 @@
+import type { ReferenceReason } from "../../../model/causes/references.js";
 import { nearest } from "../../../model/nearest.js";
-import { code } from "../../../model/prose.js";
+import type { Fix } from "../../../model/problem.js";
 import { partsOf, subjectOf, type Subject } from "../../../model/subject.js";
 import type { ClusterObject, Provenance } from "../../cluster.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import { AGENT_KINDS, SERVER_KINDS } from "../../kinds.js";
-import type { Fault } from "./reference-problems.js";
+import type { ReferenceProblem } from "./reference-problems.js";
 import type { Reference } from "./references.js";
 
 /** What is known of a subject from outside one cluster. */
@@ -21,51 +22,47 @@ const GENERATOR_HASH = /^-[a-z\d]{10}$/;
 
 function nearMiss(
   cluster: EnvironmentModel,
-  { target, role }: Reference,
+  { target, purpose }: Reference,
   from: ClusterObject,
   surroundings: Surroundings,
-): Fault | undefined {
+): ReferenceProblem | undefined {
   const { kind, namespace, name } = partsOf(target);
-  const miss = (other: ClusterObject | undefined, fault: Omit<Fault, "rule">): Fault => ({
+  const miss = (
+    other: ClusterObject | undefined,
+    reason: ReferenceReason,
+    autofix?: Fix,
+  ): ReferenceProblem => ({
     rule: "reference-near-miss",
     assumed: other?.provenance === "assumed",
-    ...fault,
+    reason,
+    autofix,
   });
-  const kinds = role === "server" ? SERVER_KINDS : role === "sub-agent" ? AGENT_KINDS : ["Secret"];
+  const kinds = purpose === "server" ? SERVER_KINDS : purpose === "sub-agent" ? AGENT_KINDS : ["Secret"];
   const otherKind = kinds
     .map((each) => cluster.objects.get(subjectOf({ kind: each, namespace, name })))
     .find((each) => each && each !== from);
   if (otherKind) {
-    const autofix = role ? ({ type: "add-sibling", key: "kind", value: otherKind.kind } as const) : undefined;
-    const fix = role
-      ? `Write ${code(`kind: ${otherKind.kind}`)}.`
-      : "Refer to it as a Secret, or make a ConfigMap.";
-    return miss(otherKind, { message: `but ${code(name)} is of kind ${otherKind.kind}`, fix, autofix });
+    const settable = purpose === "server" || purpose === "sub-agent" || purpose === "model";
+    const autofix: Fix = { type: "add-sibling", key: "kind", value: otherKind.kind };
+    return miss(
+      otherKind,
+      { is: "other-kind", kind: otherKind.kind, settable },
+      settable ? autofix : undefined,
+    );
   }
   const sameKind = cluster.ofKind(kind).filter((object) => object !== from);
   const neighbours = sameKind.filter((object) => object.namespace === namespace);
   const elsewhere = sameKind.find((object) => object.name === name);
   if (elsewhere) {
-    const shareable = kind === "RemoteMCPServer" || role === "sub-agent";
-    const fix = shareable
-      ? `Write ${code(`namespace: ${elsewhere.namespace}`)}, and allow it there.`
-      : `A ${kind} must be in the same namespace. Define it in ${code(namespace)}.`;
-    return miss(elsewhere, { message: `but that is in namespace ${code(elsewhere.namespace)}`, fix });
+    const shareable = kind === "RemoteMCPServer" || purpose === "sub-agent";
+    return miss(elsewhere, { is: "other-namespace", namespace: elsewhere.namespace, shareable });
   }
   const environment = surroundings.environmentWith(target);
-  if (environment)
-    return miss(undefined, {
-      message: `but only environment ${code(environment)} has it`,
-      fix: "Deploy it here too.",
-    });
+  if (environment) return miss(undefined, { is: "other-environment", environment });
   const hashed = neighbours.find(
     (object) => object.name.startsWith(name) && GENERATOR_HASH.test(object.name.slice(name.length)),
   );
-  if (hashed && kind === "ConfigMap") {
-    const fix =
-      "Kustomize does not carry generated names into kagent objects. Set `options.disableNameSuffixHash`.";
-    return miss(hashed, { message: `but it is deployed as ${code(hashed.name)}`, fix });
-  }
+  if (hashed && kind === "ConfigMap") return miss(hashed, { is: "generated-name", name: hashed.name });
   const meant = nearest(
     name,
     neighbours.map((object) => object.name),
@@ -73,11 +70,7 @@ function nearMiss(
   const similar = neighbours.find((object) => object.name === meant);
   return (
     similar &&
-    miss(similar, {
-      message: "which does not exist",
-      fix: `Did you mean ${code(similar.name)}?`,
-      autofix: { type: "set-value", value: similar.name },
-    })
+    miss(similar, { is: "similar-name", name: similar.name }, { type: "set-value", value: similar.name })
   );
 }
 
@@ -87,35 +80,22 @@ export function missingTarget(
   reference: Reference,
   from: ClusterObject,
   surroundings: Surroundings,
-): Fault | undefined {
+): ReferenceProblem | undefined {
   const { target } = reference;
   if (reference.optional || surroundings.isDeclaredExternal(target)) return undefined;
   const isSecret = partsOf(target).kind === "Secret";
-  const declare = `If it is made elsewhere, add ${code(target)} to \`external\` in the settings.`;
   const before = surroundings.onBase(target);
   if (before) {
     const rule = isSecret ? "secret-deleted" : "reference-deleted";
     const renamed = isSecret ? undefined : nearMiss(cluster, reference, from, surroundings);
-    const fix = renamed?.fix ?? `Keep it, or take the reference out too. ${declare}`;
-    return { rule, message: "which this change removes", fix, assumed: before === "assumed" };
+    return { rule, reason: { is: "deleted", nearMiss: renamed?.reason }, assumed: before === "assumed" };
   }
-  if (isSecret)
-    return {
-      rule: "secret-not-in-git",
-      message: "which is not in the repository",
-      fix: `Make sure that it exists. ${declare}`,
-    };
-  if (surroundings.baseRefersTo(target)) {
-    return {
-      rule: "reference-elsewhere",
-      message: "which is not in the repository, and is already relied on",
-      fix: declare,
-    };
-  }
-  const unknown = {
-    rule: "reference-unknown",
-    message: "which is nowhere in the repository",
-    fix: `Define it. ${declare}`,
-  };
-  return nearMiss(cluster, reference, from, surroundings) ?? unknown;
+  if (isSecret) return { rule: "secret-not-in-git", reason: { is: "secret-not-in-git" } };
+  if (surroundings.baseRefersTo(target)) return { rule: "reference-elsewhere", reason: { is: "relied-on" } };
+  return (
+    nearMiss(cluster, reference, from, surroundings) ?? {
+      rule: "reference-unknown",
+      reason: { is: "unknown" },
+    }
+  );
 }

@@ -1,8 +1,7 @@
 import { placeOf } from "../../../manifests/manifest.js";
+import type { TemplateFailure } from "../../../model/causes/template.js";
 import { fingerprint } from "../../../model/hash.js";
-import { nearest } from "../../../model/nearest.js";
 import type { Place, Problem } from "../../../model/problem.js";
-import { code, codeList, type Prose } from "../../../model/prose.js";
 import { partsOf } from "../../../model/subject.js";
 import type { ClusterObject } from "../../cluster.js";
 import type { EnvironmentModel } from "../../environment-model.js";
@@ -10,8 +9,8 @@ import { expand } from "../../template/expand.js";
 import type { Context } from "../../template/functions.js";
 import { TemplateError } from "../../template/tokens.js";
 import type { AgentSpec, PromptSpec } from "../read/agent.js";
-import type { Connection } from "./agent.js";
-import { REFUSED } from "./check-references.js";
+import type { ServerEntry } from "../read/tools.js";
+import type { Server } from "./server.js";
 
 /** A piece of a prompt, and where it is written. */
 export interface PromptPart {
@@ -29,6 +28,11 @@ export interface Prompt {
   /** The message itself, then the fragments that it includes. */
   readonly parts: readonly [PromptPart, ...PromptPart[]];
   readonly problems: readonly Problem[];
+}
+
+interface ToolSource {
+  readonly entry: ServerEntry;
+  readonly server: Server;
 }
 
 function rawPrompt(
@@ -73,7 +77,7 @@ function fragmentsOf(
 function contextOf(
   { name, namespace }: ClusterObject,
   spec: AgentSpec,
-  connections: readonly Connection[],
+  connections: readonly ToolSource[],
 ): Context {
   const httpFirst = connections.toSorted((a, b) => Number(a.server.sse) - Number(b.server.sse));
   return {
@@ -85,22 +89,12 @@ function contextOf(
   };
 }
 
-function missingFragment(name: string, known: readonly string[]): Prose {
-  const meant = nearest(name, known, 6);
-  const hint = meant
-    ? ` (did you mean ${code(meant)}?)`
-    : known.length > 0
-      ? ` (they have ${codeList(known)})`
-      : "";
-  return `it includes ${code(name)}, which none of its \`dataSources\` has${hint}`;
-}
-
 /** Templating runs only when there is a data source. */
 export function resolvePrompt(
   cluster: EnvironmentModel,
   agent: ClusterObject,
   spec: AgentSpec,
-  connections: readonly Connection[],
+  connections: readonly ToolSource[],
 ): Prompt | undefined {
   const { prompt } = spec;
   const raw = prompt && rawPrompt(cluster, agent, prompt);
@@ -114,20 +108,21 @@ export function resolvePrompt(
     const part = known.get(name);
     if (part) included.add(part);
     if (!part && !unseen.some((prefix) => name.startsWith(prefix)))
-      throw new TemplateError(missingFragment(name, [...known.keys()]));
+      throw new TemplateError("no-fragment", name, [...known.keys()]);
     return part?.text ?? `[${name}]`;
   };
   const { text, error } = raw.exact ? expand(raw.text, contextOf(agent, spec, connections), include) : {};
-  const cause = clash === undefined ? error : `two of its \`dataSources\` both give ${code(clash)}`;
+  const failure: TemplateFailure | undefined =
+    clash === undefined ? error : { is: "fragment-twice", word: clash, known: [] };
   const assumed =
     prompt.fragments.some(({ subject }) => cluster.objects.get(subject)?.provenance === "assumed") &&
-    error?.startsWith("it includes");
-  const problems = (cause === undefined ? [] : [cause]).map((shown): Problem => ({
+    error?.is === "no-fragment";
+  const problems = (failure ? [failure] : []).map((each): Problem => ({
     rule: "prompt-template",
     subject: agent.subject,
-    key: fingerprint(shown.replace(/ \(.*/, "")),
-    message: `The prompt template of ${code(agent.name)} fails${raw.secret ? "" : `: ${shown}`}. ${REFUSED}`,
-    fix: "Mend the directive, or the data source that it needs.",
+    key: fingerprint([each.is, each.word]),
+    cause: { type: "prompt-template", failure: raw.secret ? undefined : each },
+    rejectsAgent: true,
     at: raw.parts[0].at,
     atMost: assumed ? "warning" : undefined,
   }));

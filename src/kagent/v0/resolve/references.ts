@@ -1,3 +1,4 @@
+import type { Purpose } from "../../../model/causes/references.js";
 import type { KeyPath } from "../../../model/location.js";
 import type { Subject } from "../../../model/subject.js";
 import type { DataSource, Setting } from "../read/common.js";
@@ -9,34 +10,43 @@ export interface Reference {
   readonly target: Subject;
   /** Of the name. */
   readonly keys: KeyPath;
-  /** What the target is for, as in "takes its prompt from". */
-  readonly verb: string;
+  readonly purpose: Purpose;
   /** The key that it needs in a Secret or ConfigMap. */
   readonly key?: string;
   readonly optional?: boolean;
   /** The kubelet resolves it, and not kagent: the pod fails to start, and the agent stays Accepted. */
   readonly byKubelet?: boolean;
-  readonly role?: "model" | "server" | "sub-agent";
   readonly entry?: ServerEntry;
 }
 
-function toData(verb: string, sources: readonly (DataSource | undefined)[], byKubelet = false): Reference[] {
+function toData(
+  purpose: Purpose,
+  sources: readonly (DataSource | undefined)[],
+  byKubelet = false,
+): Reference[] {
   return sources
     .filter((source) => source !== undefined)
-    .map(({ subject, keys, key, optional }) => ({ target: subject, keys, key, optional, verb, byKubelet }));
+    .map(({ subject, keys, key, optional }) => ({
+      target: subject,
+      keys,
+      key,
+      optional,
+      purpose,
+      byKubelet,
+    }));
 }
 
 function toHeaders(headers: readonly Setting[]): Reference[] {
   return toData(
-    "takes a header from",
+    "header",
     headers.map(({ source }) => source),
   );
 }
 
 function ofPod(pod: Pod): Reference[] {
   return [
-    ...toData("takes a variable from", [...pod.env.map(({ source }) => source), ...pod.envFrom], true),
-    ...toData("mounts", pod.mounted, true),
+    ...toData("variable", [...pod.env.map(({ source }) => source), ...pod.envFrom], true),
+    ...toData("volume", pod.mounted, true),
   ];
 }
 
@@ -44,35 +54,33 @@ function ofPod(pod: Pod): Reference[] {
 export function referencesOf(spec: Spec): Reference[] {
   switch (spec.is) {
     case "remote-server":
-      return [...toHeaders(spec.headers), ...toData("takes its CA from", [spec.tls.authority])];
+      return [...toHeaders(spec.headers), ...toData("ca", [spec.tls.authority])];
     case "hosted-server":
       return ofPod(spec.pod);
     case "model":
       return [
-        ...toData("takes its API key from", [spec.apiKey], true),
-        ...toData("takes its endpoint from", [spec.endpointFrom]),
-        ...toData("takes its CA from", [spec.tls.authority]),
+        ...toData("api-key", [spec.apiKey], true),
+        ...toData("endpoint", [spec.endpointFrom]),
+        ...toData("ca", [spec.tls.authority]),
       ];
     case "agent":
       return [
-        ...spec.models.map(({ target, keys }): Reference => ({ target, keys, verb: "uses", role: "model" })),
+        ...spec.models.map(({ target, keys }): Reference => ({ target, keys, purpose: "model" })),
         ...spec.servers.map((entry): Reference => ({
           target: entry.target,
           keys: [...entry.keys, "name"],
-          verb: "takes tools from",
-          role: "server",
+          purpose: "server",
           entry,
         })),
         ...spec.delegates.map(({ target, keys }): Reference => ({
           target,
           keys: [...keys, "name"],
-          verb: "delegates to",
-          role: "sub-agent",
+          purpose: "sub-agent",
         })),
         ...[...spec.servers, ...spec.delegates].flatMap(({ headers }) => toHeaders(headers)),
-        ...toData("takes its prompt from", [spec.prompt?.from]),
-        ...toData("takes prompt fragments from", spec.prompt?.fragments ?? []),
-        ...toData("fetches skills with", spec.skills.secrets, true),
+        ...toData("prompt", [spec.prompt?.from]),
+        ...toData("fragments", spec.prompt?.fragments ?? []),
+        ...toData("skills", spec.skills.secrets, true),
         ...ofPod(spec.pod),
       ];
   }

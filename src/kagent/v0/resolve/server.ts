@@ -1,6 +1,6 @@
 import { parseAddress, serviceNamed } from "../../../cluster/address.js";
 import type { Manifest } from "../../../manifests/manifest.js";
-import { code, type Prose } from "../../../model/prose.js";
+import type { ReferenceReason } from "../../../model/causes/references.js";
 import { hasPlaceholder } from "../../../model/secrets.js";
 import { nameOf, partsOf, type Subject } from "../../../model/subject.js";
 import { listAt, textAt } from "../../../model/values.js";
@@ -16,7 +16,7 @@ export interface Server {
   readonly object?: ClusterObject;
   readonly url?: string;
   /** Why kagent cannot make a URL of it. */
-  readonly fault?: { readonly message: Prose; readonly fix: Prose };
+  readonly noUrl?: ReferenceReason;
   readonly sse: boolean;
   readonly headers: readonly Setting[];
   /** kagent's own tool server, however it is referenced. */
@@ -25,7 +25,7 @@ export interface Server {
   readonly offers?: readonly string[];
 }
 
-type Endpoint = Pick<Server, "url" | "fault"> & Partial<Pick<Server, "sse" | "headers">>;
+type Endpoint = Pick<Server, "url" | "noUrl"> & Partial<Pick<Server, "sse" | "headers">>;
 
 const ANNOTATION = "kagent.dev/mcp-service";
 const TOOLS_IMAGE = /(^|\/)kagent-dev\/(kagent\/)?tools(:|@|$)/;
@@ -35,14 +35,13 @@ function serviceEndpoint({ body, name, namespace }: Manifest): Endpoint {
     textAt(body, "metadata", "annotations", `${ANNOTATION}-${suffix}`);
   const ports = listAt(body, "spec", "ports");
   const written = annotation("port");
-  const fix = `Give one port \`appProtocol: mcp\`, or set the annotation ${code(`${ANNOTATION}-port`)} to a number.`;
   if (written && !/^[-+]?\d+$/.test(written) && !hasPlaceholder(written)) {
-    return { fault: { message: `its port annotation ${code(written)} is not a number`, fix } };
+    return { noUrl: { is: "port-not-a-number", written } };
   }
   const marked =
     ports.length === 1 ? ports[0] : ports.find((port) => textAt(port, "appProtocol").toLowerCase() === "mcp");
   const port = written && Number(written) !== 0 ? written : textAt(marked, "port");
-  if (!port) return { fault: { message: `kagent cannot choose among its ${ports.length} ports`, fix } };
+  if (!port) return { noUrl: { is: "port-ambiguous", count: ports.length } };
   return {
     url: `http://${name}.${namespace}:${port}${annotation("path") || "/mcp"}`,
     sse: annotation("protocol") === "SSE",
@@ -54,10 +53,7 @@ function endpointOf(cluster: EnvironmentModel, object: ClusterObject): Endpoint 
   const spec = cluster.spec(object.subject);
   if (spec?.is === "remote-server") return { url: spec.url.name, sse: spec.sse, headers: spec.headers };
   if (spec?.is !== "hosted-server") return {};
-  if (spec.port === 0)
-    return {
-      fault: { message: "its port is 0", fix: "Set `deployment.port` to the port that it listens on." },
-    };
+  if (spec.port === 0) return { noUrl: { is: "port-zero" } };
   return { url: `http://${object.name}.${object.namespace}:${spec.port}/mcp` };
 }
 
