@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach, expect, test, vi } from "vitest";
+import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { gitTree } from "../../src/tree/git-tree.js";
 import { FetchError, Mirror } from "../../src/tree/mirror.js";
 import { readText } from "../../src/tree/tree.js";
@@ -69,15 +69,19 @@ test("attack-on-the-bot: the token is in no argument, file or error, and git get
 });
 
 test.each([
-  ["is given up long before the timeout", { totalSeconds: 300, silentSeconds: 1 }],
-  ["leaves no process behind at the timeout", { totalSeconds: 2, silentSeconds: 300 }],
-])("a fetch that gets no answer %s", async (_name, patience) => {
+  ["is given up long before the timeout", { totalSeconds: 900, silentSeconds: 3 }, 0],
+  ["leaves no process behind at the timeout", { totalSeconds: 300, silentSeconds: 900 }, 300],
+])("a fetch that gets no answer %s", async (_name, patience, secondsPassing) => {
   const { repository, remote, mirror } = await setUp();
   repository.stalled = [];
+  // The timeout is ours, and must not come before git has asked. Silence is timed by git itself.
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => vi.useRealTimers());
   const impatient = new Mirror(mirror.repository.directory, Infinity, patience);
-  await expect(impatient.fetch(remote, { head: repository.tip("main") })).rejects.toThrow(
-    /^no answer in [12] s$/,
-  );
+  const failure = impatient.fetch(remote, { head: repository.tip("main") }).catch((error) => error);
+  await until(() => expect(repository.stalled).toHaveLength(1));
+  vi.advanceTimersByTime(secondsPassing * 1000);
+  expect((await failure).message).toBe(`no answer in ${Math.min(...Object.values(patience))} s`);
   // The connection belongs to git's helper, and stays open as long as that lives.
   await until(() => expect(repository.stalled.map(({ closed }) => closed)).toEqual([true]));
 });

@@ -1,7 +1,14 @@
 import { execFileSync } from "node:child_process";
 import { devNull } from "node:os";
 
-export const GIT_ENV = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1", GIT_CONFIG_GLOBAL: devNull };
+export const GIT_ENV = {
+  PATH: process.env.PATH,
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_CONFIG_GLOBAL: devNull,
+  GIT_CONFIG_COUNT: "1",
+  GIT_CONFIG_KEY_0: "maintenance.auto",
+  GIT_CONFIG_VALUE_0: "false",
+};
 
 export function git(directory, args, input) {
   return execFileSync("git", ["-C", directory, ...args], {

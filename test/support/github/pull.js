@@ -31,13 +31,10 @@ export class Pull {
   }
 
   syncHead() {
-    this.repository.git(
-      "fetch",
-      "--quiet",
-      this.source.directory,
-      `+refs/heads/${this.branch}:refs/pull/${this.number}/head`,
-    );
     this.head = this.source.tip(this.branch);
+    const ref = `refs/pull/${this.number}/head`;
+    if (this.source === this.repository) this.repository.setRef(ref, this.head);
+    else this.repository.git("fetch", "--quiet", this.source.directory, `+refs/heads/${this.branch}:${ref}`);
   }
 
   push(files, by = this.author) {

@@ -1,5 +1,5 @@
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { git, writeCommit } from "./git.js";
 import { Pull } from "./pull.js";
 
@@ -26,8 +26,31 @@ export class Repository {
     return git(this.directory, args);
   }
 
+  // Nothing packs these refs, so each is a file. Starting git for each look would take much of a test's time.
+  #commitAt(ref) {
+    const path = join(this.directory, ref);
+    return statSync(path, { throwIfNoEntry: false })?.isFile()
+      ? readFileSync(path, "utf8").trim()
+      : undefined;
+  }
+
+  setRef(ref, commit) {
+    const path = join(this.directory, ref);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(`${path}.lock`, `${commit}\n`);
+    renameSync(`${path}.lock`, path);
+  }
+
+  /** Each ref's full name and its commit, by name. */
+  refs() {
+    return readdirSync(join(this.directory, "refs"), { recursive: true })
+      .sort()
+      .map((name) => [`refs/${name}`, this.#commitAt(`refs/${name}`)])
+      .filter(([, commit]) => commit);
+  }
+
   tip(branch) {
-    return this.git("for-each-ref", "--format=%(objectname)", `refs/heads/${branch}`) || undefined;
+    return this.#commitAt(`refs/heads/${branch}`);
   }
 
   /** Commits to a branch, which starts at `from` if it is new. Sends no event. */

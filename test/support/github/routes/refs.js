@@ -3,9 +3,7 @@ export const refRoutes = {
     needs: "contents:read",
     handle: ({ repository, params }) =>
       repository
-        .git("for-each-ref", "--format=%(refname) %(objectname)")
-        .split("\n")
-        .map((line) => line.split(" "))
+        .refs()
         .filter(([ref]) => ref.startsWith(`refs/${params.ref}`))
         .map(([ref, sha]) => ({ ref, object: { type: "commit", sha } })),
   },
