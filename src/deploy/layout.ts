@@ -9,7 +9,7 @@ import { decode, type Entry, type Tree } from "../tree/tree.js";
 import { resolveLinks } from "./links.js";
 import { childPath, folderOf, foldersAbove } from "./paths.js";
 
-const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+export const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 const NOTHING: ParsedFile = { documents: [], problems: [] };
 
 /** One tree, indexed by folder, with its files parsed. */

@@ -88,7 +88,13 @@ export function placeOf(object: Manifest, keys: KeyPath = ["metadata", "name"]):
   const { path, document, inputs } = origin;
   const place = { path, document, inputs, keys: origin.keys.length > 0 ? [...origin.keys, ...keys] : keys };
   if (written === undefined) return place;
-  if (typeof written === "string") return { ...place, line: templateLine(written, object, keys) };
+  if (typeof written === "string") {
+    const line = templateLine(written, object, keys);
+    const value = keys[0] === "metadata" ? "" : textAt(body, ...keys);
+    return written.includes(value.split("\n")[0] ?? "")
+      ? { ...place, line }
+      : { ...place, line, built: value };
+  }
   const isName = keys[0] === "metadata" && Object.keys(written).length > 0;
   const untraced = !isName && canonical(valueAt(written, ...keys)) !== canonical(valueAt(body, ...keys));
   return { ...place, untraced, built: untraced ? textAt(body, ...keys) : undefined };

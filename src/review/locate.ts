@@ -1,16 +1,13 @@
-import { findLines, type LineCache } from "../manifests/locate.js";
-import type { Location, Side } from "../model/location.js";
-import type { Place } from "../model/problem.js";
 import { resolveLinks } from "../deploy/links.js";
-import { groupBy, memoize, unique } from "../model/collections.js";
+import { anyLineFinder, findLines, type LineCache } from "../manifests/locate.js";
+import { parseYaml } from "../manifests/parse.js";
+import { groupBy, memoize } from "../model/collections.js";
+import type { KeyPath, Location, Side } from "../model/location.js";
+import { textAt, valueAt } from "../model/values.js";
 import { readText, type Tree } from "../tree/tree.js";
+import { overrideFinder, type Wanted } from "./trace.js";
 
-export interface Wanted {
-  readonly at: Place;
-  readonly side: Side;
-  /** Asks for what the pull request did, where that can be told. */
-  readonly edit: boolean;
-}
+export type { Wanted };
 
 type Trees = Readonly<Record<Side, Tree>>;
 
@@ -23,31 +20,19 @@ function firstEdit(trees: Trees, path: string): Location {
   return { path, side, line: differs < 0 ? Math.max(after.length, 1) : differs + 1 };
 }
 
-/** The line on which each word of a file first stands, comments aside. */
-function wordLines(text: string): Map<string, number> {
-  const words = text.split("\n").flatMap((line, index) =>
-    line
-      .replace(/(^|\s)#.*/, "")
-      .split(/[\s"',[\]{}]+/)
-      .map((word) => [word, index + 1] as const),
-  );
-  return new Map(words.reverse());
-}
-
-/** Finds the one patch that spells out a built value. */
-function patchFinder(tree: Tree, side: Side): (at: Place) => Location | undefined {
-  const wordsOf = memoize((path: string) => wordLines(readText(tree, path) ?? ""));
-  return ({ built, inputs = [] }) => {
-    if (!built) return undefined;
-    const found = unique(inputs).flatMap((path) => {
-      const line = wordsOf(path).get(built);
-      return line ? [{ path, line, side }] : [];
-    });
-    return found.length === 1 ? found[0] : undefined;
+/** Finds the line of a key, also inside a block of text that holds YAML, such as an inline patch. */
+function nestedLineFinder(text: string): (document: number, keys: KeyPath) => number {
+  const [lineOf, lines, { documents }] = [anyLineFinder(text), text.split("\n"), parseYaml(text)];
+  return (document, keys) => {
+    const line = lineOf(document, keys);
+    const root = documents.find(({ index }) => index === document)?.value;
+    const depth = keys.findIndex((_key, index) => typeof valueAt(root, ...keys.slice(0, index)) === "string");
+    if (depth < 0 || !/\|[+-]?\s*(#.*)?$/.test(lines[line - 1] ?? "")) return line;
+    return line + nestedLineFinder(textAt(root, ...keys.slice(0, depth)))(0, keys.slice(depth));
   };
 }
 
-/** Points at the source where a value can be traced there, and else at the patch or values file that changed or has it. */
+/** Points at the patch or Helm value that decides a value, else at an edited input of its build, else at its source. */
 export function locateAll<Item extends Wanted>(
   trees: Trees,
   items: readonly Item[],
@@ -56,13 +41,23 @@ export function locateAll<Item extends Wanted>(
   const changed = (path: string): boolean =>
     trees.base.entries.get(path)?.id !== trees.head.entries.get(path)?.id;
   const editOf = memoize((path: string) => firstEdit(trees, path));
-  const patchOn = memoize((side: Side) => patchFinder(trees[side], side));
+  const findOverride = overrideFinder(trees, changed);
+  const linesIn = memoize((side: Side) =>
+    memoize((path: string) => nestedLineFinder(readText(trees[side], path) ?? "")),
+  );
   const sideOf = ({ at, side }: Wanted): Side => at.side ?? side;
   const causeOf = memoize((item: Wanted): Location | undefined => {
     const { at, edit } = item;
+    const override = findOverride({ at, edit, side: sideOf(item) });
+    if (override) {
+      const {
+        at: { path, document, keys },
+        side,
+      } = override;
+      return { path, side, line: linesIn(side)(path)(document, keys) };
+    }
     const edited = at.untraced || (edit && !changed(at.path)) ? at.inputs?.find(changed) : undefined;
-    if (edited !== undefined) return editOf(edited);
-    return edit && changed(at.path) ? undefined : patchOn(sideOf(item))(at);
+    return edited === undefined ? undefined : editOf(edited);
   });
   const bySide = groupBy(
     items.filter((item) => causeOf(item) === undefined),
