@@ -22,5 +22,6 @@ export async function proxyDispatcher(env: NodeJS.ProcessEnv): Promise<Dispatche
   // For git, a name stands for its subdomains too: github.com for api.github.com.
   const noProxy = (env.no_proxy ?? env.NO_PROXY ?? "").replace(/(?<=^|[,\s])\.?([^,\s*]+)/g, "$1,.$1");
   const { EnvHttpProxyAgent } = await import("undici");
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Node's types hold their own copy of undici's class.
   return new EnvHttpProxyAgent({ ...proxies, noProxy });
 }

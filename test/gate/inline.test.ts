@@ -82,7 +82,7 @@ test("a later push repeats nothing", async () => {
   const { pull, publish } = await opened();
   await publish([at(10)]);
   await pull.push({ "other.txt": "x\n" });
-  expect(await publish([at(10)])).toEqual(["GET", "GET"]);
+  expect(await publish([at(10)])).toEqual(["GET"]);
 });
 
 test("someone's copy of our marker neither silences us nor is deleted", async () => {

@@ -6,8 +6,15 @@ const [GREEN, BLOCKED] = ["success", "action_required"];
 const conclusions = (runs) => runs.map(({ conclusion }) => conclusion);
 const runsOn = (repository, head) => repository.checkRuns.filter((run) => run.head_sha === head);
 
+/** `drain` gives up on a job after a few attempts. With no waits between them, it sees them all. */
+function retryAtOnce({ queue }) {
+  const add = queue.add.bind(queue);
+  queue.add = (job) => add(job.attempt ? { ...job, delayMs: undefined } : job);
+}
+
 async function approved() {
   const app = await runningApp();
+  retryAtOnce(app.server);
   const pull = await app.open();
   app.github.calls.length = 0;
   expect(await app.after(pull, pull.review("reviewer"))).toBe(GREEN);
