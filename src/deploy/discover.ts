@@ -61,15 +61,12 @@ function fileCandidate(builder: Builder, file: string): Candidate | undefined {
   if (!holdsDeployers && !objects.some(builder.kinds.matters)) return undefined;
   const home = folderOf(file);
   const owner = builder.read(home);
-  const built = withDefaultNamespace(
-    { ...NOTHING_BUILT, objects, files: [file] },
-    owner?.fields.namespace ?? "",
-  );
-  return {
-    file,
-    mayHoldDeployers: !owner && holdsDeployers,
-    units: () => [unit(file, home, built, owner?.at.path)],
+  const units = (): Unit[] => {
+    const { releases, problems, templates, failed } = NOTHING_BUILT;
+    const built = { objects, files: [file], releases, problems, templates, failed };
+    return [unit(file, home, withDefaultNamespace(built, owner?.fields.namespace ?? ""), owner?.at.path)];
   };
+  return { file, mayHoldDeployers: !owner && holdsDeployers, units };
 }
 
 function candidatesOf(builder: Builder): Candidate[] {
@@ -133,8 +130,9 @@ export function discover(builder: Builder, findObject: ObjectFinder): Unit[] {
   const roots = new Map<string, { units: Unit[]; reached: Set<string> }>();
   /** How many roots reach each file. */
   const reachedBy = new Map<string, number>();
-  const count = (files: Set<string>, step: number): void =>
-    files.forEach((path) => reachedBy.set(path, (reachedBy.get(path) ?? 0) + step));
+  const count = (files: Set<string>, step: number): void => {
+    for (const path of files) reachedBy.set(path, (reachedBy.get(path) ?? 0) + step);
+  };
   const carriers = candidates.filter(
     ({ file, mayHoldDeployers }) => mayHoldDeployers && !UNDEPLOYED_FOLDERS.test(file),
   );
@@ -151,9 +149,9 @@ export function discover(builder: Builder, findObject: ObjectFinder): Unit[] {
     roots.set(file, { units: reached.has(file) ? deployed : [...own, ...deployed], reached });
     count(reached, 1);
   }
-  const rest = candidates
-    .filter(({ file }) => !roots.has(file) && !reachedBy.get(file))
-    .flatMap(({ units }) => units());
+  const rest: Unit[] = [];
+  for (const { file, units } of candidates)
+    if (!roots.has(file) && !reachedBy.get(file)) rest.push(...units());
   // A chart can read manifests that lie beside it.
   const inCharts = filesOf(rest.filter(({ path }) => path !== undefined));
   return [

@@ -94,15 +94,14 @@ function layerMembers(
   );
 }
 
+export function withoutCopies(scanned: readonly ScannedObject[]): Sorted {
+  return { main: scanned.map(({ object }) => object), context: [], layers: [], problems: [] };
+}
+
 /** Sorts both sides of one environment alike, so that every copy of a subject is reviewed. */
 export function sortCopies(sides: readonly (readonly ScannedObject[])[], kinds: ReviewedKinds): Sorted[] {
   if (sides.every((scanned) => repeats(scanned, ({ subject }) => subject).length === 0))
-    return sides.map((scanned) => ({
-      main: scanned.map(({ object }) => object),
-      context: [],
-      layers: [],
-      problems: [],
-    }));
+    return sides.map(withoutCopies);
   const all = sides.map((own, index) => ordered(own, sides[1 - index] ?? [], kinds));
   const layers = layerMembers(all, kinds);
   const isMoved = (subject: Subject): boolean => layers.some(({ moved }) => moved.has(subject));

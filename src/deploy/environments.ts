@@ -2,7 +2,7 @@ import { groupBy } from "../model/collections.js";
 import type { Problem } from "../model/problem.js";
 import { notAnalysed } from "./built.js";
 import type { ChartRelease, Environment, ReviewedKinds } from "./deployment.js";
-import { sortCopies } from "./duplicates.js";
+import { sortCopies, withoutCopies } from "./duplicates.js";
 import { partitionOf, type Partition } from "./partition.js";
 import { resolvePath } from "./paths.js";
 import type { Scan, ScannedObject } from "./scan.js";
@@ -36,9 +36,9 @@ function byEnvironment<Item>(
   items: readonly Item[],
   environmentOf: (item: Item) => string | undefined,
 ): (name: string) => readonly Item[] {
+  if (items.every((item) => environmentOf(item) === undefined)) return () => items;
   const groups = groupBy(items.entries(), ([, item]) => environmentOf(item));
   const shared = groups.get(undefined) ?? [];
-  if (shared.length === items.length) return () => items;
   return (name) => [...shared, ...(groups.get(name) ?? [])].sort(([a], [b]) => a - b).map(([, item]) => item);
 }
 
@@ -47,10 +47,11 @@ interface Contents {
   readonly objects: (name: string) => readonly ScannedObject[];
   readonly releases: (name: string) => ChartRelease[];
   readonly problems: (name: string) => Problem[];
+  readonly hasDuplicates: boolean;
   readonly defaultRelease: ChartRelease | undefined;
 }
 
-function contentsOf({ workspace, units, reached }: Scan, partition: Partition): Contents {
+function contentsOf({ workspace, units, reached, hasDuplicates }: Scan, partition: Partition): Contents {
   const names = new Set<string | undefined>(partition.names);
   const live = units.filter(
     ({ leftOutBy, releases, problems }) => !leftOutBy && releases.length + problems.length > 0,
@@ -71,6 +72,7 @@ function contentsOf({ workspace, units, reached }: Scan, partition: Partition): 
     objects: byEnvironment(reached, ({ unit, object }) => partition.environmentOf(unit, object.origin.path)),
     releases: (name) => releases(name).map(({ release }) => release),
     problems: (name) => problems(name).map(({ problem }) => problem),
+    hasDuplicates,
     defaultRelease: releaseFromSettings(workspace),
   };
 }
@@ -81,10 +83,10 @@ function environmentsNamed(
   partition: Partition,
   kinds: ReviewedKinds,
 ): Environment[][] {
-  const sorted = sortCopies(
-    sides.map(({ objects }) => objects(name)),
-    kinds,
-  );
+  const scanned = sides.map(({ objects }) => objects(name));
+  const sorted = sides.some(({ hasDuplicates }) => hasDuplicates)
+    ? sortCopies(scanned, kinds)
+    : scanned.map(withoutCopies);
   return sides.map((contents, side) => {
     const { main = [], context = [], layers = [], problems = [] } = sorted[side] ?? {};
     const [release = contents.defaultRelease, ...more] = contents.releases(name);

@@ -10,6 +10,7 @@ import { resolveLinks } from "./links.js";
 import { childPath, folderOf, foldersAbove } from "./paths.js";
 
 export const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+const KUSTOMIZATION_FILE = /(?:^|\/)(?:kustomization\.ya?ml|Kustomization)$/;
 const NOTHING: ParsedFile = { documents: [], problems: [] };
 
 /** One tree, indexed by folder, with its files parsed. */
@@ -41,9 +42,7 @@ export interface Layout {
 }
 
 export function isKustomizationFile(path: string): boolean {
-  return KUSTOMIZATION_NAMES.some(
-    (name) => path.endsWith(name) && (path === name || path.endsWith(`/${name}`)),
-  );
+  return KUSTOMIZATION_FILE.test(path);
 }
 
 function indexFolders(tree: Tree): Map<string, Entry[]> {
@@ -67,7 +66,8 @@ export function layoutOf(
 ): Layout {
   enforceLimit("file count", written.entries.size, "The repository");
   const { tree, targets } = resolveLinks(written);
-  const files = [...tree.entries.values()].filter(({ type }) => type === "file").map(({ path }) => path);
+  const fileEntries = [...tree.entries.values()].filter(({ type }) => type === "file");
+  const files = fileEntries.map(({ path }) => path);
   const isFile = (path: string): boolean => tree.entries.get(path)?.type === "file";
   const entriesOf = (paths: readonly string[]): Entry[] =>
     paths.map((path) => tree.entries.get(path)).filter((entry): entry is Entry => entry?.type === "file");
@@ -79,14 +79,20 @@ export function layoutOf(
     foldersAbove(path).some(
       (folder) => /(^|\/)(templates|charts)$/.test(folder) && allCharts.has(folderOf(folder)),
     );
-  const manifestFiles = files.filter(
-    (path) => (extra.includes(path) || hasManifestExtension(path)) && !isOwnFile(path) && !inChart(path),
+  const manifestEntries = fileEntries.filter(
+    ({ path }) => (hasManifestExtension(path) || extra.includes(path)) && !isOwnFile(path) && !inChart(path),
   );
-  const parsed = parseFiles(tree, entriesOf(manifestFiles.filter((path) => !ignored(path))), cache);
+  const parsed = parseFiles(
+    tree,
+    manifestEntries.filter(({ path }) => !ignored(path)),
+    cache,
+  );
   const parse = (path: string): ParsedFile => {
-    if (!parsed.has(path) && isFile(path))
-      parsed.set(path, parseFiles(tree, entriesOf([path]), cache).get(path) ?? NOTHING);
-    return parsed.get(path) ?? NOTHING;
+    const known = parsed.get(path);
+    if (known || !isFile(path)) return known ?? NOTHING;
+    const file = parseFiles(tree, entriesOf([path]), cache).get(path) ?? NOTHING;
+    parsed.set(path, file);
+    return file;
   };
   const manifests = memoize((path: string) => sharedManifests(parse(path), path));
   const folders = lazy(() => indexFolders(tree));
@@ -94,7 +100,7 @@ export function layoutOf(
   return {
     tree,
     links: targets,
-    manifestFiles,
+    manifestFiles: manifestEntries.map(({ path }) => path),
     charts: [...allCharts].filter((folder) => !inChart(folder)),
     kustomizeFolders: [
       ...new Set(

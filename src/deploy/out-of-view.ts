@@ -61,7 +61,8 @@ export function keepInView(before: readonly Unit[], workspace: Workspace, after:
   });
   const unreadable = unreadablePaths(workspace);
   const isUnreadable = (path: string): boolean => unreadable.has(path);
-  const unbuilt = new Set(kept.flatMap(({ failed }) => failed));
+  const unbuilt = new Set(kept.filter(({ failed }) => failed.length > 0).flatMap(({ failed }) => failed));
+  if (unreadable.size + unbuilt.size === 0) return kept;
   const harmed = before.filter(
     ({ files, deployer }) =>
       files.some(isUnreadable) ||
@@ -96,7 +97,9 @@ export function keepInView(before: readonly Unit[], workspace: Workspace, after:
 
 /** With these values it renders nothing, which is not the same as no change. */
 export function emptyTemplateProblems(base: Workspace, { workspace, units }: Scan): Problem[] {
-  const templates = new Set(units.flatMap((unit) => unit.templates));
+  const templates = new Set(
+    units.filter((unit) => unit.templates.length > 0).flatMap((unit) => unit.templates),
+  );
   if (templates.size === 0) return [];
   const rendered = new Set(
     units.flatMap(({ objects }) => objects.filter(workspace.kinds.isOurs).map(({ origin }) => origin.path)),

@@ -77,9 +77,22 @@ function inferredFolders(members: readonly Member[]): Map<string, Place> {
   return folders;
 }
 
+const ONE_ENVIRONMENT: Partition = {
+  names: [DEFAULT_ENVIRONMENT],
+  environmentOf: () => undefined,
+  created: new Map(),
+};
+
+/** With no cluster named and nothing installed twice, there is nothing to infer. */
+function isOneEnvironment({ units, hasDuplicates }: Scan): boolean {
+  const releases = units.reduce((sum, unit) => sum + unit.releases.length, 0);
+  return !hasDuplicates && releases < 2 && units.every(({ cluster }) => cluster === undefined);
+}
+
 /** `sides` are the base, if there is one, and the head. */
 export function partitionOf(sides: readonly Scan[], settings: Settings): Partition {
   const named = Object.entries(settings.environments);
+  if (named.length === 0 && sides.every(isOneEnvironment)) return ONE_ENVIRONMENT;
   const namedAt = memoize(pathIndex(named, ([, { paths }]) => paths));
   const namedIn = (paths: readonly (string | undefined)[]): string | undefined =>
     paths.flatMap((path) => (path ? namedAt(path) : []))[0]?.[0];
@@ -108,6 +121,7 @@ export function partitionOf(sides: readonly Scan[], settings: Settings): Partiti
   )
     .filter((name) => name !== undefined)
     .sort();
+  if (names.length === 0) return ONE_ENVIRONMENT;
   const [before, after] = folders;
   const earlier = new Set([...(before?.keys() ?? [])].map((folder) => basename(folder)));
   const inUse = lazy(() => new Set(members[0]?.map(({ unit }) => inferred(unit.home))));
@@ -118,8 +132,8 @@ export function partitionOf(sides: readonly Scan[], settings: Settings): Partiti
     ? fresh.filter(([folder]) => !occupied(folder))
     : fresh;
   return {
-    names: names.length > 0 ? names : [DEFAULT_ENVIRONMENT],
-    environmentOf: names.length > 0 ? environmentOf : () => undefined,
+    names,
+    environmentOf,
     created: new Map(created.map(([folder, at]) => [basename(folder), at])),
   };
 }

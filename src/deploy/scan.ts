@@ -18,6 +18,8 @@ export interface Scan {
   readonly units: readonly Unit[];
   readonly reached: readonly ScannedObject[];
   readonly unreached: readonly ScannedObject[];
+  /** Whether two of `reached` have one subject. */
+  readonly hasDuplicates: boolean;
 }
 
 /** Installing the chart does not count: the agents may still be applied by hand. */
@@ -39,7 +41,8 @@ export function scanOf(workspace: Workspace, units: readonly Unit[], managed: bo
   const reached: ScannedObject[] = [];
   const [deployed, rest]: [Manifest[], { object: Manifest; unit: Unit }[]] = [[], []];
   for (const unit of units) {
-    for (const object of unit.objects.filter(kinds.matters)) {
+    for (const object of unit.objects) {
+      if (!kinds.matters(object)) continue;
       if (!isReached(unit, object)) rest.push({ object, unit });
       else {
         deployed.push(object);
@@ -55,5 +58,7 @@ export function scanOf(workspace: Workspace, units: readonly Unit[], managed: bo
   const unreached = rest
     .filter(({ object }) => !deployedBodies().has(object.body))
     .map(({ object, unit }) => place(object, unit, neighbours().get(folderOf(object.origin.path))));
-  return { workspace, units, reached, unreached };
+  const subjects = new Set<Subject>();
+  for (const { subject } of reached) subjects.add(subject);
+  return { workspace, units, reached, unreached, hasDuplicates: subjects.size < reached.length };
 }

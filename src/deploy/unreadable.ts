@@ -11,6 +11,16 @@ import type { Scan } from "./scan.js";
 
 const LFS_POINTER = /^version https:\/\/git-lfs/;
 
+/** It copies only what it keeps, since few of a tree's files are wanted. */
+function entriesWhere<Value>(
+  files: ReadonlyMap<string, Value>,
+  isWanted: (value: Value) => boolean,
+): [string, Value][] {
+  const found: [string, Value][] = [];
+  files.forEach((value, path) => isWanted(value) && found.push([path, value]));
+  return found;
+}
+
 function syntaxProblem(path: string, { line, cause, key, pastLimit }: SyntaxProblem): Problem {
   return {
     rule: "yaml",
@@ -50,7 +60,7 @@ function feedingFiles(scans: readonly Scan[]): Set<string> {
 /** Files that may hold or shape objects of ours and that we cannot read. Other YAML is none of our business. */
 export function unreadableProblems(scan: Scan, others: readonly Scan[], managed: boolean): Problem[] {
   const { layout, kinds } = scan.workspace;
-  const broken = [...layout.parsed].filter(([, { problems }]) => problems.length > 0);
+  const broken = entriesWhere(layout.parsed, ({ problems }) => problems.length > 0);
   if (broken.length === 0) return [];
   const feeding = feedingFiles([scan, ...others]);
   const deployed = new Set(scan.units.filter(({ deployer }) => deployer).flatMap(({ files }) => files));
@@ -74,12 +84,12 @@ export function unreadableProblems(scan: Scan, others: readonly Scan[], managed:
 /** Links, submodules and LFS pointers that stand where manifests of ours are. */
 export function externalContentProblems(scan: Scan, others: readonly Scan[]): Problem[] {
   const { layout, settings } = scan.workspace;
-  const empty = [...layout.parsed]
-    .filter(
-      ([, { documents }]) => typeof documents[0]?.value === "string" && LFS_POINTER.test(documents[0].value),
-    )
-    .map(([path]) => path);
-  const foreign = [...layout.tree.entries.values()].filter(
+  const empty = entriesWhere(
+    layout.parsed,
+    ({ documents }) => typeof documents[0]?.value === "string" && LFS_POINTER.test(documents[0].value),
+  ).map(([path]) => path);
+  const foreign = entriesWhere(
+    layout.tree.entries,
     ({ type, path }) =>
       type === "submodule" ||
       (type === "symlink" && !layout.links.has(path) && (hasManifestExtension(path) || !/\.\w+$/.test(path))),
@@ -97,7 +107,7 @@ export function externalContentProblems(scan: Scan, others: readonly Scan[]): Pr
       (folders.has(folderOf(path)) ||
         folders.has(path) ||
         (ours.length > 0 && hasManifestExtension(path) && sources.size === 0)));
-  return [...empty, ...foreign.map(({ path }) => path)].filter(standsForOurs).map((path) => {
+  return [...empty, ...foreign.map(([path]) => path)].filter(standsForOurs).map((path) => {
     const { type, id } = layout.tree.entries.get(path) ?? {};
     const entry = type === "file" ? "lfs-pointer" : type === "symlink" ? "symlink" : "submodule";
     return notAnalysed(path, fileLine(path), { type: "content-elsewhere", entry }, id);
