@@ -12,8 +12,8 @@ const proposed = (objects) => run(aFolder({ "agents.yaml": yaml(objects) }).root
 const uncommented = (text) => text.replace(/^# (?=trustedHosts:|tools:| {2})/gm, "");
 
 function loaded(text) {
-  const { settings, faults } = loadSettings(tree({ [SETTINGS]: text }));
-  expect(faults).toEqual([]);
+  const { settings, problems } = loadSettings(tree({ [SETTINGS]: text }));
+  expect(problems).toEqual([]);
   return settings;
 }
 

@@ -68,8 +68,8 @@ test("every field of the JSON report is in the manual", () => {
 
 test("the example settings load", () => {
   const [text] = examplesOf("docs/settings.md", "yaml");
-  const { faults, settings } = loadSettings(tree({ [SETTINGS]: text }));
-  expect(faults).toEqual([]);
+  const { problems, settings } = loadSettings(tree({ [SETTINGS]: text }));
+  expect(problems).toEqual([]);
   expect(settings.trustedHosts).toEqual(["*.corp.example"]);
 });
 
