@@ -55,9 +55,8 @@ test("every way round the gate has a test of its name", () => {
     .filter((name) => name.endsWith(".test.ts"))
     .map((name) => read(join("test", name)))
     .join("\n");
-  const ways = firstCells("docs/security.md")
-    .slice(2)
-    .flatMap((cell) => cell.split(", "));
+  const cells = firstCells("docs/security.md");
+  const ways = cells.slice(cells.indexOf("Way round") + 2).flatMap((cell) => cell.split(", "));
   expect(ways.length).toBeGreaterThan(20);
   expect(ways.filter((way) => !tests.includes(way))).toEqual([]);
 });
