@@ -15,7 +15,6 @@ const LAYERS = [
   "deploy",
   "cluster",
   "kagent",
-  "capabilities",
   "compare",
   "describe",
   "policy",

@@ -1,4 +1,4 @@
-import type { Manifest } from "../manifests/manifest.js";
+import type { Manifest } from "../model/manifest.js";
 import { subjectOf, type Subject } from "../model/subject.js";
 import { listAt, recordAt, textAt, textMapAt, valueAt, type Fields } from "../model/values.js";
 

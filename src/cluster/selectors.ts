@@ -1,13 +1,6 @@
-import { code, type Prose } from "../model/prose.js";
+import { compareText, groupBy, unique, uniqueBy } from "../model/collections.js";
+import type { Labels, Requirement } from "../model/network.js";
 import { listAt, textAt, textMapAt, textsAt } from "../model/values.js";
-
-export type Labels = Readonly<Record<string, string>>;
-
-export interface Requirement {
-  readonly key: string;
-  readonly operator: string;
-  readonly values: readonly string[];
-}
 
 /** A Kubernetes label selector as one list. An empty list matches everything. */
 export function requirementsOf(selector: unknown): Requirement[] {
@@ -37,8 +30,12 @@ export function meets(requirement: Requirement, labels: Labels): boolean {
   return isValid(requirement) && has === (operator === "In" || operator === "Exists");
 }
 
+export function meetsAll(requirements: readonly Requirement[], labels: Labels): boolean {
+  return requirements.every((requirement) => meets(requirement, labels));
+}
+
 export function selects(selector: unknown, labels: Labels): boolean {
-  return requirementsOf(selector).every((requirement) => meets(requirement, labels));
+  return meetsAll(requirementsOf(selector), labels);
 }
 
 function implies(strict: Requirement, loose: Requirement): boolean {
@@ -53,14 +50,39 @@ export function isWithin(inner: readonly Requirement[], outer: readonly Requirem
   return outer.every((loose) => inner.some((strict) => implies(strict, loose)));
 }
 
-/** As kubectl's `--selector` writes it. */
-function formatRequirement({ key, operator, values }: Requirement): string {
-  if (operator === "In" && values.length === 1) return `${key}=${values.join()}`;
-  if (values.length === 0 && /^(Exists|DoesNotExist)$/.test(operator))
-    return operator === "Exists" ? key : `!${key}`;
-  return `${key} ${operator.toLowerCase()} (${values.join(",")})`;
-}
+const MOST_COMBINATIONS = 100;
 
-export function describeSelector(requirements: readonly Requirement[]): Prose {
-  return code(requirements.map(formatRequirement).sort().join(", "));
+/** Finds the items whose selectors match some labels, in their order, without trying each. */
+export function selectorIndex<Item>(
+  items: readonly Item[],
+  selectorOf: (item: Item) => readonly Requirement[],
+): (labels: Labels) => Item[] {
+  const entries = items.flatMap((item, order) => {
+    const requirements = selectorOf(item);
+    const exact = requirements
+      .filter(({ operator }) => operator === "In")
+      .sort((a, b) => compareText(a.key, b.key));
+    const used =
+      exact.reduce((product, { values }) => product * values.length, 1) > MOST_COMBINATIONS ? [] : exact;
+    const combinations = used.reduce(
+      (all, { values }) => all.flatMap((start) => values.map((value) => `${start}\0${value}`)),
+      [""],
+    );
+    const keys = used.map(({ key }) => key);
+    return unique(combinations).map((values) => ({
+      item,
+      order,
+      requirements,
+      keys,
+      id: keys.join() + values,
+    }));
+  });
+  const byId = groupBy(entries, ({ id }) => id);
+  const shapes = uniqueBy(entries, ({ keys }) => keys.join()).map(({ keys }) => keys);
+  return (labels) =>
+    shapes
+      .flatMap((keys) => byId.get(keys.join() + keys.map((key) => `\0${labels[key] ?? ""}`).join("")) ?? [])
+      .filter(({ requirements }) => meetsAll(requirements, labels))
+      .sort((a, b) => a.order - b.order)
+      .map(({ item }) => item);
 }

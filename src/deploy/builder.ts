@@ -1,4 +1,4 @@
-import type { Manifest } from "../manifests/manifest.js";
+import type { Manifest } from "../model/manifest.js";
 import type { Built } from "./built.js";
 import type { Followed, Follower } from "./kustomize/follow.js";
 import type { Kustomization } from "./kustomize/kustomization.js";

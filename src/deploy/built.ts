@@ -1,5 +1,5 @@
-import type { Manifest } from "../manifests/manifest.js";
 import { fingerprint } from "../model/hash.js";
+import type { Manifest } from "../model/manifest.js";
 import type { Cause, Place, Problem } from "../model/problem.js";
 import type { ChartRelease } from "./deployment.js";
 import type { Workspace } from "./workspace.js";

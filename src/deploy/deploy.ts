@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Manifest } from "../manifests/manifest.js";
 import { lazy } from "../model/collections.js";
+import type { Manifest } from "../model/manifest.js";
 import { textAt } from "../model/values.js";
 import { pathMatcher } from "../settings/patterns.js";
 import type { Settings } from "../settings/settings.js";
@@ -19,17 +19,17 @@ import { externalContentProblems, unreadableProblems } from "./unreadable.js";
 import type { Workspace } from "./workspace.js";
 
 export interface DeployOptions {
-  readonly interest: ReviewedKinds;
+  readonly kinds: ReviewedKinds;
   readonly settings: Settings;
   readonly cache: BuildCache;
   /** With one, no program runs. */
-  readonly rehearsal?: DryRun;
+  readonly dryRun?: DryRun;
   /** Read as manifests whatever their names. */
   readonly files?: readonly string[];
 }
 
 function unitsOf(tree: Tree, options: DeployOptions): { workspace: Workspace; units: Unit[] } {
-  const { interest: kinds, rehearsal: dryRun, settings, cache, files = [] } = options;
+  const { kinds, dryRun, settings, cache, files = [] } = options;
   const layout = layoutOf(tree, cache.parsed, files, pathMatcher(settings.ignore));
   const workspace = { layout, kinds, settings, cache, dryRun };
   return { workspace, units: settledUnits(workspace) };
@@ -49,14 +49,14 @@ function namespacesOf({ workspace: { layout, settings }, units }: Scan): Set<str
 /** The base, which is the same for every push to a pull request. */
 function scanBase(tree: Tree, options: DeployOptions): BaseScan {
   const { bases } = options.cache;
-  const known = options.rehearsal ? undefined : bases.get(tree);
+  const known = options.dryRun ? undefined : bases.get(tree);
   if (known && isDeepStrictEqual(known.scan.workspace.settings, options.settings)) return known;
   const { workspace, units } = unitsOf(tree, options);
   const managed = isManaged(workspace, units);
   const scan = scanOf(workspace, units, managed);
   const result = { managed, scan, namespaces: lazy(() => namespacesOf(scan)) };
   // A build may have failed for a reason that passes.
-  if (!options.rehearsal && units.every(({ failed, problems }) => failed.length + problems.length === 0)) {
+  if (!options.dryRun && units.every(({ failed, problems }) => failed.length + problems.length === 0)) {
     const size = [...workspace.layout.parsed.keys()].reduce(
       (sum, path) => sum + (tree.entries.get(path)?.size ?? 0),
       0,
@@ -78,7 +78,7 @@ export function deploy(base: Tree | undefined, head: Tree, options: DeployOption
     managed,
   );
   const scans = before ? [before, after] : [after];
-  options.rehearsal?.note(scans);
+  options.dryRun?.note(scans);
   const { bySide, partition } = environmentsOf(scans, now.workspace);
   return scans.map((scan, side) => ({
     environments: bySide[side] ?? [],

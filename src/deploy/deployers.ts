@@ -1,7 +1,7 @@
 import { basename } from "node:path/posix";
-import type { Manifest } from "../manifests/manifest.js";
 import type { DeployerName } from "../model/causes/deploy.js";
 import type { KeyPath } from "../model/location.js";
+import type { Manifest } from "../model/manifest.js";
 import { listAt, textAt, valueAt } from "../model/values.js";
 import { resolvePath } from "./paths.js";
 

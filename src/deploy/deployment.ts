@@ -1,5 +1,5 @@
-import type { Manifest, TypeName } from "../manifests/manifest.js";
 import type { FileStatus } from "../model/file-status.js";
+import type { Manifest, TypeName } from "../model/manifest.js";
 import type { Place, Problem } from "../model/problem.js";
 import type { Risk } from "../model/risk.js";
 import type { Subject } from "../model/subject.js";

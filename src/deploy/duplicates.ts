@@ -1,5 +1,6 @@
-import { placeOf, type Manifest } from "../manifests/manifest.js";
+import { placeOf } from "../manifests/manifest.js";
 import { compareText, groupBy, repeats } from "../model/collections.js";
+import type { Manifest } from "../model/manifest.js";
 import type { Problem } from "../model/problem.js";
 import type { Subject } from "../model/subject.js";
 import type { ReviewedKinds } from "./deployment.js";

@@ -1,6 +1,7 @@
-import { placeOf, type Manifest } from "../manifests/manifest.js";
+import { placeOf } from "../manifests/manifest.js";
 import { lazy } from "../model/collections.js";
 import { enforceLimit } from "../model/limits.js";
+import type { Manifest } from "../model/manifest.js";
 import { applicationsOf } from "./argo/application-set.js";
 import { applicationSources } from "./argo/application.js";
 import type { Builder } from "./builder.js";

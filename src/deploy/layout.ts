@@ -1,8 +1,8 @@
 import { hasManifestExtension, parseFiles, sharedManifests, type ParseCache } from "../manifests/files.js";
-import type { Manifest } from "../manifests/manifest.js";
 import type { ParsedFile } from "../manifests/parse.js";
 import { lazy, memoize } from "../model/collections.js";
 import { enforceLimit, LIMITS } from "../model/limits.js";
+import type { Manifest } from "../model/manifest.js";
 import { isRecord, type Fields } from "../model/values.js";
 import { isOwnFile } from "../settings/load.js";
 import { decode, type Entry, type Tree } from "../tree/tree.js";

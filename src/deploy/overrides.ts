@@ -1,8 +1,9 @@
-import { manifestsOf, type Manifest } from "../manifests/manifest.js";
+import { manifestsOf } from "../manifests/manifest.js";
 import { parseYaml, type ParsedFile } from "../manifests/parse.js";
 import { memoize, unique } from "../model/collections.js";
 import { LIMITS } from "../model/limits.js";
 import type { Origin } from "../model/location.js";
+import type { Manifest } from "../model/manifest.js";
 import { asText, isRecord, recordAt, textAt, textsAt, valueAt } from "../model/values.js";
 import { readText, type Tree } from "../tree/tree.js";
 import { KUSTOMIZATION_NAMES } from "./layout.js";

@@ -1,5 +1,5 @@
-import type { Manifest } from "../manifests/manifest.js";
 import { lazy, memoize } from "../model/collections.js";
+import type { Manifest } from "../model/manifest.js";
 import { isRecord, textAt } from "../model/values.js";
 import { keyOf, type Builder, type Named } from "./builder.js";
 import { chartNamesOf, isDeployer, pathsOf } from "./deployers.js";

@@ -1,5 +1,5 @@
-import type { Manifest } from "../manifests/manifest.js";
 import { lazy } from "../model/collections.js";
+import type { Manifest } from "../model/manifest.js";
 import type { Subject } from "../model/subject.js";
 import { folderOf, UNDEPLOYED_FOLDERS } from "./paths.js";
 import type { Unit } from "./unit.js";

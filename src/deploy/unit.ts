@@ -1,4 +1,4 @@
-import type { Manifest } from "../manifests/manifest.js";
+import type { Manifest } from "../model/manifest.js";
 import type { Place } from "../model/problem.js";
 import type { Builder } from "./builder.js";
 import type { Built } from "./built.js";

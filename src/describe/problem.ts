@@ -16,7 +16,6 @@ const WORDING: Wording<Cause> = {
 
 export function describeProblem(problem: Problem): ProblemText {
   const { cause, rejectsAgent } = problem;
-  if (!cause) return { message: problem.message ?? "", fix: problem.fix ?? "" };
   const describe = WORDING[cause.type] as (cause: Cause, problem: Problem) => ProblemText;
   const text = describe(cause, problem);
   return rejectsAgent ? { ...text, message: `${text.message} kagent will not accept the agent.` } : text;

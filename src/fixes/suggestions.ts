@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { isAlias, isMap, isNode, isScalar, isSeq, visit } from "yaml";
-import type { Difference } from "../capabilities/changes/difference.js";
 import { parseSyntax } from "../manifests/syntax.js";
 import { memoize } from "../model/collections.js";
+import { toolOf, type Difference } from "../model/difference.js";
 import type { Problem } from "../model/problem.js";
 import type { Suggestion } from "../model/review.js";
 import { credentialsIn, masked } from "../model/secrets.js";
@@ -23,7 +23,8 @@ const MOST_LINES = 30;
 const MOST_ATTEMPTS = 50;
 
 /** Gating is certain only for an agent's own tool that it lists by name. */
-export function gateRepair({ kind, tool }: Difference): Repair | undefined {
+export function gateRepair(change: Difference): Repair | undefined {
+  const [{ kind }, tool] = [change, toolOf(change)];
   if (!tool || !["tool-added", "approval-removed"].includes(kind)) return undefined;
   if (tool.gated || tool.via.length > 0 || tool.name.includes(ALL_TOOLS)) return undefined;
   if (tool.at.keys.at(-2) !== "toolNames") return undefined;

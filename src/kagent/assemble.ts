@@ -1,57 +1,17 @@
-import type { Environment, ReviewedKinds } from "../deploy/deployment.js";
+import { clusterObject, indexCluster, NO_KEYS, type ClusterObject, type Index } from "../cluster/cluster.js";
+import type { ChartRelease, Environment } from "../deploy/deployment.js";
 import { mergeValues } from "../deploy/values.js";
-import type { Manifest } from "../manifests/manifest.js";
+import { memoize } from "../model/collections.js";
+import type { Provenance } from "../model/inventory.js";
+import type { Manifest } from "../model/manifest.js";
 import type { Problem } from "../model/problem.js";
-import { listAt, textAt, valueAt } from "../model/values.js";
+import { subjectOf, type Subject } from "../model/subject.js";
+import { valueAt } from "../model/values.js";
 import type { Settings } from "../settings/settings.js";
+import { matchersOf, readObject, type EnvironmentModel } from "./environment-model.js";
+import { isReadable, subjectOfManifest } from "./kinds.js";
 import { install } from "./v0/chart/install.js";
-import {
-  clusterObject,
-  indexCluster,
-  subjectOfManifest,
-  type Cluster,
-  type ClusterObject,
-} from "./cluster.js";
-import {
-  isKagent,
-  isReadable,
-  KAGENT_GROUP,
-  matters,
-  mayHoldKagent,
-  READABLE_KINDS,
-  WORKLOAD_KINDS,
-} from "./kinds.js";
-import { dataOf } from "../cluster/secrets.js";
-import { podIdentity } from "./workload.js";
-import { nameOf } from "../model/subject.js";
-
-function bearsOn(object: Manifest, words: ReadonlySet<string>): boolean {
-  const { kind, name, namespace, body } = object;
-  if (kind.endsWith("RoleBinding"))
-    return listAt(body, "subjects").some(
-      (subject) =>
-        textAt(subject, "kind") === "Group" || words.has(textAt(subject, "name").split(":").at(-1) ?? ""),
-    );
-  // A policy names no pod, and its namespace may yet be filled in.
-  if (kind === "NetworkPolicy")
-    return namespace === "" || words.has(namespace) || JSON.stringify(body).includes("kagent");
-  return words.has(name) || words.has(nameOf(dataOf(object)?.subject ?? ""));
-}
-
-export const KAGENT_INTEREST: ReviewedKinds = {
-  isOurs: isKagent,
-  matters,
-  bearsOn,
-  essenceOf: (object) =>
-    WORKLOAD_KINDS.includes(object.kind) ? [object.namespace, podIdentity(object)] : object,
-  mayHoldOurs: mayHoldKagent,
-  ourKinds: READABLE_KINDS,
-  subjectOf: subjectOfManifest,
-  chartName: "kagent",
-  apiVersions: ["v1alpha1", "v1alpha2"].flatMap((version) =>
-    ["", ...READABLE_KINDS.map((kind) => `/${kind}`)].map((kind) => `${KAGENT_GROUP}/${version}${kind}`),
-  ),
-};
+import type { Spec } from "./v0/read/read.js";
 
 /** With none of these a manifest cannot stand alone, so it is meant to be laid over the chart's object. */
 const ESSENTIALS = [
@@ -62,36 +22,65 @@ const ESSENTIALS = [
   ["model"],
 ];
 
-function laidOver(own: Manifest, chart: ReadonlyMap<string, Manifest>): Manifest {
+function laidOver(own: Manifest, under: Manifest | undefined): Manifest {
   const partial =
-    isReadable(own) && ESSENTIALS.every((keys) => valueAt(own.body, "spec", ...keys) === undefined);
-  const under = partial ? chart.get(subjectOfManifest(own)) : undefined;
-  return under ? { ...own, body: mergeValues(under.body, { ...own.body, spec: own.body.spec ?? {} }) } : own;
+    under && isReadable(own) && ESSENTIALS.every((keys) => valueAt(own.body, "spec", ...keys) === undefined);
+  return partial
+    ? { ...own, body: mergeValues(under.body, { ...own.body, spec: own.body.spec ?? {} }) }
+    : own;
 }
 
-/** The cluster that an environment makes. A manifest beats saved `kubectl` output, and that beats an assumed chart. */
-export function assemble(
-  environment: Environment,
-  snapshot: readonly Manifest[],
+/** kmcp makes a Service for each MCPServer. */
+const makes: Index = ({ subject, namespace, name }) =>
+  subject.startsWith("MCPServer/") ? [subjectOf({ kind: "Service", namespace, name })] : NO_KEYS;
+
+function bySubject(manifests: readonly Manifest[]): Map<Subject, Manifest> {
+  return new Map(manifests.map((manifest) => [subjectOfManifest(manifest), manifest]));
+}
+
+export interface Assembled {
+  readonly model: EnvironmentModel;
+  /** Found while it was put together. */
+  readonly problems: readonly Problem[];
+}
+
+/** Makes the model of each environment. A manifest beats saved `kubectl` output, and that beats an assumed chart. */
+export function assembler(
   settings: Settings,
-): { cluster: Cluster; problems: Problem[] } {
-  const installation = install(environment.release, settings);
-  const reviewed = !installation.assumed && !environment.isLayer;
-  const bySubject = new Map(installation.objects.map((object) => [subjectOfManifest(object), object]));
-  const as = (provenance: ClusterObject["provenance"], objects: readonly Manifest[]): ClusterObject[] =>
-    objects.map((object) => clusterObject(laidOver(object, bySubject), provenance));
-  const chart = installation.objects.map((object) =>
-    clusterObject(object, reviewed ? "chart" : installation.assumed ? "assumed" : "neighbour"),
+  saved: readonly Manifest[],
+  namespaces: ReadonlySet<string>,
+): (environment: Environment) => Assembled {
+  const [matchers, snapshot] = [matchersOf(settings), bySubject(saved)];
+  const savedObjects = [...snapshot].map(([subject, manifest]) =>
+    clusterObject(manifest, subject, "snapshot"),
   );
-  const saved = snapshot.map((object) => clusterObject(object, "snapshot"));
-  const own = [
-    ...as(reviewed ? "manifest" : "neighbour", installation.extraObjects),
-    ...as("neighbour", environment.context),
-    ...as("manifest", environment.objects),
-  ];
-  const cluster = indexCluster(
-    installation.assumed ? [...chart, ...saved, ...own] : [...saved, ...chart, ...own],
-    installation,
-  );
-  return { cluster, problems: [...environment.problems, ...(reviewed ? installation.problems : [])] };
+  const installed = memoize((release: ChartRelease | undefined) => {
+    const installation = install(release, settings);
+    return { installation, chart: bySubject(installation.objects) };
+  });
+  return (environment) => {
+    const { installation, chart } = installed(environment.release);
+    const reviewed = !installation.assumed && !environment.isLayer;
+    const as = (provenance: Provenance, manifests: readonly Manifest[]): ClusterObject[] =>
+      manifests.map((manifest) => {
+        const subject = subjectOfManifest(manifest);
+        return clusterObject(laidOver(manifest, chart.get(subject)), subject, provenance);
+      });
+    const ofChart = [...chart].map(([subject, manifest]) =>
+      clusterObject(manifest, subject, reviewed ? "chart" : installation.assumed ? "assumed" : "neighbour"),
+    );
+    const cluster = indexCluster(
+      (installation.assumed ? [...ofChart, ...savedObjects] : [...savedObjects, ...ofChart]).concat(
+        as(reviewed ? "manifest" : "neighbour", installation.extraObjects),
+        as("neighbour", environment.context),
+        as("manifest", environment.objects),
+      ),
+      { makes, namespaces, isTrustedHost: matchers.isTrustedHost },
+    );
+    const spec = (subject: Subject): Spec | undefined => readObject(cluster, subject)?.spec;
+    return {
+      model: { ...cluster, ...matchers, installation, snapshot, spec },
+      problems: [...environment.problems, ...(reviewed ? installation.problems : [])],
+    };
+  };
 }

@@ -1,3 +1,61 @@
-import type { Cluster } from "./cluster.js";
+import type { Cluster } from "../cluster/cluster.js";
+import type { UnreadFields } from "../model/capability.js";
+import type { Manifest } from "../model/manifest.js";
+import { query } from "../model/query-cache.js";
+import { hasPlaceholder } from "../model/secrets.js";
+import type { Subject } from "../model/subject.js";
+import { nameMatcher } from "../settings/patterns.js";
+import type { Settings } from "../settings/settings.js";
+import { toolClassifier, type Classifier } from "./tool-class.js";
+import type { Installation } from "./v0/chart/installation.js";
+import { imageArtifact } from "./v0/program.js";
+import { newTrail } from "./v0/read/cursor.js";
+import { readSpec, type Spec } from "./v0/read/read.js";
 
-export type EnvironmentModel = Cluster;
+/** The settings, ready to be asked. */
+export interface Matchers {
+  readonly isTrustedHost: (host: string) => boolean;
+  readonly isTrustedImage: (image: string) => boolean;
+  readonly classify: Classifier;
+}
+
+/** One environment on one side: its cluster, and kagent as it is installed there. */
+export interface EnvironmentModel extends Cluster, Matchers {
+  readonly installation: Installation;
+  /** Saved `kubectl` output, including what a manifest hides. */
+  readonly snapshot: ReadonlyMap<Subject, Manifest>;
+  readonly spec: (subject: Subject) => Spec | undefined;
+}
+
+/** An object in our own words, and the fields that this leaves out. */
+export const readObject = query(
+  (cluster: Cluster, subject): { spec?: Spec; unread: UnreadFields } | undefined => {
+    const object = cluster.objects.get(subject);
+    if (!object) return undefined;
+    const trail = newTrail();
+    const spec = readSpec(object, trail);
+    return {
+      spec,
+      unread: {
+        kind: "unread",
+        manifest: object.manifest,
+        consumed: trail.consumed,
+        labelled: trail.labelled,
+      },
+    };
+  },
+);
+
+export function matchersOf(settings: Settings): Matchers {
+  const isListed = nameMatcher(settings.trustedImages);
+  return {
+    isTrustedHost: nameMatcher(settings.trustedHosts.map((host) => host.toLowerCase())),
+    // With no patterns, every image is trusted. A pattern may name an image with or without its version.
+    isTrustedImage: (name) =>
+      settings.trustedImages.length === 0 ||
+      hasPlaceholder(name.split("/")[0] ?? "") ||
+      isListed(name) ||
+      isListed(imageArtifact({ name, keys: [] }).identity),
+    classify: toolClassifier(settings),
+  };
+}

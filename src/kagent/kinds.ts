@@ -1,4 +1,6 @@
-import type { TypeName } from "../manifests/manifest.js";
+import { CLUSTER_KINDS, CLUSTER_WIDE_KINDS, isClusterKind } from "../cluster/kinds.js";
+import type { Manifest, TypeName } from "../model/manifest.js";
+import { subjectOf, type Subject } from "../model/subject.js";
 
 export const KAGENT_GROUP = "kagent.dev";
 
@@ -14,25 +16,6 @@ const READABLE: ReadonlyMap<string, string> = new Map([
 export const READABLE_KINDS: readonly string[] = [...READABLE.keys()];
 export const AGENT_KINDS: readonly string[] = ["Agent", "SandboxAgent"];
 export const SERVER_KINDS: readonly string[] = ["MCPServer", "RemoteMCPServer", "Service"];
-export const WORKLOAD_KINDS: readonly string[] = ["Deployment", "StatefulSet"];
-export const CLUSTER_WIDE_KINDS: readonly string[] = ["Namespace", "ClusterRole", "ClusterRoleBinding"];
-export const SECRET_MAKERS: ReadonlyMap<string, string> = new Map([
-  ["Secret", ""],
-  ["ExternalSecret", "external-secrets.io"],
-  ["SealedSecret", "bitnami.com"],
-  ["VaultStaticSecret", "secrets.hashicorp.com"],
-  ["OnePasswordItem", "onepassword.com"],
-]);
-
-const SUPPORTING: ReadonlyMap<string, string> = new Map([
-  ...SECRET_MAKERS,
-  ...["ConfigMap", "Service", "Namespace", "ServiceAccount"].map((kind) => [kind, ""] as const),
-  ...["Role", "ClusterRole", "RoleBinding", "ClusterRoleBinding"].map(
-    (kind) => [kind, "rbac.authorization.k8s.io"] as const,
-  ),
-  ...WORKLOAD_KINDS.map((kind) => [kind, "apps"] as const),
-  ["NetworkPolicy", "networking.k8s.io"],
-]);
 
 export function isKagent({ group }: TypeName): boolean {
   return group === KAGENT_GROUP || group.endsWith(`.${KAGENT_GROUP}`);
@@ -44,7 +27,12 @@ export function isReadable(type: TypeName & { readonly version: string }): boole
 
 /** A kagent object, or one that can alter what a kagent object does. */
 export function matters(type: TypeName): boolean {
-  return isKagent(type) || SUPPORTING.get(type.kind) === type.group;
+  return isKagent(type) || isClusterKind(type);
+}
+
+export function subjectOfManifest({ group, kind, namespace, name }: Manifest): Subject {
+  const otherGroup = group === (CLUSTER_KINDS.get(kind) ?? KAGENT_GROUP) ? undefined : group;
+  return subjectOf({ otherGroup, kind, namespace: CLUSTER_WIDE_KINDS.includes(kind) ? "" : namespace, name });
 }
 
 /** For text that cannot be parsed, such as a template. An `apiVersion` that is computed or escaped may be ours. */

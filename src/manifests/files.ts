@@ -1,7 +1,8 @@
 import { LRUCache } from "lru-cache";
 import { enforceLimit, LIMITS, pastLimit } from "../model/limits.js";
+import type { Manifest } from "../model/manifest.js";
 import { decode, type Entry, type Tree } from "../tree/tree.js";
-import { manifestsOf, type Manifest } from "./manifest.js";
+import { manifestsOf } from "./manifest.js";
 import { parseYaml, type ParsedFile } from "./parse.js";
 
 /** Parsed files by blob id. The two sides of a review share almost all of them, and so do later reviews. */

@@ -1,29 +1,9 @@
 import { canonical } from "../model/hash.js";
 import type { KeyPath, Origin } from "../model/location.js";
+import type { Manifest } from "../model/manifest.js";
 import type { Place } from "../model/problem.js";
 import { isRecord, listAt, textAt, valueAt, type Fields } from "../model/values.js";
 import type { ParsedDocument, ParsedFile } from "./parse.js";
-
-export interface TypeName {
-  /** Empty for Kubernetes' core group. */
-  readonly group: string;
-  readonly kind: string;
-}
-
-/** One Kubernetes object. */
-export interface Manifest extends TypeName {
-  readonly version: string;
-  readonly name: string;
-  /** Starts as `metadata.namespace`. Deploying may fill it in or replace it, and leaves `body` alone. */
-  readonly namespace: string;
-  readonly body: Fields;
-  readonly origin: Origin;
-  readonly duplicateKeys: readonly KeyPath[];
-  /** A `${NAME}` that is left in it will be replaced at deploy time, by a value that we cannot see. */
-  readonly substituted?: boolean;
-  /** If `body` was built: the object in the source file, or the text of its template. */
-  readonly written?: Fields | string;
-}
 
 export function manifestOf(body: Fields, origin: Origin, duplicateKeys: readonly KeyPath[] = []): Manifest {
   const apiVersion = textAt(body, "apiVersion");

@@ -4,7 +4,6 @@ import type { DeployCause } from "./causes/deploy.js";
 import type { PolicyCause } from "./causes/policy.js";
 import type { ReferenceCause } from "./causes/references.js";
 import type { KeyPath, Origin, Side } from "./location.js";
-import type { Prose } from "./prose.js";
 import type { Severity } from "./risk.js";
 import type { Subject } from "./subject.js";
 
@@ -38,9 +37,7 @@ export interface Problem {
   readonly subject: Subject | null;
   /** Tells it from the subject's other problems of that rule. No paths, lines or list positions. */
   readonly key: string;
-  readonly cause?: Cause;
-  readonly message?: Prose;
-  readonly fix?: Prose;
+  readonly cause: Cause;
   readonly at: Place;
   /** Where we are less sure than the rule usually is. */
   readonly atMost?: Severity;

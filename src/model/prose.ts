@@ -26,3 +26,7 @@ export function codeList(texts: readonly string[], most = 5): Prose {
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${amount} ${amount === 1 ? noun : plural}`;
 }
+
+export function withFullStop(text: Prose): Prose {
+  return /[.?]$/.test(text) ? text : `${text}.`;
+}

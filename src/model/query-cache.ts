@@ -1,90 +1,107 @@
-/** Stands for every input: what depends on it is lost by any change. */
-export const EVERYTHING = "*";
+/** Whether the answer to one look-up in one source differs from what it was. */
+export type IsChanged = (source: object, key: string) => boolean;
 
-/** A result that read more than this is taken to depend on everything, which bounds what dense graphs cost. */
-const MOST_READS = 100;
+/** What reads this is worked out afresh each time. */
+const VOLATILE = {};
 
-interface Result {
-  readonly value: unknown;
-  readonly reads: readonly string[];
+class Result {
+  value: unknown;
+  /** A source and a key for each look-up, and each result that it used. */
+  readonly reads: (object | string)[] = [];
+  checkedIn = 0;
+  held = false;
 }
 
-type Table = Map<string, Result>;
+type Tables = Map<unknown, Map<string, Result>>;
 
-function holds({ reads }: Result, changed: ReadonlySet<string>): boolean {
-  return changed.size === 0 || !reads.some((input) => input === EVERYTHING || changed.has(input));
+let checks = 0;
+
+/** Whether a result read nothing that has changed. Each is looked at once. */
+function validator(isChanged: IsChanged): (result: Result) => boolean {
+  const check = (checks += 1);
+  return function holds(result): boolean {
+    if (result.checkedIn === check) return result.held;
+    const { reads } = result;
+    let held = true;
+    for (let at = 0; held && at < reads.length; at += 1) {
+      const read = reads[at] as object;
+      held =
+        read instanceof Result ? holds(read) : read !== VOLATILE && !isChanged(read, reads[++at] as string);
+    }
+    result.checkedIn = check;
+    return (result.held = held);
+  };
 }
 
-/**
- * Remembered results, each with the inputs that it read, directly or through other results.
- * After some inputs change, the results that read none of them still hold.
- */
+/** Remembered results, each with what it read. This record alone says what a change reaches. */
 export class QueryCache {
-  #tables = new Map<string, Table>();
-  #borrowed: ((name: string, key: string) => Result | undefined) | undefined;
-  /** What the result that is being worked out has read so far. */
-  #reads: string[] | undefined;
+  #tables: Tables = new Map();
+  #lender?: { readonly cache: QueryCache; readonly holds: (result: Result) => boolean };
+  #current?: Result;
 
-  read(input: string): void {
-    const reads = this.#reads;
-    if (!reads || reads[0] === EVERYTHING || reads.includes(input)) return;
-    if (input !== EVERYTHING && reads.length < MOST_READS) reads.push(input);
-    else reads.splice(0, reads.length, EVERYTHING);
+  read(source: object, key: string): void {
+    this.#current?.reads.push(source, key);
   }
 
-  /** `compute` may depend on nothing but its key, inputs that report to `read`, and other results. */
-  remember<Value>(name: string, key: string, compute: (key: string) => Value): Value {
-    const table = this.#table(name);
-    let result = table.get(key) ?? this.#borrowed?.(name, key);
-    if (!result) table.set(key, (result = this.#record(compute, key)));
-    if (this.#reads) for (const input of result.reads) this.read(input);
+  /** For a result that rests on more than this cache can watch. */
+  readVolatile(): void {
+    this.read(VOLATILE, "");
+  }
+
+  /** `compute` may depend on nothing but its key, look-ups that report to `read`, and other results. */
+  remember<Context, Value>(
+    name: unknown,
+    key: string,
+    compute: (context: Context, key: string) => Value,
+    context: Context,
+  ): Value {
+    const result = this.#known(name, key) ?? this.#compute(name, key, compute, context);
+    this.#current?.reads.push(result);
     return result.value as Value;
   }
 
-  memoize<Value>(name: string, compute: (key: string) => Value): (key: string) => Value {
-    return (key) => this.remember(name, key, compute);
-  }
-
-  lazy<Value>(name: string, compute: () => Value): () => Value {
-    return () => this.remember(name, "", compute);
-  }
-
-  /** For what the caller checks by itself. */
-  unrecorded<Value>(compute: () => Value): Value {
-    return this.#record(compute, "").value as Value;
-  }
-
   /** From now on, uses the other's results where they still hold, including those that it works out later. */
-  borrow(lender: QueryCache, changed: ReadonlySet<string>): void {
-    this.#borrowed = (name, key) => {
-      const result = lender.#table(name).get(key);
-      return result && holds(result, changed) ? result : undefined;
-    };
+  borrow(lender: QueryCache, isChanged: IsChanged): void {
+    this.#lender = { cache: lender, holds: validator(isChanged) };
   }
 
-  /** Takes over the results that still hold, so that the earlier queries can be dropped. */
-  inherit(earlier: QueryCache, changed: ReadonlySet<string>): void {
-    const holding = (results: Table): Table =>
-      new Map([...results].filter(([, result]) => holds(result, changed)));
-    this.#tables =
-      changed.size === 0
-        ? earlier.#tables
-        : new Map([...earlier.#tables].map(([name, results]) => [name, holding(results)]));
+  /** Takes over the results that still hold. The earlier cache must not be used again. */
+  inherit(earlier: QueryCache, isChanged: IsChanged): void {
+    const holds = validator(isChanged);
+    this.#tables = earlier.#tables;
+    for (const table of this.#tables.values())
+      table.forEach((result, key) => holds(result) || table.delete(key));
   }
 
-  #table(name: string): Table {
-    let table = this.#tables.get(name);
-    if (!table) this.#tables.set(name, (table = new Map<string, Result>()));
-    return table;
+  #known(name: unknown, key: string): Result | undefined {
+    const own = this.#tables.get(name)?.get(key);
+    if (own || !this.#lender) return own;
+    const lent = this.#lender.cache.#known(name, key);
+    return lent && this.#lender.holds(lent) ? lent : undefined;
   }
 
-  #record(compute: (key: string) => unknown, key: string): Result {
-    const outer = this.#reads;
-    const reads: string[] = (this.#reads = []);
+  #compute<Context>(
+    name: unknown,
+    key: string,
+    compute: (context: Context, key: string) => unknown,
+    context: Context,
+  ): Result {
+    const [outer, result] = [this.#current, new Result()];
+    this.#current = result;
     try {
-      return { value: compute(key), reads };
+      result.value = compute(context, key);
     } finally {
-      this.#reads = outer;
+      this.#current = outer;
     }
+    const table = this.#tables.get(name) ?? new Map<string, Result>();
+    this.#tables.set(name, table.set(key, result));
+    return result;
   }
+}
+
+/** The same function, remembered in the cache of its first argument. */
+export function query<Context extends { readonly queries: QueryCache }, Value>(
+  compute: (context: Context, key: string) => Value,
+): (context: Context, key?: string) => Value {
+  return (context, key = "") => context.queries.remember(compute, key, compute, context);
 }

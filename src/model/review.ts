@@ -1,3 +1,4 @@
+import type { AgentType } from "./inventory.js";
 import type { Location } from "./location.js";
 import type { Prose } from "./prose.js";
 import type { Risk, Severity } from "./risk.js";
@@ -74,7 +75,7 @@ export interface Finding {
 /** What a reviewer should know about an agent that changes. */
 export interface AgentSummary {
   readonly subject: Subject;
-  readonly type: "Declarative" | "BYO";
+  readonly type: AgentType;
   /** For a BYO agent, whose tools no diff can show: what can be known, and what is left to check. */
   readonly facts: readonly { readonly label: string; readonly text: Prose }[];
 }

@@ -1,3 +1,7 @@
+import type { Destination } from "./network.js";
+import type { Place } from "./problem.js";
+import type { Subject } from "./subject.js";
+
 export const TOOL_CLASSES = ["read", "write", "destructive", "exec"] as const;
 export type ToolClass = (typeof TOOL_CLASSES)[number];
 
@@ -9,4 +13,47 @@ export interface ToolNature {
   /** It can create any workload, and so reach exec and Secrets. */
   readonly escalates: boolean;
   readonly returnsSecrets: boolean;
+}
+
+export interface Classified extends ToolNature {
+  readonly classFrom: "settings" | "catalogue" | "name";
+}
+
+/** How an agent calls a server. An approval of a tool is one of this too. */
+export interface ToolRoute {
+  readonly url?: string;
+  readonly to: Destination;
+  /** Each header's name and source, sorted. */
+  readonly headers: readonly string[];
+  /** The server, or the object that makes it. */
+  readonly provider: Subject;
+}
+
+export interface Tool extends Classified {
+  readonly kind: "tool";
+  readonly name: string;
+  /** Empty for a tool of the runtime itself. */
+  readonly server: Subject;
+  readonly route?: ToolRoute;
+  /** For a tool of the runtime: the feature that brings it. */
+  readonly feature: string;
+  readonly builtInServer: boolean;
+  /** What its server is known to serve. */
+  readonly offers?: readonly string[];
+  readonly gated: boolean;
+  readonly owner: Subject;
+  /** The sub-agents through which it is reached, ending with its owner. Empty for an agent's own tool. */
+  readonly via: readonly Subject[];
+  readonly at: Place;
+  readonly gateAt?: Place;
+}
+
+export function toolKey({ server, name }: Pick<Tool, "server" | "name">): string {
+  return `${server}\0${name}`;
+}
+
+/** Orders tools by what they can do. */
+export function power({ class: toolClass, escalates, returnsSecrets }: ToolNature): number {
+  if (toolClass === "exec" || escalates) return 3;
+  return toolClass !== "read" ? 2 : Number(returnsSecrets);
 }

@@ -3,7 +3,6 @@ import { lazy } from "../model/collections.js";
 import { LimitError } from "../model/errors.js";
 import { LIMITS, pastLimit } from "../model/limits.js";
 import { fileLine, type Problem } from "../model/problem.js";
-import { code } from "../model/prose.js";
 import type { Subject } from "../model/subject.js";
 import { valueAt } from "../model/values.js";
 import { RuleError, type Bindings } from "./expression.js";
@@ -21,8 +20,7 @@ export function ruleFailure({ rule }: CompiledRule, subject: Subject | null, err
     rule: "rule-failed",
     subject,
     key: rule.id,
-    message: `Rule ${code(rule.id)} could not be evaluated${subject ? ` for ${code(subject)}` : ""}: ${error.message}.`,
-    fix: "Guard a field that may be absent with `has()`.",
+    cause: { type: "rule-failed", rule: rule.id, error: error.message },
     at: rule.path ? { path: rule.path, document: 0, keys: ["when"] } : fileLine(`rules/${rule.id}.yaml`),
   };
 }

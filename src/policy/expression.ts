@@ -4,7 +4,7 @@ import { lazy } from "../model/collections.js";
 import { code, type Prose } from "../model/prose.js";
 import { asText } from "../model/values.js";
 import { parseCel, type Syntax } from "./cel-syntax.js";
-import type { Shape } from "./facts.js";
+import { FactMap, Facts, type Shape } from "./lazy-facts.js";
 import { checkNames } from "./syntax-check.js";
 
 /** By variable. A function stands for a value that is worked out only if the expression comes to it. */
@@ -24,6 +24,7 @@ const environment = lazy(() => celEnv({ funcs: strings }));
 const ON_DEMAND: ProxyHandler<Bindings> = {
   get(bindings, name: string): unknown {
     const value = bindings[name];
+    if (value instanceof Facts) return new FactMap(value);
     return typeof value === "function" ? (value as () => unknown)() : value;
   },
 };

@@ -1,76 +1,44 @@
-import { NO_TRAITS, type Capability } from "../capabilities/capability.js";
-import { NO_CHANGE_TRAITS, type Difference } from "../capabilities/changes/difference.js";
-import type { Scene } from "../capabilities/scene.js";
-import type { Tool } from "../capabilities/tools.js";
-import type { ClusterObject } from "../kagent/cluster.js";
-import type { ResolvedAgent } from "../kagent/v0/resolve/agent.js";
-import { workloadOf } from "../kagent/workload.js";
+import { describeChange } from "../describe/change.js";
+import { describeGrant } from "../describe/grant.js";
+import { NO_TRAITS, type Grant } from "../model/capability.js";
 import { unique } from "../model/collections.js";
+import { NO_CHANGE_TRAITS, toolOf, type Difference } from "../model/difference.js";
+import type { InventoryIndex } from "../model/inventory-index.js";
+import {
+  grantsOf,
+  grantsOfKind,
+  toolsOf,
+  unreadOf,
+  type AgentDetails,
+  type InventoryObject,
+} from "../model/inventory.js";
+import { UNSEEN } from "../model/network.js";
+import { code } from "../model/prose.js";
 import type { Risk } from "../model/risk.js";
-import { nameOf } from "../model/subject.js";
-import { ALL_TOOLS } from "../model/tool.js";
-import { isRecord, textMapAt } from "../model/values.js";
+import { nameOf, partsOf, withoutGroup, type Subject } from "../model/subject.js";
+import { ALL_TOOLS, type Tool } from "../model/tool.js";
+import { recordAt, textMapAt, type Fields } from "../model/values.js";
+import { celValue, FactMap, Facts, shapeOf, type Shape, type Table } from "./lazy-facts.js";
 
-/** How one fact is worked out, and the fields of its value (or of its items) if it has known ones. */
-type Field<Source> =
-  ((source: Source) => unknown) | { readonly of: (source: Source) => unknown; readonly fields: Shape };
-type Table<Source> = Readonly<Record<string, Field<Source>>>;
-
-/** The field names that a rule may use. Null stands for a value whose fields are not checked. */
-export interface Shape {
-  readonly [field: string]: Shape | null;
-}
-
-/** Works a fact out when a rule first asks for it: inherited tools are costly, and few rules need them. */
-class Facts<Source> extends Map<string, unknown> {
-  constructor(
-    private readonly table: Table<Source>,
-    private readonly source: Source,
-  ) {
-    super();
-  }
-
-  override has(name: string): boolean {
-    return Object.hasOwn(this.table, name);
-  }
-
-  override get(name: string): unknown {
-    let value = super.get(name);
-    const field = value === undefined && this.has(name) ? this.table[name] : undefined;
-    if (field)
-      this.set(name, (value = typeof field === "function" ? field(this.source) : field.of(this.source)));
-    return value;
-  }
-}
-
-function shapeOf<Source>(table: Table<Source>): Shape {
-  return Object.fromEntries(
-    Object.entries(table).map(([name, field]) => [name, typeof field === "function" ? null : field.fields]),
-  );
-}
-
-/** JSON as CEL sees it in an admission policy: whole numbers are ints. */
-function celValue(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(celValue);
-  if (isRecord(value)) return new Map(Object.entries(value).map(([key, item]) => [key, celValue(item)]));
-  return Number.isSafeInteger(value) ? BigInt(value as number) : value;
-}
-
-function traitFields<Source extends { readonly traits?: object }>(
-  defaults: Readonly<Record<string, unknown>>,
-): Table<Source> {
+function fieldsOf<Source>(defaults: Fields, valuesOf: (source: Source) => object | undefined): Table<Source> {
   return Object.fromEntries(
     Object.keys(defaults).map((name) => [
       name,
-      ({ traits }: Source) => (traits as Record<string, unknown> | undefined)?.[name] ?? defaults[name],
+      (source: Source) => (valuesOf(source) as Fields | undefined)?.[name] ?? defaults[name],
     ]),
   );
 }
 
 interface ToolSource {
-  readonly scene: Scene;
-  readonly agent: string;
+  readonly inventory: InventoryIndex;
+  readonly agent: Subject;
   readonly tool: Tool;
+}
+
+function runsUnasked(agent: InventoryObject | undefined, { server, name }: Tool): boolean {
+  const tools = toolsOf(agent);
+  const served = tools.some((own) => own.server === server && (own.name === name || own.name === ALL_TOOLS));
+  return served && !tools.some((own) => own.name === name && own.gated);
 }
 
 const TOOL: Table<ToolSource> = {
@@ -80,126 +48,117 @@ const TOOL: Table<ToolSource> = {
   gated: ({ tool }) => tool.gated,
   escalates: ({ tool }) => tool.escalates,
   returnsSecrets: ({ tool }) => tool.returnsSecrets,
-  server: ({ tool }) => tool.server,
+  server: ({ tool }) => withoutGroup(tool.server),
   serverName: ({ tool }) => nameOf(tool.server),
   builtInServer: ({ tool }) => tool.builtInServer,
-  via: ({ tool }) => tool.via,
-  host: (source) => destinationOf(source).host,
-  outside: (source) => destinationOf(source).outside,
-  ungatedIn: ({ scene, agent, tool }) =>
-    [...scene.graph.below(agent).keys()].filter((sub) => runsUnasked(scene, sub, tool)).map(nameOf),
-  actsAsCaller: ({ scene, tool }) =>
-    heldFor(scene, tool).some(({ kind, grants }) => kind === "forwarded-header" || grants.includes("sent")),
+  via: ({ tool }) => tool.via.map(withoutGroup),
+  host: ({ tool }) => tool.route?.to.host ?? "",
+  outside: ({ tool }) => tool.route?.to.outside ?? false,
+  ungatedIn: ({ inventory, agent, tool }) =>
+    [...inventory.below(agent).keys()].filter((sub) => runsUnasked(inventory.get(sub), tool)).map(nameOf),
+  actsAsCaller: ({ inventory, tool }) =>
+    grantsOf(inventory.get(tool.owner)).some(
+      ({ kind, key, values }) =>
+        key[0] === tool.server && (kind === "forwarded-header" || values.includes("sent")),
+    ),
 };
 
-function destinationOf({ scene, tool }: ToolSource): { host: string; outside: boolean } {
-  const owner = scene.agent(tool.owner);
-  return scene.locate(
-    owner?.connections.find(({ server }) => server.subject === tool.server)?.server.url,
-    owner?.object.namespace ?? "",
-  );
-}
-
-function runsUnasked(scene: Scene, agent: string, { server, name }: Tool): boolean {
-  const tools = scene.ownTools(agent);
-  const served = tools.some((own) => own.server === server && (own.name === name || own.name === ALL_TOOLS));
-  return served && !tools.some((own) => own.name === name && own.gated);
-}
-
-function heldFor(scene: Scene, tool: Tool): Capability[] {
-  return scene.capabilities(tool.owner).filter(({ id }) => id[0] === tool.server);
-}
-
-const CAPABILITY: Table<Capability> = {
+const CAPABILITY: Table<Grant> = {
   kind: ({ kind }) => kind,
   item: ({ item }) => item,
-  name: ({ what }) => what.replaceAll("`", ""),
-  value: ({ shown }) => shown.replaceAll("`", "").replace(" (not pinned)", ""),
-  ...traitFields(NO_TRAITS),
+  name: (grant) => describeGrant(grant).what.replaceAll("`", ""),
+  value: (grant) =>
+    (grant.kind === "image" || grant.kind === "package"
+      ? code(grant.name)
+      : describeGrant(grant).shown
+    ).replaceAll("`", ""),
+  ...fieldsOf<Grant>({ ...UNSEEN }, ({ to }) => to),
+  ...fieldsOf<Grant>(NO_TRAITS, ({ traits }) => traits),
 };
 
-interface AgentSource extends ResolvedAgent {
-  readonly scene: Scene;
+interface AgentSource {
+  readonly inventory: InventoryIndex;
+  readonly object: InventoryObject;
+  readonly agent: AgentDetails;
 }
 
-function reach({ scene, object }: AgentSource): string[] {
-  return [object.subject, ...scene.graph.below(object.subject).keys()];
+/** The agent and its sub-agents. */
+function team({ inventory, object }: AgentSource): (InventoryObject | undefined)[] {
+  const delegates = object.capabilities.some(({ kind }) => kind === "delegation");
+  return delegates ? [object, ...[...inventory.below(object.subject).keys()].map(inventory.get)] : [object];
 }
 
-function shownPrompt({ prompt }: AgentSource): string {
-  return prompt && !prompt.secret ? prompt.text : "";
+function shownPrompt({ object }: AgentSource): string {
+  return grantsOfKind(object, "prompt")[0]?.text ?? "";
+}
+
+function metadata({ object }: AgentSource, key: string): unknown {
+  return celValue(textMapAt(unreadOf(object)?.manifest.body, "metadata", key));
 }
 
 /** Zero-width, bidirectional and tag characters. */
 const INVISIBLE = /[\u200B\u202A-\u202E\u2060-\u2069\uFEFF]|\uDB40[\uDC00-\uDDEF]/;
 
 const AGENT: Table<AgentSource> = {
-  name: ({ object }) => object.name,
-  namespace: ({ object }) => object.namespace,
-  subject: ({ object }) => object.subject,
-  type: ({ spec }) => spec.type,
-  labels: ({ object }) => celValue(textMapAt(object.body, "metadata", "labels")),
-  annotations: ({ object }) => celValue(textMapAt(object.body, "metadata", "annotations")),
-  description: ({ spec }) => spec.description.name,
-  runtime: ({ spec, runtime }) => (spec.type === "BYO" ? "" : runtime),
+  name: ({ object }) => nameOf(object.subject),
+  namespace: ({ object }) => partsOf(object.subject).namespace,
+  subject: ({ object }) => withoutGroup(object.subject),
+  type: ({ agent }) => agent.type,
+  labels: (source) => metadata(source, "labels"),
+  annotations: (source) => metadata(source, "annotations"),
+  description: ({ agent }) => agent.description,
+  runtime: ({ agent }) => agent.runtime,
   prompt: shownPrompt,
-  invisibleText: (agent) => INVISIBLE.test(shownPrompt(agent)) || INVISIBLE.test(agent.spec.description.name),
-  promptFromSecret: ({ prompt }) => prompt?.secret ?? false,
-  image: ({ spec }) => spec.pod.image?.name ?? "",
-  serviceAccount: ({ spec, object }) => spec.pod.serviceAccount?.name ?? object.name,
-  egressLimited: ({ scene, object, spec }) =>
-    scene.egress.of(workloadOf(scene.cluster, object, spec)) !== undefined,
-  secretTools: (agent) =>
+  invisibleText: (source) => INVISIBLE.test(shownPrompt(source)) || INVISIBLE.test(source.agent.description),
+  promptFromSecret: ({ object }) => grantsOfKind(object, "prompt").some(({ text }) => text === undefined),
+  image: ({ agent }) => agent.image,
+  serviceAccount: ({ agent }) => agent.serviceAccount,
+  egressLimited: ({ agent }) => agent.egressLimited,
+  secretTools: (source) =>
     unique(
-      reach(agent).flatMap((each) =>
-        agent.scene
-          .ownTools(each)
+      team(source).flatMap((each) =>
+        toolsOf(each)
           .filter(({ returnsSecrets }) => returnsSecrets)
           .map(({ name }) => name),
       ),
     ),
-  outsideServers: (agent) =>
-    unique(
-      reach(agent).flatMap((each) =>
-        agent.scene
-          .capabilities(each)
-          .filter(({ kind }) => kind === "server")
-          .flatMap(({ grants }) => grants),
-      ),
-    ),
-  subAgents: ({ spec }) => spec.delegates.map(({ target }) => target),
+  outsideServers: (source) =>
+    unique(team(source).flatMap((each) => grantsOfKind(each, "server").flatMap(({ values }) => values))),
+  subAgents: ({ object }) => grantsOfKind(object, "delegation").map(({ target }) => withoutGroup(target)),
   tools: {
-    of: ({ scene, object }) =>
-      [...scene.effectiveTools(object.subject).values()].map((tool) =>
-        toolFacts(scene, object.subject, tool),
-      ),
+    of: ({ inventory, object: { subject } }) =>
+      inventory.effectiveTools(subject).map((tool) => new FactMap(toolFacts(inventory, subject, tool))),
     fields: shapeOf(TOOL),
   },
   capabilities: {
-    of: ({ scene, object }) => scene.capabilities(object.subject).map(capabilityFacts),
+    of: ({ object }) => grantsOf(object).map((grant) => new FactMap(capabilityFacts(grant))),
     fields: shapeOf(CAPABILITY),
   },
 };
 
-export interface ChangeSource extends Difference {
+export interface ChangeSource {
+  readonly change: Difference;
   readonly environment: string;
   /** What the rules that do not ask for it have given. */
   readonly rating: { readonly risk: Risk; readonly rules: readonly string[] };
 }
 
 const CHANGE: Table<ChangeSource> = {
-  kind: ({ kind }) => kind,
-  subject: ({ subject }) => subject ?? "",
-  item: ({ item }) => item,
-  direction: ({ direction }) => direction,
+  kind: ({ change }) => change.kind,
+  subject: ({ change }) => withoutGroup(change.subject ?? ""),
+  item: ({ change }) => change.item,
+  direction: ({ change }) => change.direction,
   risk: ({ rating }) => rating.risk,
   rules: ({ rating }) => rating.rules,
-  via: ({ via }) => via ?? [],
-  affects: ({ affects }) => affects ?? [],
+  via: ({ change }) => toolOf(change)?.via.map(withoutGroup) ?? [],
+  affects: ({ change }) => change.affects?.map(withoutGroup) ?? [],
   environments: ({ environment }) => [environment],
-  summary: ({ summary }) => summary,
-  location: { of: ({ at, side }) => celValue({ path: at.path, side }), fields: { path: null, side: null } },
-  ...traitFields(NO_CHANGE_TRAITS),
+  summary: ({ change }) => describeChange(change).summary,
+  location: {
+    of: ({ change: { at, side } }) => celValue({ path: at.path, side }),
+    fields: { path: null, side: null },
+  },
+  ...fieldsOf<ChangeSource>(NO_CHANGE_TRAITS, ({ change }) => change.traits),
 };
 
 const SHAPES = {
@@ -224,28 +183,27 @@ function pick(...names: (keyof typeof SHAPES)[]): Shape {
   return Object.fromEntries([...names, "environment" as const].map((name) => [name, SHAPES[name]]));
 }
 
-export function toolFacts(scene: Scene, agent: string, tool: Tool): unknown {
-  return new Facts(TOOL, { scene, agent, tool });
+export function toolFacts(inventory: InventoryIndex, agent: Subject, tool: Tool): Facts<ToolSource> {
+  return new Facts(TOOL, { inventory, agent, tool });
 }
 
-export function capabilityFacts(held: Capability): unknown {
-  return new Facts(CAPABILITY, held);
+export function capabilityFacts(grant: Grant): Facts<Grant> {
+  return new Facts(CAPABILITY, grant);
 }
 
-export function agentFacts(scene: Scene, agent: ResolvedAgent): unknown {
-  return new Facts(AGENT, { ...agent, scene });
+export function agentFacts(
+  inventory: InventoryIndex,
+  object: InventoryObject | undefined,
+): Facts<AgentSource> | undefined {
+  return object?.agent && new Facts(AGENT, { inventory, object, agent: object.agent });
 }
 
-export function changeFacts(source: ChangeSource): unknown {
+export function changeFacts(source: ChangeSource): Facts<ChangeSource> {
   return new Facts(CHANGE, source);
 }
 
 /** The manifest with the namespace that it is deployed to. */
-export function objectFacts(
-  { body, namespace }: ClusterObject,
-  view = (same: unknown): unknown => same,
-): unknown {
-  return celValue(
-    view({ ...body, metadata: { ...(isRecord(body.metadata) ? body.metadata : {}), namespace } }),
-  );
+export function objectFacts(object: InventoryObject, view = (same: unknown): unknown => same): unknown {
+  const { body = {}, namespace } = unreadOf(object)?.manifest ?? {};
+  return celValue(view({ ...body, metadata: { ...recordAt(body, "metadata"), namespace } }));
 }

@@ -3,7 +3,7 @@ import type { Rule } from "../catalogue/rule-file.js";
 import { lazy } from "../model/collections.js";
 import { code, type Prose } from "../model/prose.js";
 import { RISKS, SEVERITIES, type Risk, type Severity } from "../model/risk.js";
-import type { Subject } from "../model/subject.js";
+import { withoutGroup, type Subject } from "../model/subject.js";
 import type { LoadedSettings } from "../settings/load.js";
 import { problemAt, type FileProblem } from "../settings/own-file.js";
 import { patternIndex } from "../settings/patterns.js";
@@ -73,7 +73,7 @@ export function policyOf({ settings, rules, problems }: LoadedSettings, now: Dat
   const quick = compiledBuiltIns().map((each) => ({ ...each, when: withShortcuts(each.when) }));
 
   function level<Level>(levels: readonly Level[], rule: Rule, subject: Subject | null): Level | undefined {
-    const waived = waiversFor(subject ?? "-").some((waiver) => waiver.rule === rule.id);
+    const waived = waiversFor(withoutGroup(subject ?? "-")).some((waiver) => waiver.rule === rule.id);
     if (waived || overrides.get(rule.id) === "off") return undefined;
     return (
       levels.find((each) => each === overrides.get(rule.id)) ??

@@ -1,7 +1,7 @@
-import type { Difference } from "../capabilities/changes/difference.js";
-import type { Scene } from "../capabilities/scene.js";
 import type { Rule } from "../catalogue/rule-file.js";
 import { unique } from "../model/collections.js";
+import { toolOf, type Difference } from "../model/difference.js";
+import type { InventoryIndex } from "../model/inventory-index.js";
 import type { Problem } from "../model/problem.js";
 import { highestRisk, type Risk } from "../model/risk.js";
 import { holds, ruleFailure, withinTime } from "./evaluate.js";
@@ -45,15 +45,15 @@ function bindingsOf(
   change: Difference,
   rating: Rating,
   environment: string,
-  scenes: readonly Scene[],
+  sides: readonly InventoryIndex[],
 ): Bindings {
-  const scene = scenes.find((each) => each.agent(change.subject ?? ""));
-  const agent = scene?.agent(change.subject ?? "");
+  const [subject, tool] = [change.subject ?? "", toolOf(change)];
+  const inventory = sides.find((side) => side.get(subject)?.agent);
   return {
     environment,
-    change: changeFacts({ ...change, environment, rating }),
-    agent: scene && agent && agentFacts(scene, agent),
-    tool: scene && change.tool && toolFacts(scene, change.subject ?? "", change.tool),
+    change: changeFacts({ change, environment, rating }),
+    agent: inventory && agentFacts(inventory, inventory.get(subject)),
+    tool: inventory && tool && toolFacts(inventory, subject, tool),
   };
 }
 
@@ -61,13 +61,14 @@ function buildsOnRating({ when }: CompiledRule): boolean {
   return when.reads.has("change.risk") || when.reads.has("change.rules");
 }
 
-/** The highest risk of the rules that match wins. `scenes` are the head, then the base. */
+/** The highest risk of the rules that match wins. `sides` are the head, then the base. */
 export function rate(
   policy: Policy,
   changes: readonly Difference[],
   environment: string,
-  scenes: readonly Scene[],
+  sides: readonly InventoryIndex[],
 ): { rated: Rated[]; failures: Problem[] } {
+  if (changes.length === 0) return { rated: [], failures: [] };
   const rules = policy.conditions.filter(({ rule }) => rule.each === "change");
   const matches = changes.map((change) => ({ change, matched: [] as Rule[] }));
   const failures: Problem[] = [];
@@ -75,17 +76,18 @@ export function rate(
     const cases = matches.map(({ change, matched }) => ({
       change,
       matched,
-      bindings: bindingsOf(change, ratingOf(policy, change, matched), environment, scenes),
+      bindings: bindingsOf(change, ratingOf(policy, change, matched), environment, sides),
     }));
     for (const rule of pass) {
-      // A rule that reads `tool` or `agent` is only about the changes that have one.
       const needs = ["agent", "tool"].filter((name) => rule.when.reads.has(name));
       withinTime(rule, () => {
         for (const { change, matched, bindings } of cases) {
           try {
-            if (needs.every((name) => bindings[name]) && holds(rule, bindings)) matched.push(rule.rule);
+            if (holds(rule, bindings)) matched.push(rule.rule);
           } catch (error) {
-            failures.push(ruleFailure(rule, change.subject, error));
+            const failure = ruleFailure(rule, change.subject, error);
+            // A rule whose answer turns on `tool` or `agent` is only about the changes that have one.
+            if (needs.every((name) => bindings[name])) failures.push(failure);
           }
         }
       });

@@ -1,4 +1,5 @@
 import type { Bindings, Expression } from "./expression.js";
+import { FactMap, Facts } from "./lazy-facts.js";
 
 // Thousands of tools and capabilities look alike to a rule. CEL is pure, so where the facts that it reads have
 // the same values as in an earlier case, so has its result.
@@ -21,35 +22,17 @@ const OPAQUE = Symbol("opaque");
 
 function answer(bindings: Bindings, { variable, field }: Question): unknown {
   const facts = bindings[variable];
-  if (!(facts instanceof Map)) return OPAQUE;
+  if (!(facts instanceof Facts)) return OPAQUE;
   const value: unknown = facts.get(field);
   if (typeof value !== "object") return value;
   return Array.isArray(value) && value.length === 0 ? null : OPAQUE;
-}
-
-class Watched extends Map<string, unknown> {
-  constructor(
-    private readonly facts: ReadonlyMap<string, unknown>,
-    private readonly onRead: (field: string) => void,
-  ) {
-    super();
-  }
-
-  override has(field: string): boolean {
-    return this.facts.has(field);
-  }
-
-  override get(field: string): unknown {
-    this.onRead(field);
-    return this.facts.get(field);
-  }
 }
 
 function watched(bindings: Bindings, asked: Question[]): Bindings {
   return new Proxy(bindings, {
     get(_target, variable: string): unknown {
       const facts = bindings[variable];
-      if (facts instanceof Map) return new Watched(facts, (field) => asked.push({ variable, field }));
+      if (facts instanceof Facts) return new FactMap(facts, (field) => asked.push({ variable, field }));
       if (facts !== undefined) asked.push({ variable, field: "" });
       return facts;
     },

@@ -1,7 +1,7 @@
+import type { Syntax as Expr } from "./cel-syntax.js";
 import { nearest } from "../model/nearest.js";
 import { code, codeList, type Prose } from "../model/prose.js";
-import type { Syntax as Expr } from "./cel-syntax.js";
-import type { Shape } from "./facts.js";
+import type { Shape } from "./lazy-facts.js";
 
 export interface Usage {
   readonly problems: Prose[];

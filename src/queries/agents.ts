@@ -1,30 +1,26 @@
-import { summarise } from "../capabilities/byo.js";
-import { ANYWHERE } from "../capabilities/held/identity.js";
-import type { Scene } from "../capabilities/scene.js";
-import { power } from "../capabilities/tool-class.js";
-import { describeTool, type Tool } from "../capabilities/tools.js";
-import { isUnderReview } from "../kagent/cluster.js";
-import { AGENT_KINDS } from "../kagent/kinds.js";
-import type { ResolvedAgent } from "../kagent/v0/resolve/agent.js";
-import { newCache } from "../review/cache.js";
+import { describeAgent } from "../describe/agent.js";
+import { describeGrant } from "../describe/grant.js";
+import { describeTool } from "../describe/tool.js";
 import { findLines } from "../manifests/locate.js";
-import { placeOf } from "../manifests/manifest.js";
-import { compareText, groupBy, unique } from "../model/collections.js";
-import { InputError } from "../model/errors.js";
 import {
   isCalled,
   unreadPaths,
-  type ListedAgent,
   type AgentList,
+  type ListedAgent,
   type ListedTool,
 } from "../model/agent-list.js";
+import { allowsAnyEgress } from "../model/capability.js";
+import { compareText, groupBy, unique } from "../model/collections.js";
+import { InputError } from "../model/errors.js";
+import type { InventoryIndex } from "../model/inventory-index.js";
+import { grantsOf, isUnderReview, type AgentDetails, type InventoryObject } from "../model/inventory.js";
 import { nearest } from "../model/nearest.js";
 import { codeList } from "../model/prose.js";
 import { redact } from "../model/secrets.js";
-import { nameOf } from "../model/subject.js";
-import { ALL_TOOLS } from "../model/tool.js";
+import { nameOf, withoutGroup } from "../model/subject.js";
+import { ALL_TOOLS, power, type Tool } from "../model/tool.js";
+import { readTree } from "../review/single-tree.js";
 import type { Tree } from "../tree/tree.js";
-import { baseConfigOf, stage } from "../review/stage.js";
 import { unreadParts } from "./unread.js";
 
 export interface AgentsInput {
@@ -45,67 +41,66 @@ function mayBe(tool: Tool, name: string | undefined): boolean {
   );
 }
 
-function heldTool(tool: Tool): ListedTool {
+function listedTool(tool: Tool): ListedTool {
   const { name, server, class: toolClass, classFrom, escalates, returnsSecrets, gated, via } = tool;
   return {
     name,
-    server: server || null,
+    server: withoutGroup(server) || null,
     class: toolClass,
     classFrom,
     escalates,
     returnsSecrets,
     gated,
-    via,
+    via: via.map(withoutGroup),
     summary: describeTool(tool),
   };
 }
 
-function inventoryOf(
-  scene: Scene,
-  agent: ResolvedAgent,
+function listing(
+  inventory: InventoryIndex,
+  object: InventoryObject,
+  agent: AgentDetails,
   wanted: string | undefined,
 ): Omit<ListedAgent, "environments" | "location"> {
-  const { subject } = agent.object;
-  const tools = [...scene.effectiveTools(subject).values()].filter((tool) => mayBe(tool, wanted));
-  const held = wanted === undefined ? scene.capabilities(subject) : [];
-  const summary = summarise(scene, agent);
+  const { subject } = object;
+  const tools = inventory.effectiveTools(subject).filter((tool) => mayBe(tool, wanted));
+  const summary = describeAgent(inventory, subject, agent);
   return {
     ...summary,
-    facts: (wanted === undefined ? summary.facts : []).map(({ label, text }) => ({
-      label,
-      text: redact(text),
-    })),
-    tools: tools.sort((a, b) => power(b) - power(a) || Number(a.gated) - Number(b.gated)).map(heldTool),
-    capabilities: held
-      .filter(({ kind, grants }) => kind !== "prompt" && !grants.includes(ANYWHERE))
-      .map(({ kind, item, does }) => ({ kind, item: redact(item), summary: redact(does) })),
-    callers: scene.graph.agentsAbove(subject),
+    facts: wanted === undefined ? summary.facts : [],
+    tools: tools.sort((a, b) => power(b) - power(a) || Number(a.gated) - Number(b.gated)).map(listedTool),
+    capabilities: (wanted === undefined ? grantsOf(object) : [])
+      .filter((grant) => grant.kind !== "prompt" && !allowsAnyEgress(grant))
+      .map((grant) => ({
+        kind: grant.kind,
+        item: redact(grant.item),
+        summary: redact(describeGrant(grant).does),
+      })),
+    callers: inventory.agentsAbove(subject).map(withoutGroup),
   };
 }
 
 /** What each agent can do. An agent that is the same in several environments is listed once. */
-export function listAgents({ tree, base = tree, name, tool, now }: AgentsInput): AgentList {
-  const cache = newCache();
-  const ground = baseConfigOf(base, now, cache);
-  const staging = stage(undefined, tree, ground, { cache });
-  const unread = unreadParts(ground.policy, staging);
-  const all = [...staging.head.values()].flatMap(({ environment, scene }) =>
-    AGENT_KINDS.flatMap((kind) => scene.cluster.ofKind(kind)).flatMap(({ subject }) => {
-      const agent = scene.agent(subject);
+export function listAgents({ tree, base, name, tool, now }: AgentsInput): AgentList {
+  const read = readTree(tree, now, { base });
+  const unread = unreadParts(read);
+  const all = read.environments.flatMap(({ environment, inventory }) =>
+    inventory.objects.flatMap((object) => {
+      const { agent, subject, provenance } = object;
       const assumed =
-        agent?.object.provenance === "assumed" &&
-        (name !== undefined ||
-          scene.graph.users(subject).some((user) => isUnderReview(scene.cluster.objects.get(user))));
-      return agent && (isUnderReview(agent.object) || assumed)
-        ? [{ environment: environment.name, scene, agent }]
+        provenance === "assumed" && (name !== undefined || inventory.users(subject).some(isUnderReview));
+      return agent && (assumed || isUnderReview(object))
+        ? [{ environment: environment.name, inventory, object, agent }]
         : [];
     }),
   );
-  const named = all.filter(({ agent }) => name === undefined || isCalled(agent.object.subject, name));
+  const named = all.filter(
+    ({ object }) => name === undefined || isCalled(withoutGroup(object.subject), name),
+  );
   if (name !== undefined && named.length === 0) {
     const meant = nearest(
       name,
-      all.map(({ agent }) => nameOf(agent.object.subject)),
+      all.map(({ object }) => nameOf(object.subject)),
       3,
     );
     const paths = unreadPaths(unread);
@@ -113,24 +108,25 @@ export function listAgents({ tree, base = tree, name, tool, now }: AgentsInput):
     throw new InputError(`There is no agent named ${name}.${meant ? ` Did you mean ${meant}?` : ""}${doubt}`);
   }
   const found = named
-    .map((each) => ({
-      ...each,
-      at: placeOf(each.agent.object),
-      inventory: inventoryOf(each.scene, each.agent, tool),
+    .map(({ environment, inventory, object, agent }) => ({
+      environment,
+      object,
+      at: object.at,
+      listed: listing(inventory, object, agent, tool),
     }))
-    .filter(({ inventory }) => tool === undefined || inventory.tools.length > 0 || inventory.type === "BYO");
+    .filter(({ listed }) => tool === undefined || listed.tools.length > 0 || listed.type === "BYO");
   const lines = findLines(
     tree,
     found.map(({ at }) => at),
   );
-  const agents = [...groupBy(found, ({ inventory }) => JSON.stringify(inventory)).values()]
+  const agents = [...groupBy(found, ({ listed }) => JSON.stringify(listed)).values()]
     .map((same): ListedAgent => {
-      const [{ agent, at, inventory }] = same;
-      const location = isUnderReview(agent.object)
+      const [{ object, at, listed }] = same;
+      const location = isUnderReview(object)
         ? ({ path: at.path, line: lines.get(at) ?? 1, side: "head" } as const)
         : null;
       return {
-        ...inventory,
+        ...listed,
         environments: unique(same.map(({ environment }) => environment)).sort(),
         location,
       };

@@ -1,5 +1,6 @@
 import type { BlockContent } from "mdast";
-import { unreadPaths, type ListedAgent, type AgentList, type ListedTool } from "../model/agent-list.js";
+import { describeGate } from "../describe/tool.js";
+import { unreadPaths, type AgentList, type ListedAgent, type ListedTool } from "../model/agent-list.js";
 import { code, codeList, count, type Prose } from "../model/prose.js";
 import { nameOf, qualifiedName } from "../model/subject.js";
 import { bullets, heading, inline, paragraph, serialise, table } from "./nodes.js";
@@ -15,10 +16,6 @@ function whereabouts({ location, environments, callers, type }: ListedAgent): Pr
   const where = location ? code(place(location)) : "assumed to come with the kagent chart";
   const named = environments.join() === "default" ? "" : `, in ${codeList(environments)}`;
   return `${where}${named}${callers.length > 0 && type !== "BYO" ? `; reachable through ${codeList(callers.map(nameOf))}` : ""}`;
-}
-
-function gate({ gated, class: toolClass }: ListedTool): string {
-  return gated ? "asks first" : toolClass === "read" ? "allowed" : "runs unasked";
 }
 
 function path({ via }: ListedTool): Prose {
@@ -42,7 +39,7 @@ export function agentsText(agents: readonly ListedAgent[]): string {
     sentence(`${title(agent)} ${whereabouts(agent)}`),
     ...agent.tools.map(
       (tool) =>
-        `  ${gate(tool).padEnd(12)}  ${sentence(`${tool.summary}${tool.via.length > 0 ? ` via ${path(tool)}` : ""}`)}`,
+        `  ${describeGate(tool).padEnd(12)}  ${sentence(`${tool.summary}${tool.via.length > 0 ? ` via ${path(tool)}` : ""}`)}`,
     ),
     ...remarks(agent).map((remark) => `  = ${sentence(remark)}`),
   ]);
@@ -52,7 +49,7 @@ export function agentsText(agents: readonly ListedAgent[]): string {
 function agentBlocks(agent: ListedAgent, most: number): BlockContent[] {
   const rows = [
     ["Tool", "Gate", "Via"],
-    ...agent.tools.slice(0, most).map((tool) => [tool.summary, gate(tool), path(tool)]),
+    ...agent.tools.slice(0, most).map((tool) => [tool.summary, describeGate(tool), path(tool)]),
   ];
   const listed = remarks(agent);
   const leftOut = Math.max(agent.tools.length - most, 0) + Math.max(listed.length - most, 0);

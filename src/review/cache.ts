@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { newBuildCache, type BuildCache } from "../deploy/cache.js";
-import type { Cluster } from "../kagent/cluster.js";
+import type { Cluster } from "../cluster/cluster.js";
 import { newLineCache, type LineCache } from "../manifests/locate.js";
 import { newBlobCache, type BlobCache } from "../tree/blob-cache.js";
 import type { Tree } from "../tree/tree.js";

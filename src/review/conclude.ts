@@ -1,20 +1,25 @@
-import { compareText, groupBy, memoize, unique, uniqueBy } from "../model/collections.js";
+import type { Graded } from "../compare/findings.js";
+import { joinAgents } from "../describe/agent.js";
+import { gateRepair, suggester, type Suggest } from "../fixes/suggestions.js";
+import { compareText, groupBy, unique } from "../model/collections.js";
+import { toolOf } from "../model/difference.js";
 import { fingerprint } from "../model/hash.js";
 import type { Location, Side } from "../model/location.js";
 import { isNewError, type ApprovalRule, type Change, type Finding, type Review } from "../model/review.js";
 import { compareRisk, compareSeverity, highestRisk } from "../model/risk.js";
-import { redact } from "../model/secrets.js";
+import { withoutGroup } from "../model/subject.js";
+import { approvalNeeds, approvalRule, strictestRules } from "../policy/approvals.js";
 import type { Rated } from "../policy/rate.js";
 import type { Settings } from "../settings/settings.js";
 import type { Tree } from "../tree/tree.js";
-import { approvalNeeds, approvalRule, strictestRules } from "../policy/approvals.js";
-import { locateAll, type Wanted } from "./locate.js";
 import type { Cache } from "./cache.js";
-import type { PartialReview } from "./environment.js";
-import { gateRepair, suggester, type Suggest } from "../fixes/suggestions.js";
+import { locateAll } from "./locate.js";
+import type { PartialReview } from "./part.js";
+import type { Wanted } from "./trace.js";
 
 /** A rated change in one environment. */
 interface Entry extends Rated {
+  readonly text: PartialReview["changes"][number]["text"];
   readonly environment?: string;
   readonly fingerprint: string;
   readonly needs: readonly ApprovalRule[];
@@ -27,7 +32,8 @@ const DIRECTIONS = ["wider", "neutral", "narrower"];
 
 function entriesOf({ environment, changes }: PartialReview, settings: Settings): Entry[] {
   return changes.map((rated) => {
-    const { kind, subject, item, content } = rated.change;
+    const { kind, item, content } = rated.change;
+    const subject = rated.change.subject && withoutGroup(rated.change.subject);
     const guardsSettings =
       subject === null && environment === undefined && compareRisk(rated.risk, "high") >= 0;
     const needs = guardsSettings
@@ -44,8 +50,8 @@ function entriesOf({ environment, changes }: PartialReview, settings: Settings):
 
 /** The same change in several environments is one row. */
 function joinChanges(entries: readonly Entry[], locate: Locate, suggest: Suggest): Change[] {
-  const rows = groupBy(entries, ({ change, risk }) =>
-    [change.kind, change.subject, change.item, change.summary, change.diff, risk].join("\0"),
+  const rows = groupBy(entries, ({ change, text, risk }) =>
+    [change.kind, change.subject, text.item, text.summary, text.diff, risk].join("\0"),
   );
   const wanted = [...rows.values()].map((row) => ({
     row,
@@ -54,25 +60,19 @@ function joinChanges(entries: readonly Entry[], locate: Locate, suggest: Suggest
     edit: true,
   }));
   const changes = locate(wanted).map(({ row, location }): Change => {
-    const [{ change, risk, rules }] = row;
-    const { kind, subject, item, direction, via = [], diff, flow } = change;
+    const [{ change, text, risk, rules }] = row;
+    const { kind, subject, direction } = change;
     return {
+      ...text,
       kind,
-      subject,
-      item: redact(item),
+      subject: subject && withoutGroup(subject),
       direction,
       risk,
       rules,
-      via,
-      affects: unique(row.flatMap((entry) => entry.change.affects ?? [])),
+      via: toolOf(change)?.via.map(withoutGroup) ?? [],
+      affects: unique(row.flatMap((entry) => entry.change.affects ?? []).map(withoutGroup)),
       environments: unique(row.flatMap(({ environment }) => environment ?? [])).sort(),
-      summary: redact(change.summary),
       location,
-      what: redact(change.what),
-      before: redact(change.before),
-      after: redact(change.after),
-      diff,
-      flow,
       suggestion: suggest(
         location.path,
         row.map((entry) => gateRepair(entry.change)),
@@ -91,28 +91,42 @@ function joinChanges(entries: readonly Entry[], locate: Locate, suggest: Suggest
 }
 
 function joinFindings(parts: readonly PartialReview[], locate: Locate, suggest: Suggest): Finding[] {
+  const all = parts.flatMap(({ environment, findings }) =>
+    findings.map(({ finding, text }) => ({ environment, finding, text })),
+  );
+  const inFile = ({ fingerprint: id, at }: Graded): string => `${id} ${at.path}`;
+  // One that is new anywhere is new.
+  const fresh = new Set(
+    all.filter(({ finding }) => finding.state === "new").map(({ finding }) => inFile(finding)),
+  );
   const rows = groupBy(
-    parts.flatMap(({ findings }) => findings),
-    (each) => [each.fingerprint, each.state, each.severity, each.message, each.at.path].join("\0"),
+    all.filter(({ finding }) => finding.state !== "existing" || !fresh.has(inFile(finding))),
+    ({ finding, text }) => [inFile(finding), finding.state, finding.severity, text.message].join("\0"),
   );
-  const wanted = [...rows.values()].map(
-    (row) => ({ row, at: row[0].at, side: row[0].state === "fixed" ? "base" : "head", edit: false }) as const,
-  );
-  const redactFix = memoize(redact);
+  const wanted = [...rows.values()].map((row) => {
+    const { at, state } = row[0].finding;
+    return { row, at, side: state === "fixed" ? "base" : "head", edit: false } as const;
+  });
   const findings = locate(wanted).map(({ row, location }): Finding => {
-    const [{ rule, severity, state, subject, message, fix, fingerprint: id }] = row;
-    const environments = unique(row.flatMap(({ environment }) => environment ?? [])).sort();
+    const [{ finding, text }] = row;
+    const { rule, severity, state, subject } = finding;
     return {
       rule,
       severity,
       state,
-      subject,
-      environments,
-      message: redact(message),
-      fix: redactFix(fix),
-      suggestion: state === "new" ? suggest(location.path, row) : undefined,
+      subject: subject && withoutGroup(subject),
+      environments: unique(row.flatMap(({ environment }) => environment ?? [])).sort(),
+      message: text.message,
+      fix: text.fix,
+      suggestion:
+        state === "new"
+          ? suggest(
+              location.path,
+              row.map((each) => each.finding),
+            )
+          : undefined,
       location,
-      fingerprint: id,
+      fingerprint: finding.fingerprint,
     };
   });
   return findings.sort(
@@ -140,8 +154,8 @@ export function conclude(
     entries.flatMap(({ needs, fingerprint: id }) => needs.map((rule) => ({ ...rule, fingerprints: [id] }))),
   );
   const failed = findings.some(isNewError);
-  const agents = uniqueBy(
-    parts.flatMap((part) => part.agents),
+  const agents = groupBy(
+    parts.flatMap(({ environment = "", agents: own }) => own.map((agent) => ({ ...agent, environment }))),
     ({ subject }) => subject,
   );
   return {
@@ -153,10 +167,7 @@ export function conclude(
         : null,
     changes,
     findings,
-    agents: agents.map((agent) => ({
-      ...agent,
-      facts: agent.facts.map(({ label, text }) => ({ label, text: redact(text) })),
-    })),
+    agents: [...agents.values()].map(joinAgents),
     approvals,
     policy: {
       enforce: settings.enforce,

@@ -1,14 +1,16 @@
-import { newCache } from "./cache.js";
-import { isUnderReview } from "../kagent/cluster.js";
-import { isKagent } from "../kagent/kinds.js";
+import { comparisonOf } from "../compare/compare.js";
+import type { Comparison } from "../compare/comparison.js";
+import type { Environment } from "../deploy/deployment.js";
+import { indexInventory } from "../model/inventory-index.js";
+import { isKagentObject, isUnderReview } from "../model/inventory.js";
 import type { Origin } from "../model/location.js";
 import type { Review } from "../model/review.js";
+import type { Match } from "../policy/tree-rules.js";
 import type { Tree } from "../tree/tree.js";
 import { conclude } from "./conclude.js";
-import { grade } from "./grade.js";
-import { inspect, judge } from "./inspect.js";
-import { settingsProblems } from "./own-files.js";
-import { baseConfigOf, stage } from "./stage.js";
+import { reviewPart, type PartialReview } from "./part.js";
+import { problemsIn } from "./problems.js";
+import { readTree } from "./single-tree.js";
 
 export interface LintInput {
   readonly tree: Tree;
@@ -28,29 +30,35 @@ export interface Linted extends Review {
 export function lint({ tree, files, only = () => true, now }: LintInput): Linted {
   const isWanted = ({ path, inputs = [] }: Origin): boolean =>
     only(path) || inputs.some((each) => only(each));
-  const cache = newCache();
-  const ground = baseConfigOf(tree, now, cache);
-  const { policy } = ground;
-  const staging = stage(undefined, tree, ground, { cache, files });
-  const problems = [...staging.head.values()].flatMap((staged) =>
-    judge(policy, inspect(policy, staging, "head", staged), staged.environment.name),
-  );
-  const findings = grade(
-    [],
-    [
-      ...judge(policy, [...settingsProblems(policy), ...(staging.deployed.head?.problems ?? [])]),
-      ...problems,
-    ].filter(({ at }) => isWanted(at)),
-  );
-  const review = conclude(
-    [{ changes: [], findings, agents: [] }],
-    policy.settings,
-    { base: tree, head: tree },
-    cache,
-  );
-  const hasObjects = [...staging.head.values()].some(({ scene }) =>
-    [...scene.cluster.all.values()].some(
-      (object) => isUnderReview(object) && isKagent(object) && isWanted(object.origin),
+  const { policy, environments, problems, cache } = readTree(tree, now, { files });
+  const lintPart = (
+    found: readonly Match[],
+    environment?: Environment,
+    comparison?: Comparison,
+  ): PartialReview =>
+    reviewPart(
+      policy,
+      {
+        environment,
+        comparison,
+        differences: [],
+        problems: { base: [], head: found.filter(({ at }) => isWanted(at)) },
+      },
+      true,
+    );
+  const parts = environments.map((each) => {
+    const { environment, inventory, surroundings } = each;
+    const nothing = indexInventory({ ...inventory, objects: [] });
+    return lintPart(
+      problemsIn(policy, each, inventory, surroundings),
+      environment,
+      comparisonOf(nothing, inventory),
+    );
+  });
+  const review = conclude([lintPart(problems), ...parts], policy.settings, { base: tree, head: tree }, cache);
+  const hasObjects = environments.some(({ inventory }) =>
+    inventory.objects.some(
+      (object) => isUnderReview(object) && isKagentObject(object) && isWanted(object.at),
     ),
   );
   return { ...review, hasObjects };

@@ -7,8 +7,6 @@ import { textAt, valueAt } from "../model/values.js";
 import { readText, type Tree } from "../tree/tree.js";
 import { overrideFinder, type Wanted } from "./trace.js";
 
-export type { Wanted };
-
 type Trees = Readonly<Record<Side, Tree>>;
 
 function firstEdit(trees: Trees, path: string): Location {

@@ -1,15 +1,17 @@
+import { ownFileChanges } from "../compare/own-files.js";
+import { blindSpots } from "../compare/problems.js";
 import { DryRun } from "../deploy/dry-run.js";
 import { hasNews, type Review } from "../model/review.js";
-import { rate } from "../policy/rate.js";
+import { settingsProblems } from "../policy/judge.js";
 import type { Tree } from "../tree/tree.js";
+import { baseConfigOf } from "./base-config.js";
 import { newCache, type Cache } from "./cache.js";
 import { conclude } from "./conclude.js";
-import { blindSpots, reviewEnvironment, type PartialReview } from "./environment.js";
-import { grade } from "./grade.js";
-import { judge } from "./inspect.js";
-import { ownFileChanges, settingsProblems } from "./own-files.js";
+import { compareEnvironment } from "./environment.js";
+import { modelTrees } from "./models.js";
+import { reviewPart } from "./part.js";
+import { surroundingsIn } from "./problems.js";
 import { reuseFromCache } from "./reuse.js";
-import { baseConfigOf, stage } from "./stage.js";
 import { looksUnrelated } from "./unrelated.js";
 
 export interface ReviewInput {
@@ -18,7 +20,7 @@ export interface ReviewInput {
   readonly head: Tree;
   /** Decides which waivers have expired. */
   readonly now: Date;
-  /** False leaves out the findings that the base already has. What the change cannot reach is then not analysed. */
+  /** False leaves out the findings that the base already has, which is quicker. */
   readonly existing?: boolean;
   /** Pass the same one again to skip what has not changed. */
   readonly cache?: Cache;
@@ -33,35 +35,42 @@ export function review({ base, head, now, existing = true, cache = newCache() }:
 /** The empty review of a change that cannot affect agents, found without running kustomize or helm. */
 export function reviewIfUnrelated(input: Required<Omit<ReviewInput, "existing">>): Review | undefined {
   if (!looksUnrelated(input.base, input.head, input.cache.parsed)) return undefined;
-  const rehearsal = new DryRun();
-  const result = run({ ...input, existing: false }, rehearsal);
-  return rehearsal.isSameForBoth && !hasNews(result) ? result : undefined;
+  const dryRun = new DryRun();
+  const result = run({ ...input, existing: false }, dryRun);
+  return dryRun.isSameForBoth && !hasNews(result) ? result : undefined;
 }
 
-function run({ base, head, now, existing, cache }: Required<ReviewInput>, rehearsal?: DryRun): Review {
-  // A pull request never supplies its own policy. The head's is read only to see whether it is broken.
-  const ground = baseConfigOf(base, now, cache);
-  const { policy } = ground;
-  const proposed = baseConfigOf(head, now, cache).policy;
-  const staging = stage(base, head, ground, { cache, rehearsal });
-
-  if (!rehearsal) for (const staged of staging.base.values()) reuseFromCache(staged, cache);
-  const environments = [...staging.head].flatMap(([id, after]) => {
-    const before = staging.base.get(id);
-    return before ? [reviewEnvironment(policy, staging, { base: before, head: after }, existing)] : [];
+function run({ base, head, now, existing, cache }: Required<ReviewInput>, dryRun?: DryRun): Review {
+  const config = baseConfigOf(base, now, cache);
+  const { policy } = config;
+  const trees = modelTrees(base, head, config, { cache, dryRun });
+  const surroundings = { base: surroundingsIn(trees.base, policy), head: surroundingsIn(trees.head, policy) };
+  const environments = trees.head.environments.flatMap((after, index) => {
+    const before = trees.base.environments[index];
+    if (before && !dryRun) reuseFromCache(before, cache);
+    return before
+      ? [
+          reviewPart(
+            policy,
+            compareEnvironment(policy, { base: before, head: after }, surroundings, existing),
+            existing,
+          ),
+        ]
+      : [];
   });
 
   // Settings, and files that cannot be read, belong to no one environment.
-  const before = [...settingsProblems(policy), ...(staging.deployed.base?.problems ?? [])];
-  const after = [...settingsProblems(proposed), ...(staging.deployed.head?.problems ?? [])];
-  const differences = [...ownFileChanges(base, head, policy), ...blindSpots(before, after)];
-  const { rated, failures } = rate(policy, differences, "", []);
-  const findings = grade(judge(policy, before), judge(policy, [...after, ...failures]));
-
-  const parts = [...environments, { changes: rated, findings, agents: [] }];
-  return conclude(existing ? parts : parts.map(withoutExisting), policy.settings, { base, head }, cache);
-}
-
-function withoutExisting(part: PartialReview): PartialReview {
-  return { ...part, findings: part.findings.filter(({ state }) => state !== "existing") };
+  const edits = ownFileChanges(base, head, policy.problems);
+  // A pull request never supplies its own policy. The head's is read only to see whether it is broken.
+  const proposed = edits.length > 0 ? baseConfigOf(head, now, cache).policy : policy;
+  const problems = {
+    base: [...settingsProblems(policy), ...(trees.base.deployment?.problems ?? [])],
+    head: [...settingsProblems(proposed), ...(trees.head.deployment?.problems ?? [])],
+  };
+  const rest = reviewPart(
+    policy,
+    { differences: [...edits, ...blindSpots(problems.base, problems.head)], problems },
+    existing,
+  );
+  return conclude([...environments, rest], policy.settings, { base, head }, cache);
 }

@@ -1,11 +1,13 @@
+import { WORKLOAD_KINDS } from "../cluster/kinds.js";
+import { podIdentity } from "../cluster/workload.js";
 import { directsDeployment } from "../deploy/deployers.js";
 import { isKustomizationFile } from "../deploy/layout.js";
 import { resolveLinks } from "../deploy/links.js";
-import { matters, WORKLOAD_KINDS } from "../kagent/kinds.js";
-import { podIdentity } from "../kagent/workload.js";
+import { matters } from "../kagent/kinds.js";
 import { hasManifestExtension, parseFiles, type ParseCache } from "../manifests/files.js";
-import { manifestsOf, type Manifest } from "../manifests/manifest.js";
+import { manifestsOf } from "../manifests/manifest.js";
 import { canonical } from "../model/hash.js";
+import type { Manifest } from "../model/manifest.js";
 import { isOwnFile, loadSettings } from "../settings/load.js";
 import { pathMatcher } from "../settings/patterns.js";
 import type { Entry, Tree } from "../tree/tree.js";
@@ -47,7 +49,7 @@ function workloadsIn(
   return canonical(objects.filter(({ kind }) => WORKLOAD_KINDS.includes(kind)).map(podIdentity));
 }
 
-/** Whether a change is worth a rehearsal, which has the last word: the files that differ show nothing that acts on agents. */
+/** Whether a change is worth a dry run, which has the last word: the files that differ show nothing that acts on agents. */
 export function looksUnrelated(base: Tree, head: Tree, cache: ParseCache): boolean {
   const [before, after] = [resolveLinks(base).tree, resolveLinks(head).tree];
   const ignored = pathMatcher(loadSettings(base).settings.ignore);

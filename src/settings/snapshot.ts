@@ -1,5 +1,6 @@
 import { hasManifestExtension, parseFiles, type ParseCache } from "../manifests/files.js";
-import { manifestsOf, type Manifest } from "../manifests/manifest.js";
+import { manifestsOf } from "../manifests/manifest.js";
+import type { Manifest } from "../model/manifest.js";
 import { fileLine } from "../model/problem.js";
 import type { Tree } from "../tree/tree.js";
 import type { FileProblem } from "./own-file.js";

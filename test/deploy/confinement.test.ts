@@ -6,7 +6,7 @@ import { newCache } from "../../src/review/cache.js";
 import { LimitError } from "../../src/model/errors.js";
 import { LIMITS } from "../../src/model/limits.js";
 import { review } from "../../src/review/review.js";
-import { baseConfigOf, stage } from "../../src/review/stage.js";
+import { baseConfigOf, stage } from "../../src/review/models.js";
 import { folderTree } from "../../src/tree/folder-tree.js";
 import { aListener } from "../support/listener.js";
 import { agent, NOW, object, PLATFORM, tools, yaml } from "../support/manifests.js";

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseAllDocuments } from "yaml";
 import { newCache } from "../../src/review/cache.js";
-import { baseConfigOf, stage } from "../../src/review/stage.js";
+import { baseConfigOf, stage } from "../../src/review/models.js";
 import { agent, configMap, model, NOW, remote, tree, yaml } from "../support/manifests.js";
 import { needs, setVariables } from "../support/programs.js";
 import { aFolder } from "../tree/folders.js";

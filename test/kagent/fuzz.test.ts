@@ -4,7 +4,7 @@ import { substituteText } from "../../src/deploy/flux/substitute.js";
 import { setValue } from "../../src/deploy/values.js";
 import { parseCommands } from "../../src/gate/commands.js";
 import { parseAddress } from "../../src/cluster/address.js";
-import { imageArtifact, packagesOf, parseImage } from "../../src/kagent/program.js";
+import { imageArtifact, packagesOf, parseImage } from "../../src/kagent/v0/program.js";
 import { describeTemplateFailure } from "../../src/describe/problems/template.js";
 import { expand } from "../../src/kagent/template/expand.js";
 import { LIMITS } from "../../src/model/limits.js";

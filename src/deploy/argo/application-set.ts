@@ -1,7 +1,8 @@
 import { basename } from "node:path/posix";
 import picomatch from "picomatch";
-import { manifestOf, type Manifest } from "../../manifests/manifest.js";
+import { manifestOf } from "../../manifests/manifest.js";
 import { enforceLimit } from "../../model/limits.js";
+import type { Manifest } from "../../model/manifest.js";
 import { asText, isRecord, listAt, recordAt, textAt, valueAt, type Fields } from "../../model/values.js";
 import type { Layout } from "../layout.js";
 import { resolvePath } from "../paths.js";

@@ -1,6 +1,7 @@
 import { basename } from "node:path/posix";
 import { hasManifestExtension } from "../../manifests/files.js";
-import { placeOf, type Manifest } from "../../manifests/manifest.js";
+import { placeOf } from "../../manifests/manifest.js";
+import type { Manifest } from "../../model/manifest.js";
 import { recordAt, textAt, textsAt, valueAt } from "../../model/values.js";
 import { nameMatcher } from "../../settings/patterns.js";
 import type { Builder } from "../builder.js";

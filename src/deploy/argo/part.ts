@@ -1,5 +1,5 @@
-import type { Manifest } from "../../manifests/manifest.js";
 import type { KeyPath } from "../../model/location.js";
+import type { Manifest } from "../../model/manifest.js";
 import type { Fields } from "../../model/values.js";
 
 /** One source of an Application. */

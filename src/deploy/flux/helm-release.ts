@@ -1,7 +1,8 @@
 import { basename } from "node:path/posix";
 import { hash } from "node:crypto";
-import { placeOf, type Manifest } from "../../manifests/manifest.js";
+import { placeOf } from "../../manifests/manifest.js";
 import { parseYaml } from "../../manifests/parse.js";
+import type { Manifest } from "../../model/manifest.js";
 import type { Place } from "../../model/problem.js";
 import { listAt, recordAt, textAt, textsAt, valueAt } from "../../model/values.js";
 import { NOTHING_BUILT } from "../built.js";

@@ -1,5 +1,6 @@
-import { placeOf, type Manifest } from "../../manifests/manifest.js";
+import { placeOf } from "../../manifests/manifest.js";
 import { unique } from "../../model/collections.js";
+import type { Manifest } from "../../model/manifest.js";
 import { listAt, recordAt, textAt, textMapAt, textsAt, valueAt, type Fields } from "../../model/values.js";
 import type { Builder } from "../builder.js";
 import { contentOf, notAnalysed, NOTHING_BUILT, type Built } from "../built.js";

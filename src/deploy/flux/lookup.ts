@@ -1,5 +1,5 @@
-import type { Manifest } from "../../manifests/manifest.js";
 import { groupBy, lazy, memoize } from "../../model/collections.js";
+import type { Manifest } from "../../model/manifest.js";
 import { keyOf } from "../builder.js";
 import type { Layout } from "../layout.js";
 import { closeness, clusterFolderOf, folderOf, UNDEPLOYED_FOLDERS } from "../paths.js";

@@ -1,8 +1,8 @@
 import { stringify } from "yaml";
-import type { Manifest } from "../../manifests/manifest.js";
 import { manifestOf } from "../../manifests/manifest.js";
 import { parseYaml } from "../../manifests/parse.js";
 import { LIMITS } from "../../model/limits.js";
+import type { Manifest } from "../../model/manifest.js";
 import { isRecord, recordAt, textAt } from "../../model/values.js";
 
 /** Flux's `postBuild` variables. One that is known with no value is set to something that we cannot or may not show. */

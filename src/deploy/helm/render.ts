@@ -1,6 +1,7 @@
-import { manifestsOf, type Manifest } from "../../manifests/manifest.js";
+import { manifestsOf } from "../../manifests/manifest.js";
 import type { BuildFailure } from "../../model/causes/deploy.js";
 import { unique } from "../../model/collections.js";
+import type { Manifest } from "../../model/manifest.js";
 import { fileLine, type Place, type Problem } from "../../model/problem.js";
 import { isRecord, recordAt, textAt, valueAt } from "../../model/values.js";
 import type { Builder } from "../builder.js";

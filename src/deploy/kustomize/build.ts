@@ -1,4 +1,4 @@
-import type { Manifest } from "../../manifests/manifest.js";
+import type { Manifest } from "../../model/manifest.js";
 import { fileLine, type Problem } from "../../model/problem.js";
 import { recordAt, textAt, textsAt, valueAt } from "../../model/values.js";
 import type { Builder } from "../builder.js";

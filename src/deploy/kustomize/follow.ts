@@ -1,6 +1,6 @@
-import type { Manifest } from "../../manifests/manifest.js";
 import { memoize, unique } from "../../model/collections.js";
 import { enforceLimit, LIMITS } from "../../model/limits.js";
+import type { Manifest } from "../../model/manifest.js";
 import { valueAt } from "../../model/values.js";
 import type { Layout } from "../layout.js";
 import { sanitize, type Kustomization, type Omission } from "./kustomization.js";

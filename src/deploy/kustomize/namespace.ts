@@ -1,4 +1,4 @@
-import type { Manifest } from "../../manifests/manifest.js";
+import type { Manifest } from "../../model/manifest.js";
 import { listAt, recordAt, textAt } from "../../model/values.js";
 
 const CLUSTER_WIDE = ["ClusterRole", "ClusterRoleBinding"];

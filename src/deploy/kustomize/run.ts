@@ -1,6 +1,7 @@
-import { manifestOf, manifestsOf, type Manifest } from "../../manifests/manifest.js";
+import { manifestOf, manifestsOf } from "../../manifests/manifest.js";
 import { parseYaml } from "../../manifests/parse.js";
 import type { BuildFailure } from "../../model/causes/deploy.js";
+import type { Manifest } from "../../model/manifest.js";
 import type { Place } from "../../model/problem.js";
 import { recordAt, textAt, type Fields } from "../../model/values.js";
 import { childPath, resolvePath } from "../paths.js";

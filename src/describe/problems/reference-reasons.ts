@@ -1,7 +1,7 @@
-import { describeSelector } from "../../cluster/selectors.js";
 import type { ReferenceReason } from "../../model/causes/references.js";
 import { code, codeList, type Prose } from "../../model/prose.js";
 import type { partsOf, Subject } from "../../model/subject.js";
+import { describeSelector } from "../network.js";
 import type { ProblemText } from "./wording.js";
 
 interface Ends {

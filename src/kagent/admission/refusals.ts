@@ -1,12 +1,13 @@
 import type * as z from "zod";
-import { placeOf, type Manifest } from "../../manifests/manifest.js";
+import { placeOf } from "../../manifests/manifest.js";
 import type { SchemaRefusal } from "../../model/causes/admission.js";
 import { fingerprint } from "../../model/hash.js";
 import type { KeyPath } from "../../model/location.js";
+import type { Manifest } from "../../model/manifest.js";
 import type { Problem } from "../../model/problem.js";
 import { hasPlaceholder } from "../../model/secrets.js";
 import { recordAt, valueAt } from "../../model/values.js";
-import { subjectOfManifest } from "../cluster.js";
+import { subjectOfManifest } from "../kinds.js";
 import { namedPath } from "./problem-key.js";
 import type { SchemaProblem } from "./schema-problem.js";
 import { explainUnknown, type ReplacedField } from "./unknown-field.js";

@@ -1,4 +1,4 @@
-import type { Manifest } from "../../manifests/manifest.js";
+import type { Manifest } from "../../model/manifest.js";
 import { nearest } from "../../model/nearest.js";
 import { broken, missingField, setTo, type SchemaProblem } from "./schema-problem.js";
 

@@ -1,4 +1,4 @@
-import type { Manifest } from "../../../manifests/manifest.js";
+import type { Manifest } from "../../../model/manifest.js";
 import type { Problem } from "../../../model/problem.js";
 import { checkSchema, refusalOf } from "../../admission/refusals.js";
 import { unservedType } from "../../admission/unserved.js";

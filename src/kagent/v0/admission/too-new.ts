@@ -1,7 +1,7 @@
 import { fieldCatalogue } from "../../../catalogue/fields.js";
-import type { Manifest } from "../../../manifests/manifest.js";
 import { memoize } from "../../../model/collections.js";
 import type { KeyPath } from "../../../model/location.js";
+import type { Manifest } from "../../../model/manifest.js";
 import type { Problem } from "../../../model/problem.js";
 import { ITEM } from "../../../model/schema-path.js";
 import { listAt, valueAt } from "../../../model/values.js";

@@ -1,5 +1,5 @@
 import { chartCatalogue, type ChartAgent } from "../../../catalogue/chart.js";
-import type { Manifest } from "../../../manifests/manifest.js";
+import type { Manifest } from "../../../model/manifest.js";
 import { textAt, valueAt, type Fields } from "../../../model/values.js";
 import { KAGENT_GROUP } from "../../kinds.js";
 import { DEFAULT_MODEL } from "../read/agent.js";

@@ -1,7 +1,8 @@
 import { placeOfValue } from "../../../deploy/values.js";
-import { manifestsOf, type Manifest } from "../../../manifests/manifest.js";
+import { manifestsOf } from "../../../manifests/manifest.js";
 import { parseYaml } from "../../../manifests/parse.js";
 import { fingerprint } from "../../../model/hash.js";
+import type { Manifest } from "../../../model/manifest.js";
 import type { Problem } from "../../../model/problem.js";
 import { asText, listAt, valueAt } from "../../../model/values.js";
 import { matters, mayHoldKagent } from "../../kinds.js";

@@ -7,8 +7,8 @@ import { DEFAULT_MODEL } from "../read/agent.js";
 import { extraObjects } from "./extra-objects.js";
 import type { Installation } from "./installation.js";
 import { chartObjects } from "./objects.js";
-import { chartPowers } from "./powers.js";
 import { shape } from "./release.js";
+import { chartSettings } from "./settings.js";
 import { servedTools } from "./tool-server.js";
 import { chartVersion, isAtLeast, nearestKnown } from "./version.js";
 
@@ -64,7 +64,7 @@ export function install(found: ChartRelease | undefined, { kagent }: Settings): 
     },
     watchedNamespaces,
     agentPodLabels: textMapAt(values, "controller", "agentDeployment", "podLabels"),
-    powers: chartPowers(shaped, server, watchedNamespaces),
+    settings: chartSettings(shaped, server, watchedNamespaces),
     problems: [
       ...own.problems,
       ...added.problems,

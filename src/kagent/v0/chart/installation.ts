@@ -1,21 +1,9 @@
-import type { Manifest } from "../../../manifests/manifest.js";
+import type { ChartSetting } from "../../../model/inventory.js";
+import type { Manifest } from "../../../model/manifest.js";
+import type { Labels } from "../../../model/network.js";
 import type { Place, Problem } from "../../../model/problem.js";
-import type { Prose } from "../../../model/prose.js";
 import type { Subject } from "../../../model/subject.js";
 import type { Runtime } from "../read/agent.js";
-import type { Labels } from "../../../cluster/selectors.js";
-
-/** A value of the chart that gives its own workloads power, such as the tool server's RBAC. */
-export interface ChartPower {
-  /** The values key. */
-  readonly item: string;
-  /** All that it allows. A subset is narrower. */
-  readonly grants: readonly string[];
-  readonly shown: Prose;
-  /** Whose users it reaches. Undefined means every agent. */
-  readonly server?: Subject;
-  readonly at: Place;
-}
 
 /** kagent as it is installed in one environment. */
 export interface Installation {
@@ -43,6 +31,6 @@ export interface Installation {
   /** Empty means all. */
   readonly watchedNamespaces: readonly string[];
   readonly agentPodLabels: Labels;
-  readonly powers: readonly ChartPower[];
+  readonly settings: readonly ChartSetting[];
   readonly problems: readonly Problem[];
 }

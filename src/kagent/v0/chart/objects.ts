@@ -1,8 +1,8 @@
 import { chartCatalogue } from "../../../catalogue/chart.js";
 import { mergeValues } from "../../../deploy/values.js";
-import type { Manifest } from "../../../manifests/manifest.js";
 import { fingerprint } from "../../../model/hash.js";
 import type { KeyPath } from "../../../model/location.js";
+import type { Manifest } from "../../../model/manifest.js";
 import { recordAt, textAt, valueAt, type Fields } from "../../../model/values.js";
 import { DEFAULT_MODEL } from "../read/agent.js";
 import { chartAgents } from "./agents.js";

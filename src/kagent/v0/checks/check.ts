@@ -1,12 +1,11 @@
+import type { ClusterObject } from "../../../cluster/cluster.js";
 import { placeOf } from "../../../manifests/manifest.js";
 import type { Problem } from "../../../model/problem.js";
-import type { Subject } from "../../../model/subject.js";
-import type { ClusterObject } from "../../cluster.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import { admit } from "../admission/admit.js";
 import type { Installation } from "../chart/installation.js";
 import type { Spec } from "../read/read.js";
-import type { ResolvedAgent } from "../resolve/agent.js";
+import { agentOf, type ResolvedAgent } from "../resolve/agent.js";
 import { checkReferences } from "../resolve/check-references.js";
 import { delegationChecker } from "../resolve/delegation.js";
 import type { Surroundings } from "../resolve/missing-target.js";
@@ -67,7 +66,6 @@ export function ownProblems(
 /** What is wrong between a kagent object and the others of its cluster. */
 export function objectChecker(
   cluster: EnvironmentModel,
-  agentOf: (subject: Subject) => ResolvedAgent | undefined,
 ): (object: ClusterObject, surroundings: Surroundings) => Problem[] {
   const checkDelegation = delegationChecker(cluster);
   return (object, surroundings) => {
@@ -76,7 +74,7 @@ export function objectChecker(
     // We know the chart's objects from a catalogue, and only values can break them.
     if (object.provenance === "chart")
       return references.map((problem) => ({ ...problem, atMost: "warning" }));
-    const agent = agentOf(object.subject);
+    const agent = agentOf(cluster, object.subject);
     if (!agent) return references;
     return [
       ...references,

@@ -1,4 +1,5 @@
 import { groupBy } from "../../../model/collections.js";
+import { query } from "../../../model/query-cache.js";
 import type { Subject } from "../../../model/subject.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import type { DelegateEntry } from "../read/tools.js";
@@ -53,16 +54,16 @@ const RELAYED = /^(authorization|x-user-id|traceparent|tracestate|baggage)$/i;
 const FROM_A_PARENT = /^x-kagent-(source|(parent|root)-context-id)$/i;
 
 /** Every entry by which an Agent delegates, by its target. */
-function delegations(cluster: EnvironmentModel): Map<Subject, DelegateEntry[]> {
+const delegations = query((cluster: EnvironmentModel): Map<Subject, DelegateEntry[]> => {
   const entries = cluster.ofKind("Agent").flatMap(({ subject }) => {
     const spec = cluster.spec(subject);
     return spec?.is === "agent" ? spec.delegates : [];
   });
   return groupBy(entries, ({ target }) => target);
-}
+});
 
 function parentSends(cluster: EnvironmentModel, child: Subject, header: string): boolean {
-  const entries = cluster.queries.remember("delegations", "", () => delegations(cluster)).get(child) ?? [];
+  const entries = delegations(cluster).get(child) ?? [];
   return entries.some(
     ({ headers }) =>
       FROM_A_PARENT.test(header) || headers.some(({ name }) => name.toLowerCase() === header.toLowerCase()),

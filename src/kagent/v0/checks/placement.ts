@@ -1,6 +1,6 @@
+import { dataNamed, type ClusterObject } from "../../../cluster/cluster.js";
 import { subjectOf } from "../../../model/subject.js";
 import { valueAt } from "../../../model/values.js";
-import type { ClusterObject } from "../../cluster.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import type { Installation } from "../chart/installation.js";
 import type { ResolvedAgent } from "../resolve/agent.js";
@@ -13,7 +13,7 @@ export function collisions(cluster: EnvironmentModel, { name, namespace }: Clust
   const twin = (kind: string): string => subjectOf({ kind, namespace, name });
   const kinds: ("Secret" | "MCPServer")[] = [];
   // Saved kubectl output holds the very Secret that kagent wrote.
-  if (cluster.data(twin("Secret"))?.makers.some(({ provenance }) => provenance !== "snapshot"))
+  if (dataNamed(cluster, twin("Secret"))?.makers.some(({ provenance }) => provenance !== "snapshot"))
     kinds.push("Secret");
   if (cluster.objects.has(twin("MCPServer"))) kinds.push("MCPServer");
   return kinds.map((kind) => ({

@@ -1,9 +1,9 @@
 import { normalize } from "node:path/posix";
+import type { ClusterObject } from "../../../cluster/cluster.js";
 import type { CheckCause, ServerField } from "../../../model/causes/checks.js";
 import { groupBy } from "../../../model/collections.js";
 import type { KeyPath } from "../../../model/location.js";
 import { hasPlaceholder } from "../../../model/secrets.js";
-import type { ClusterObject } from "../../cluster.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import type { AgentSpec } from "../read/agent.js";
 import type { Named } from "../read/cursor.js";

@@ -1,3 +1,4 @@
+import { dataNamed } from "../../../cluster/cluster.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import { DEFAULT_MODEL, type AgentSpec } from "../read/agent.js";
 import type { ResolvedAgent } from "../resolve/agent.js";
@@ -44,7 +45,7 @@ export function keylessModel(cluster: EnvironmentModel, { spec, runtime }: Resol
   const variable = KEY_VARIABLES[model.provider];
   const mayHaveIt = (name: string): boolean =>
     variablesOf(cluster, spec.pod).has(name) ||
-    spec.pod.envFrom.some(({ subject }) => !cluster.data(subject)?.keys);
+    spec.pod.envFrom.some(({ subject }) => !dataNamed(cluster, subject)?.keys);
   const exits = runtime === "go" && typeof variable === "string" && !mayHaveIt(variable);
   if (!exits && model.provider !== "Gemini") return [];
   return [

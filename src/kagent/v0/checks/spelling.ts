@@ -1,6 +1,6 @@
 import { formatKeys } from "../../../model/location.js";
 import { isRecord } from "../../../model/values.js";
-import type { ClusterObject } from "../../cluster.js";
+import type { ClusterObject } from "../../../cluster/cluster.js";
 import { KAGENT_GROUP } from "../../kinds.js";
 import type { ObjectProblem } from "./object-problem.js";
 

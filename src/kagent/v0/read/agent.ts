@@ -1,3 +1,5 @@
+import type { ModelRole } from "../../../model/capability.js";
+import type { AgentType } from "../../../model/inventory.js";
 import type { KeyPath } from "../../../model/location.js";
 import { subjectOf, type Subject } from "../../../model/subject.js";
 import {
@@ -17,7 +19,7 @@ export const DEFAULT_MODEL = "default-model-config";
 export type Runtime = "go" | "python";
 
 export interface ModelUse {
-  readonly role: "main" | "memory" | "summarizer";
+  readonly role: ModelRole;
   readonly target: Subject;
   readonly omitted: boolean;
   readonly keys: KeyPath;
@@ -32,7 +34,7 @@ export interface PromptSpec {
 
 export interface AgentSpec {
   readonly is: "agent";
-  readonly type: "Declarative" | "BYO";
+  readonly type: AgentType;
   /** Of the block that `type` selects, and whether it is there. */
   readonly keys: KeyPath;
   readonly hasBlock: boolean;

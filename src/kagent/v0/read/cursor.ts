@@ -14,6 +14,20 @@ export interface Trail {
   readonly labelled: Named[];
 }
 
+// The subject holds these, or the cluster writes them.
+const NOT_FIELDS: readonly KeyPath[] = [
+  ["kind"],
+  ["status"],
+  ...["name", "namespace", "creationTimestamp", "generation", "managedFields", "resourceVersion", "uid"].map(
+    (key) => ["metadata", key],
+  ),
+  ["metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"],
+];
+
+export function newTrail(): Trail {
+  return { consumed: NOT_FIELDS.slice(), labelled: [] };
+}
+
 /** A position in a manifest that records what is read. A value of the wrong type is not consumed. */
 export class Cursor {
   constructor(

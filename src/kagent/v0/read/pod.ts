@@ -1,3 +1,4 @@
+import { isCloudIdentity } from "../../../cluster/workload.js";
 import { fingerprint } from "../../../model/hash.js";
 import type { KeyPath } from "../../../model/location.js";
 import { listAt, textMapAt, valueAt, type Fields } from "../../../model/values.js";
@@ -36,13 +37,6 @@ export interface Pod {
   /** Annotations of the ServiceAccount that is generated when none is named. */
   readonly cloudIdentity: readonly Setting[];
   readonly labels: Readonly<Record<string, string>>;
-}
-
-const CLOUD_IDENTITY =
-  /^([\w.-]+\.)?(amazonaws\.com|iam\.gke\.io|azure\.workload\.identity|alibabacloud\.com)\//;
-
-export function isCloudIdentity(annotation: string): boolean {
-  return CLOUD_IDENTITY.test(annotation);
 }
 
 function readCloudIdentity(annotations: Cursor): Setting[] {

@@ -1,4 +1,4 @@
-import type { Manifest } from "../../../manifests/manifest.js";
+import type { Manifest } from "../../../model/manifest.js";
 import { isReadable } from "../../kinds.js";
 import { readAgent, type AgentSpec } from "./agent.js";
 import { Cursor, type Trail } from "./cursor.js";

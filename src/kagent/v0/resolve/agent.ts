@@ -1,6 +1,7 @@
+import type { ClusterObject } from "../../../cluster/cluster.js";
+import { TOKEN_HEADER } from "../../../model/capability.js";
 import type { KeyPath } from "../../../model/location.js";
-import type { Subject } from "../../../model/subject.js";
-import type { ClusterObject } from "../../cluster.js";
+import { query } from "../../../model/query-cache.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import type { AgentSpec, Runtime } from "../read/agent.js";
 import type { Setting } from "../read/common.js";
@@ -35,32 +36,27 @@ export function mergeHeaders<Header extends Setting>(headers: readonly Header[])
   return [...new Map(headers.map((header) => [header.name, header])).values()];
 }
 
-export function agentResolver(cluster: EnvironmentModel): (subject: Subject) => ResolvedAgent | undefined {
-  return cluster.queries.memoize("agent", (subject) => {
-    const [object, spec] = [cluster.objects.get(subject), cluster.spec(subject)];
-    if (!object || spec?.is !== "agent") return undefined;
-    const connections = spec.servers.map((entry) => {
-      const server = resolveServer(cluster, entry.target);
-      const ofServer = server.headers.map((header) => ({ ...header, owner: server.object ?? object }));
-      return {
-        entry,
-        server,
-        headers: mergeHeaders([
-          ...ofServer,
-          ...entry.headers.map((header) => ({ ...header, owner: object })),
-        ]),
-      };
-    });
+export const agentOf = query((cluster: EnvironmentModel, subject): ResolvedAgent | undefined => {
+  const [object, spec] = [cluster.objects.get(subject), cluster.spec(subject)];
+  if (!object || spec?.is !== "agent") return undefined;
+  const connections = spec.servers.map((entry) => {
+    const server = resolveServer(cluster, entry.target);
+    const ofServer = server.headers.map((header) => ({ ...header, owner: server.object ?? object }));
     return {
-      object,
-      spec,
-      runtime: spec.runtime ?? cluster.installation.defaultRuntime,
-      connections,
-      prompt: resolvePrompt(cluster, object, spec, connections),
-      switches: spec.type === "BYO" ? {} : switchesOf(variablesOf(cluster, spec.pod)),
+      entry,
+      server,
+      headers: mergeHeaders([...ofServer, ...entry.headers.map((header) => ({ ...header, owner: object }))]),
     };
   });
-}
+  return {
+    object,
+    spec,
+    runtime: spec.runtime ?? cluster.installation.defaultRuntime,
+    connections,
+    prompt: resolvePrompt(cluster, object, spec, connections),
+    switches: spec.type === "BYO" ? {} : switchesOf(variablesOf(cluster, spec.pod)),
+  };
+});
 
 /** A header of the caller's request that an agent passes on. */
 export interface Forwarded {
@@ -70,8 +66,6 @@ export interface Forwarded {
   /** A fixed header of the same name, and what the receiver then gets. */
   readonly clash?: { readonly header: Setting; readonly sent: "fixed" | "caller" | "both" };
 }
-
-export const TOKEN_HEADER = "Authorization";
 
 export function isTokenHeader(name: string): boolean {
   return name.toLowerCase() === TOKEN_HEADER.toLowerCase();

@@ -1,9 +1,9 @@
+import { providerOf, type ClusterObject } from "../../../cluster/cluster.js";
 import { placeOf } from "../../../manifests/manifest.js";
 import type { ReferenceCause } from "../../../model/causes/references.js";
 import type { Problem } from "../../../model/problem.js";
 import { hasPlaceholder } from "../../../model/secrets.js";
 import { nameOf } from "../../../model/subject.js";
-import { providerOf, type ClusterObject } from "../../cluster.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import type { Spec } from "../read/read.js";
 import { missingTarget, type Surroundings } from "./missing-target.js";

@@ -1,8 +1,8 @@
+import type { ClusterObject } from "../../../cluster/cluster.js";
 import { placeOf } from "../../../manifests/manifest.js";
 import type { ReferenceCause } from "../../../model/causes/references.js";
 import type { Problem } from "../../../model/problem.js";
 import type { Subject } from "../../../model/subject.js";
-import type { ClusterObject } from "../../cluster.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import type { AgentSpec } from "../read/agent.js";
 

@@ -1,8 +1,9 @@
+import type { ClusterObject, Index } from "../../../cluster/cluster.js";
 import type { ReferenceReason } from "../../../model/causes/references.js";
+import type { Provenance } from "../../../model/inventory.js";
 import { nearest } from "../../../model/nearest.js";
 import type { Fix } from "../../../model/problem.js";
 import { partsOf, subjectOf, type Subject } from "../../../model/subject.js";
-import type { ClusterObject, Provenance } from "../../cluster.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import { AGENT_KINDS, SERVER_KINDS } from "../../kinds.js";
 import type { ReferenceProblem } from "./reference-problems.js";
@@ -20,13 +21,18 @@ export interface Surroundings {
 
 const GENERATOR_HASH = /^-[a-z\d]{10}$/;
 
+const BY_NAME: Index = ({ subject }) => [subjectOf({ ...partsOf(subject), namespace: "" })];
+const BY_NAMESPACE: Index = ({ subject, namespace }) => [
+  subjectOf({ ...partsOf(subject), namespace: "", name: namespace }),
+];
+
 function nearMiss(
   cluster: EnvironmentModel,
   { target, purpose }: Reference,
   from: ClusterObject,
   surroundings: Surroundings,
 ): ReferenceProblem | undefined {
-  const { kind, namespace, name } = partsOf(target);
+  const { otherGroup, kind, namespace, name } = partsOf(target);
   const miss = (
     other: ClusterObject | undefined,
     reason: ReferenceReason,
@@ -39,7 +45,7 @@ function nearMiss(
   });
   const kinds = purpose === "server" ? SERVER_KINDS : purpose === "sub-agent" ? AGENT_KINDS : ["Secret"];
   const otherKind = kinds
-    .map((each) => cluster.objects.get(subjectOf({ kind: each, namespace, name })))
+    .map((each) => cluster.objects.get(subjectOf({ otherGroup, kind: each, namespace, name })))
     .find((each) => each && each !== from);
   if (otherKind) {
     const settable = purpose === "server" || purpose === "sub-agent" || purpose === "model";
@@ -50,15 +56,18 @@ function nearMiss(
       settable ? autofix : undefined,
     );
   }
-  const sameKind = cluster.ofKind(kind).filter((object) => object !== from);
-  const neighbours = sameKind.filter((object) => object.namespace === namespace);
-  const elsewhere = sameKind.find((object) => object.name === name);
+  const others = (index: Index, key: string): ClusterObject[] =>
+    cluster
+      .find(index, subjectOf({ otherGroup, kind, namespace: "", name: key }))
+      .filter((object) => object !== from);
+  const [elsewhere] = others(BY_NAME, name);
   if (elsewhere) {
     const shareable = kind === "RemoteMCPServer" || purpose === "sub-agent";
     return miss(elsewhere, { is: "other-namespace", namespace: elsewhere.namespace, shareable });
   }
   const environment = surroundings.environmentWith(target);
   if (environment) return miss(undefined, { is: "other-environment", environment });
+  const neighbours = others(BY_NAMESPACE, namespace);
   const hashed = neighbours.find(
     (object) => object.name.startsWith(name) && GENERATOR_HASH.test(object.name.slice(name.length)),
   );
@@ -83,6 +92,7 @@ export function missingTarget(
 ): ReferenceProblem | undefined {
   const { target } = reference;
   if (reference.optional || surroundings.isDeclaredExternal(target)) return undefined;
+  cluster.queries.readVolatile();
   const isSecret = partsOf(target).kind === "Secret";
   const before = surroundings.onBase(target);
   if (before) {

@@ -1,9 +1,9 @@
+import { dataNamed, type ClusterObject } from "../../../cluster/cluster.js";
 import { placeOf } from "../../../manifests/manifest.js";
 import type { TemplateFailure } from "../../../model/causes/template.js";
 import { fingerprint } from "../../../model/hash.js";
 import type { Place, Problem } from "../../../model/problem.js";
 import { partsOf } from "../../../model/subject.js";
-import type { ClusterObject } from "../../cluster.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import { expand } from "../../template/expand.js";
 import type { Context } from "../../template/functions.js";
@@ -40,7 +40,7 @@ function rawPrompt(
   agent: ClusterObject,
   { from, inline, keys }: PromptSpec,
 ): Prompt {
-  const data = from && cluster.data(from.subject);
+  const data = from && dataNamed(cluster, from.subject);
   const written = from ? data?.values.get(from.key ?? "") : inline;
   const holder = written === undefined ? undefined : data?.makers.at(-1);
   const text = written ?? `[key ${from?.key ?? ""} of ${from?.subject ?? ""}]`;
@@ -62,7 +62,7 @@ function fragmentsOf(
   const known = new Map<string, PromptPart>();
   let clash: string | undefined;
   for (const { subject, alias } of fragments) {
-    const data = cluster.data(subject);
+    const data = dataNamed(cluster, subject);
     const holder = data?.makers.at(-1);
     for (const key of holder ? (data?.keys ?? []) : []) {
       const name = `${alias}/${key}`;
@@ -101,7 +101,7 @@ export function resolvePrompt(
   if (!prompt || !raw || prompt.fragments.length === 0) return raw;
   const { known, clash } = fragmentsOf(cluster, prompt);
   const unseen = prompt.fragments
-    .filter(({ subject }) => !cluster.data(subject))
+    .filter(({ subject }) => !dataNamed(cluster, subject))
     .map(({ alias }) => `${alias}/`);
   const included = new Set<PromptPart>();
   const include = (name: string): string => {

@@ -1,9 +1,10 @@
+import { dataNamed, namespaceLabels, namespaceObject, type ClusterObject } from "../../../cluster/cluster.js";
 import { isValid, meets, requirementsOf } from "../../../cluster/selectors.js";
 import type { ReferenceReason } from "../../../model/causes/references.js";
 import { nearest } from "../../../model/nearest.js";
+import { NAMESPACE_NAME_LABEL } from "../../../model/network.js";
 import type { Problem } from "../../../model/problem.js";
 import { partsOf, subjectOf } from "../../../model/subject.js";
-import { NAMESPACE_NAME_LABEL, namespaceLabels, namespaceObject, type ClusterObject } from "../../cluster.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import { AGENT_KINDS, SERVER_KINDS } from "../../kinds.js";
 import { SERVER_GROUPS, type ServerEntry } from "../read/tools.js";
@@ -97,7 +98,7 @@ function missingKey(
   cluster: EnvironmentModel,
   { target, key, optional }: Reference,
 ): ReferenceProblem | undefined {
-  const keys = cluster.data(target)?.keys;
+  const keys = dataNamed(cluster, target)?.keys;
   if (key === undefined || optional || !keys || keys.includes(key)) return undefined;
   return { rule: "key-missing", reason: { is: "no-key", key, keys, meant: nearest(key, keys) } };
 }

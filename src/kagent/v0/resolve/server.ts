@@ -1,10 +1,11 @@
-import { parseAddress, serviceNamed } from "../../../cluster/address.js";
-import type { Manifest } from "../../../manifests/manifest.js";
+import { providerOf, type ClusterObject } from "../../../cluster/cluster.js";
+import { followHost } from "../../../cluster/hosts.js";
 import type { ReferenceReason } from "../../../model/causes/references.js";
+import type { Manifest } from "../../../model/manifest.js";
+import { query } from "../../../model/query-cache.js";
 import { hasPlaceholder } from "../../../model/secrets.js";
 import { nameOf, partsOf, type Subject } from "../../../model/subject.js";
 import { listAt, textAt } from "../../../model/values.js";
-import { providerOf, type ClusterObject } from "../../cluster.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import type { Setting } from "../read/common.js";
 import { discoveredTools } from "../read/servers.js";
@@ -57,32 +58,7 @@ function endpointOf(cluster: EnvironmentModel, object: ClusterObject): Endpoint 
   return { url: `http://${object.name}.${object.namespace}:${spec.port}/mcp` };
 }
 
-/** The Services that a URL passes through: an ExternalName one stands for its target. */
-export function followHost(
-  cluster: EnvironmentModel,
-  url: string,
-  namespace: string,
-): { host: string; services: Subject[] } {
-  let { host } = parseAddress(url);
-  const services: Subject[] = [];
-  for (
-    let named = serviceNamed(host, namespace);
-    named && !services.includes(named.subject);
-    named = serviceNamed(host, namespace)
-  ) {
-    services.push(named.subject);
-    const service = cluster.objects.get(named.subject)?.body;
-    if (textAt(service, "spec", "type") !== "ExternalName") break;
-    host = textAt(service, "spec", "externalName").toLowerCase();
-  }
-  return { host, services };
-}
-
-export function resolveServer(cluster: EnvironmentModel, subject: Subject): Server {
-  return cluster.queries.remember("server", subject, () => serverOf(cluster, subject));
-}
-
-function serverOf(cluster: EnvironmentModel, subject: Subject): Server {
+export const resolveServer = query((cluster: EnvironmentModel, subject): Server => {
   const object = providerOf(cluster, subject);
   const endpoint = object ? endpointOf(cluster, object) : {};
   const { toolServer } = cluster.installation;
@@ -105,4 +81,4 @@ function serverOf(cluster: EnvironmentModel, subject: Subject): Server {
     builtIn: isChartServer || runsToolsImage || namedLikeIt,
     offers: discovered ?? (isChartServer ? toolServer.tools : undefined),
   };
-}
+});

@@ -1,3 +1,4 @@
+import { dataNamed } from "../../../cluster/cluster.js";
 import type { KeyPath } from "../../../model/location.js";
 import { hasPlaceholder } from "../../../model/secrets.js";
 import type { EnvironmentModel } from "../../environment-model.js";
@@ -10,13 +11,13 @@ export interface Variable extends Setting {
 }
 
 export function valueOf(cluster: EnvironmentModel, { literal, source }: Setting): string | undefined {
-  return literal ?? (source && cluster.data(source.subject)?.values.get(source.key ?? ""));
+  return literal ?? (source && dataNamed(cluster, source.subject)?.values.get(source.key ?? ""));
 }
 
 /** The container's variables, as far as we can see them. `env` beats `envFrom`, and a later one an earlier. */
 export function variablesOf(cluster: EnvironmentModel, pod: Pod): Map<string, Variable> {
   const imported = pod.envFrom.flatMap((source) =>
-    (cluster.data(source.subject)?.keys ?? []).map((key): Setting => ({
+    (dataNamed(cluster, source.subject)?.keys ?? []).map((key): Setting => ({
       name: source.prefix + key,
       keys: source.keys,
       source: { ...source, key },

@@ -1,0 +1,105 @@
+import { groupBy, lazy } from "../model/collections.js";
+import type { Difference } from "../model/difference.js";
+import type { InventoryIndex } from "../model/inventory-index.js";
+import { isReadObject, isUnderReview, type Inventory } from "../model/inventory.js";
+import type { Problem } from "../model/problem.js";
+import type { Subject } from "../model/subject.js";
+import { formerObject, type Comparison } from "./comparison.js";
+import { unreadableChanges } from "./fields.js";
+import { objectChanges, removal } from "./objects.js";
+import { findRenames } from "./renames.js";
+import { namespaceComparer, secretChanges, serviceChanges } from "./supporting.js";
+
+/** A model that no agent uses sends nothing. The chart's default counts as used. */
+function usesOn({ objects, installation }: Inventory): Set<string> {
+  const uses = new Set<string>();
+  for (const object of objects) {
+    if (object.role === "model" ? object.subject !== installation.defaultModel : !isReadObject(object))
+      continue;
+    for (const each of object.capabilities)
+      if ("uses" in each) for (const use of each.uses ?? []) uses.add(use);
+  }
+  return uses;
+}
+
+export function comparisonOf(
+  base: InventoryIndex,
+  head: InventoryIndex,
+  baseProblems: readonly Problem[] = [],
+): Comparison {
+  const uses = lazy(() => usesOn(base));
+  const refusals = lazy(() =>
+    groupBy(
+      baseProblems.filter(({ rule, atMost }) => rule === "schema" && !atMost),
+      ({ subject }) => subject,
+    ),
+  );
+  return {
+    base,
+    head,
+    ...findRenames(base, head),
+    alreadyUsed: (use) => uses().has(use),
+    refused: (subject) =>
+      refusals()
+        .get(subject)
+        ?.map(({ at }) => at) ?? [],
+  };
+}
+
+/** The subjects whose objects differ. An object that read nothing which has changed is the very same on both sides. */
+export function differingSubjects(base: InventoryIndex, head: InventoryIndex): Subject[] {
+  return [
+    ...head.objects.filter((object) => base.get(object.subject) !== object),
+    ...base.objects.filter(({ subject }) => !head.get(subject)),
+  ].map(({ subject }) => subject);
+}
+
+/** Adds the agents that the changes of one subject reach. */
+function withAffected(
+  { base, head }: Comparison,
+  subject: Subject,
+  changes: readonly Difference[],
+): Difference[] {
+  if (changes.length === 0) return [];
+  const side = head.get(subject) ? head : base;
+  const above = side.agentsAbove(subject);
+  const affects = above.filter((agent) => side.get(agent)?.provenance !== "assumed");
+  // These get the change through a new link and have no row for it, so an approval must name them.
+  const formerly = new Set(base.agentsAbove(subject));
+  const newlyReached = affects.filter((agent) => !formerly.has(agent));
+  return changes.map((change) => ({
+    ...change,
+    affects: change.affects ?? affects,
+    traits: { ...change.traits, used: above.length > 0 },
+    content: [change.content, newlyReached],
+  }));
+}
+
+/** What differs between the objects of two Inventories. */
+export function compareObjects(comparison: Comparison): Difference[] {
+  const { base, head, renames } = comparison;
+  const namespaceChanges = namespaceComparer(comparison);
+  function changesOf(subject: Subject): Difference[] {
+    const onHead = head.get(subject);
+    const [before, after] = [formerObject(comparison, subject), isUnderReview(onHead) ? onHead : undefined];
+    const object = after ?? before;
+    if (!object || renames.has(subject)) return [];
+    switch (object.role) {
+      case "namespace":
+        return namespaceChanges(subject, before, after);
+      case "service":
+        return after ? serviceChanges(comparison, { before, after }) : [];
+      case "secret":
+        return after ? secretChanges(comparison, { before, after }) : [];
+      case "unreadable":
+        return after ? unreadableChanges({ before, after }) : [removal(object)];
+      default:
+        return after
+          ? objectChanges(comparison, { before: before && isReadObject(before) ? before : undefined, after })
+          : [removal(object)];
+    }
+  }
+  return differingSubjects(base, head).flatMap((subject) =>
+    withAffected(comparison, subject, changesOf(subject)),
+  );
+}

@@ -1,0 +1,88 @@
+import { groupBy, unique } from "../model/collections.js";
+import type { InventoryIndex } from "../model/inventory-index.js";
+import type { AgentDetails, ByoBounds } from "../model/inventory.js";
+import { code, codeList, count, type Prose } from "../model/prose.js";
+import type { AgentSummary } from "../model/review.js";
+import { redact } from "../model/secrets.js";
+import { nameOf, withoutGroup, type Subject } from "../model/subject.js";
+import { describeCommand } from "./grant.js";
+import { describePath } from "./network.js";
+
+function describeImage({ image }: ByoBounds): Prose {
+  if (!image) return "none is set";
+  const pin = image.pinned
+    ? "pinned by digest"
+    : `tag ${code(image.tag || "latest")}, which can move after this review`;
+  return `${code(image.repository)} from ${code(image.registry)}, ${pin}`;
+}
+
+function describeAccount({ account: { subject, generated, roles, cloudIdentity } }: ByoBounds): Prose {
+  const bound =
+    roles.length > 0
+      ? `bound to ${codeList(unique(roles.map(nameOf)), Infinity)}`
+      : "no RBAC in this repository";
+  const cloud = cloudIdentity.length > 0 ? `; cloud identity ${codeList(cloudIdentity)}` : "";
+  return `${code(nameOf(subject))}${generated ? " (generated)" : ""}, ${bound}${cloud}`;
+}
+
+function describeReach({ egress }: ByoBounds): Prose {
+  if (!egress) return "No NetworkPolicy limits its egress, so it can reach every MCP server and any host";
+  const { policies, servers, unknownServers } = egress;
+  const reached =
+    servers.length > 0 ? `MCP servers ${codeList(servers.map(nameOf), 20)}` : "no MCP server that we can see";
+  const unsure =
+    unknownServers > 0
+      ? ` (the pods of ${count(unknownServers, "more server")} are not in the repository)`
+      : "";
+  const paths = unique(egress.paths.map(describePath));
+  const allowed =
+    paths.length > 0
+      ? `. Allowed: ${paths.slice(0, 8).join("; ")}${paths.length > 8 ? `; ${paths.length - 8} more` : ""}`
+      : "";
+  return `NetworkPolicy ${codeList(policies)} lets it reach ${reached}${unsure}${allowed}`;
+}
+
+/** No diff shows a BYO agent's tools, so this gives all that bounds them. */
+export function describeAgent(
+  inventory: InventoryIndex,
+  subject: Subject,
+  { type, byo }: AgentDetails,
+): AgentSummary {
+  const facts = byo && {
+    Image: describeImage(byo),
+    Command: describeCommand(byo.command),
+    Secrets: codeList(unique(byo.secrets.map(nameOf)), Infinity) || "none",
+    ServiceAccount: describeAccount(byo),
+    Network: describeReach(byo),
+    "Called by": codeList(inventory.agentsAbove(subject).map(nameOf), 10) || "no other agent",
+    "Check in its source":
+      "the MCP servers in `kagent.yaml`, its tool filter, and that it serves A2A on port 8080",
+  };
+  return {
+    subject: withoutGroup(subject),
+    type,
+    facts: Object.entries(facts ?? {}).map(([label, text]) => ({ label, text: redact(text) })),
+  };
+}
+
+/** One agent as several environments have it. A fact in which they differ is told for each. */
+export function joinAgents(
+  all: readonly [AgentSummary & { environment: string }, ...(AgentSummary & { environment: string })[]],
+): AgentSummary {
+  const told = all.flatMap(({ environment, facts }) => facts.map((fact) => ({ ...fact, environment })));
+  const facts = [...groupBy(told, ({ label }) => label)].flatMap(([label, same]) => {
+    const versions = groupBy(same, ({ text }) => text);
+    return [...versions].map(([text, where]) => ({
+      label,
+      text:
+        versions.size === 1
+          ? text
+          : `in ${codeList(unique(where.map(({ environment }) => environment)))}: ${text}`,
+    }));
+  });
+  return {
+    subject: all[0].subject,
+    type: all.find(({ type }) => type === "BYO")?.type ?? all[0].type,
+    facts,
+  };
+}

@@ -1,0 +1,172 @@
+import { stringify } from "yaml";
+import type { Difference } from "../model/difference.js";
+import { grantsOfKind, type InventoryObject } from "../model/inventory.js";
+import { code, codeList, count, withFullStop, type Prose } from "../model/prose.js";
+import type { Change } from "../model/review.js";
+import { nameOf, partsOf, type Subject } from "../model/subject.js";
+import { textDiff } from "../model/text-diff.js";
+import { asText, recordAt } from "../model/values.js";
+import { describeChartSetting } from "./chart.js";
+import { describeGrant } from "./grant.js";
+import { describeProblem } from "./problem.js";
+import { describeTool, describeToolChange } from "./tool.js";
+
+export type ChangeText = Pick<Change, "summary" | "what" | "before" | "after" | "diff" | "flow">;
+
+type Of<Type extends Difference["type"]> = Difference & { readonly type: Type };
+
+/** A longer old value would bury the sentence, and the table has it. */
+const LONGEST_ASIDE = 60;
+
+/** How a sentence names its subject: agents by name, the rest by kind and name. */
+function title(subject: Subject | null): Prose {
+  const { kind, name } = partsOf(subject ?? "");
+  return kind === "Agent" || !/^\w+$/.test(kind) ? code(name) : `${kind} ${code(name)}`;
+}
+
+function noun({ subject, agent }: InventoryObject): Prose {
+  const { kind } = partsOf(subject);
+  return agent ? `${agent.type} agent` : /^\w+$/.test(kind) ? kind : code(kind);
+}
+
+function notAnalysed(why: Prose, diff?: string): ChangeText {
+  return { summary: `Not analysed: ${why}`, what: why, before: "", after: "not analysed", diff };
+}
+
+function grantEdit({ subject, before, grant }: Of<"grant-changed">): ChangeText {
+  const [was, is] = [describeGrant(before), describeGrant(grant)];
+  const { what, flow } = is;
+  const moved = was.shown !== is.shown;
+  if (before.kind === "prompt" && grant.kind === "prompt") {
+    const diff =
+      before.text === undefined || grant.text === undefined ? "" : textDiff(before.text, grant.text);
+    const lines = (sign: string): number => diff.split("\n").filter((line) => line.startsWith(sign)).length;
+    const size = diff ? `${count(lines("+"), "line")} added, ${lines("-")} removed` : "text not shown";
+    const summary = `${title(subject)} has another prompt (${size}).`;
+    return {
+      summary,
+      what,
+      before: moved ? was.shown : "earlier text",
+      after: moved ? `${is.shown}: ${size}` : size,
+      diff: diff || undefined,
+    };
+  }
+  const looksSame = !moved && was.what === what;
+  const old = was.what === what ? was.shown : `${was.what}, ${was.shown}`;
+  const note = looksSame ? " (its content changed)" : old.length > LONGEST_ASIDE ? "" : `. Before: ${old}`;
+  const summary = `${title(subject)} now ${is.does}${grant.kind === "delegation" ? `, with ${is.shown}` : ""}${note}.`;
+  return { summary, what, before: old, after: looksSame ? `${is.shown}, changed` : is.shown, flow };
+}
+
+function creation({ object, item }: Of<"object-added">): ChangeText {
+  const [endpoint] = grantsOfKind(object, "endpoint").map(describeGrant);
+  const prompt = object.provenance === "manifest" ? grantsOfKind(object, "prompt")[0]?.text : undefined;
+  const what = `new ${noun(object)}${object.provenance === "chart" ? ", from the kagent chart" : ""}`;
+  return {
+    summary: `${code(item)} is a ${what}${endpoint ? ` that ${endpoint.does}` : ""}.`,
+    what,
+    before: "",
+    after: endpoint?.shown ?? "deployed",
+    diff: prompt ? textDiff("", prompt) : undefined,
+  };
+}
+
+function fieldEdit({ subject, item, ...values }: Of<"field">): ChangeText {
+  const [before = "", after = ""] = [values.before, values.after].map((value) =>
+    value === undefined ? "" : code(typeof value === "object" ? JSON.stringify(value) : asText(value)),
+  );
+  const what = code(item);
+  const edit = !after
+    ? `no longer sets ${what}`
+    : before
+      ? `changes ${what} from ${before} to ${after}`
+      : `sets ${what} to ${after}`;
+  return { summary: `${title(subject)} ${edit}.`, what, before, after };
+}
+
+const CHANGE_WORDING: { readonly [Type in Difference["type"]]: (change: Of<Type>) => ChangeText } = {
+  "grant-added"({ subject, grant }) {
+    const { what, shown, does, flow } = describeGrant(grant);
+    return { summary: `${title(subject)} now ${does}.`, what, before: "", after: shown, flow };
+  },
+  "grant-removed"({ subject, grant }) {
+    const { what, shown, does, flow } = describeGrant(grant);
+    return { summary: `${title(subject)} no longer ${does}.`, what, before: shown, after: "", flow };
+  },
+  "grant-changed": grantEdit,
+  tool(change) {
+    const { says, before, after } = describeToolChange(change);
+    return { summary: `${title(change.subject)} ${says}.`, what: describeTool(change.tool), before, after };
+  },
+  "object-added": creation,
+  "object-removed": ({ object, item }) => ({
+    summary: `${noun(object)} ${code(item)} is removed.`,
+    what: noun(object),
+    before: "deployed",
+    after: "removed",
+  }),
+  renamed: ({ former, item }) => ({
+    summary: `${title(former)} is renamed ${code(item)}, with the same capabilities.`,
+    what: "name",
+    before: code(nameOf(former)),
+    after: code(item),
+  }),
+  "agent-type": ({ subject, before, after }) => ({
+    summary: `${title(subject)} becomes a ${after} agent${after === "BYO" ? ", whose tools are in its image" : ""}.`,
+    what: "type",
+    before,
+    after,
+  }),
+  field: fieldEdit,
+  unreadable({ subject, item, apiVersion, fields, before, after }) {
+    const edit = fields ? `changes ${codeList(fields, 3)}` : "is new";
+    const asYaml = (value: unknown): string =>
+      Object.keys(recordAt(value)).length > 0 ? stringify(value) : "";
+    const why = `${code(nameOf(subject ?? ""))} ${edit}, and ${code(`${apiVersion} ${item}`)} is not a type whose effect we can work out.`;
+    return notAnalysed(why, textDiff(asYaml(before), asYaml(after)));
+  },
+  problem: ({ problem }) => notAnalysed(describeProblem(problem).message),
+  secret: ({ subject, item, isNew }) => ({
+    summary: `${title(subject)} ${isNew ? "now supplies" : "changes"} a credential that is in use.`,
+    what: `content of ${code(item)}`,
+    before: isNew ? "" : "not shown",
+    after: "not shown, changed",
+  }),
+  "chart-setting"({ item, ...settings }) {
+    const [before, after] = [describeChartSetting(settings.before), describeChartSetting(settings.after)];
+    return {
+      summary: `The kagent chart's ${code(item)} changes from ${before} to ${after}.`,
+      what: `chart value ${code(item)}`,
+      before,
+      after,
+    };
+  },
+  "chart-version"(versions) {
+    const [before, after] = [code(versions.before), code(versions.after)];
+    return {
+      summary: `The kagent chart goes from ${before} to ${after}.`,
+      what: "kagent chart",
+      before,
+      after,
+    };
+  },
+  environment: ({ item }) => ({
+    summary: `A second definition of one object makes ${code(item)} an environment of its own. If both reach one cluster, they overwrite each other.`,
+    what: `environment ${code(item)}`,
+    before: "",
+    after: "inferred from a duplicate",
+  }),
+  "own-file": ({ item, event, texts }) => ({
+    summary: `${code(item)} is ${event}. It decides how later pull requests are reviewed; this one is held to the base's.`,
+    what: "the review's own settings",
+    before: "",
+    after: event,
+    diff: texts && textDiff(...texts),
+  }),
+  "broken-settings": ({ item, error }) =>
+    notAnalysed(`${code(item)} is broken on the base, so this review ran without it: ${withFullStop(error)}`),
+};
+
+export function describeChange(change: Difference): ChangeText {
+  return (CHANGE_WORDING[change.type] as (change: Difference) => ChangeText)(change);
+}

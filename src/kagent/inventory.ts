@@ -1,0 +1,140 @@
+import { namespaceLabels, providersOf, type ClusterObject } from "../cluster/cluster.js";
+import { followHost } from "../cluster/hosts.js";
+import { SECRET_MAKERS } from "../cluster/kinds.js";
+import { placeOf } from "../manifests/manifest.js";
+import { grantKey, type Capability, type Grant } from "../model/capability.js";
+import { groupBy, unique } from "../model/collections.js";
+import { indexInventory, type InventoryIndex } from "../model/inventory-index.js";
+import { isKagentObject, type Inventory, type InventoryObject } from "../model/inventory.js";
+import { query } from "../model/query-cache.js";
+import type { Subject } from "../model/subject.js";
+import { readObject, type EnvironmentModel } from "./environment-model.js";
+import { isKagent } from "./kinds.js";
+import type { Tool } from "../model/tool.js";
+import { agentCapabilities } from "./v0/capabilities/agent.js";
+import { modelGrants } from "./v0/capabilities/model.js";
+import {
+  hostedServerGrants,
+  remoteServerGrants,
+  secretGrants,
+  serviceGrants,
+} from "./v0/capabilities/shared.js";
+import { agentTools } from "./v0/capabilities/tools.js";
+import { agentOf } from "./v0/resolve/agent.js";
+import { referencesOf } from "./v0/resolve/references.js";
+
+type Reading = Pick<InventoryObject, "role" | "agent" | "labels"> & {
+  readonly tools?: readonly Tool[];
+  readonly grants: readonly Grant[];
+  readonly within?: readonly string[];
+};
+
+function readingOf(cluster: EnvironmentModel, object: ClusterObject): Reading | undefined {
+  const { subject, kind, name } = object;
+  if (isKagent(object)) {
+    const spec = cluster.spec(subject);
+    const agent = agentOf(cluster, subject);
+    if (agent)
+      return { role: "agent", tools: agentTools(cluster, agent), ...agentCapabilities(cluster, agent) };
+    if (spec?.is === "remote-server")
+      return { role: "server", grants: remoteServerGrants(cluster, object, spec) };
+    if (spec?.is === "hosted-server")
+      return { role: "server", grants: hostedServerGrants(cluster, object, spec) };
+    if (spec?.is === "model") return { role: "model", grants: modelGrants(cluster, object, spec) };
+    return { role: "unreadable", grants: [] };
+  }
+  if (kind === "Service")
+    return { role: "service", grants: serviceGrants(cluster, object), within: ["spec"] };
+  if (SECRET_MAKERS.has(kind)) return { role: "secret", grants: secretGrants(object) };
+  if (kind !== "Namespace") return undefined;
+  const within = ["metadata", "labels"];
+  return {
+    role: "namespace",
+    grants: [],
+    within,
+    labels: { values: namespaceLabels(cluster, name), at: placeOf(object, within) },
+  };
+}
+
+/** What an object holds twice, as through two entries for one server, adds up. */
+function merged(grants: readonly Grant[]): Grant[] {
+  return Array.from(groupBy(grants, grantKey).values(), (all) => {
+    const [first] = all;
+    if (all.length === 1 && first.values.length < 2) return first;
+    return {
+      ...first,
+      from: all.every(({ from }) => from === first.from) ? first.from : undefined,
+      values: unique(all.flatMap(({ values }) => values)).sort(),
+      uses: all.flatMap(({ uses }) => uses ?? []),
+    };
+  });
+}
+
+function dependenciesOf(cluster: EnvironmentModel, { subject, namespace }: ClusterObject): Subject[] {
+  const spec = cluster.spec(subject);
+  if (!spec) return [];
+  const targets = new Set<Subject>();
+  for (const { target } of referencesOf(spec)) targets.add(target);
+  const url = spec.is === "remote-server" ? spec.url.name : spec.is === "model" ? spec.endpoint.name : "";
+  if (url) for (const service of followHost(cluster, url, namespace).services) targets.add(service);
+  for (const target of targets)
+    for (const provider of providersOf(cluster, target)) targets.add(provider.subject);
+  return [...targets];
+}
+
+/** Undefined for what shows only in the capabilities of others, such as a Role. */
+export const inventoryObject = query((cluster: EnvironmentModel, subject): InventoryObject | undefined => {
+  const object = cluster.objects.get(subject);
+  const reading = object && readingOf(cluster, object);
+  if (!reading) return undefined;
+  const { role, agent, labels, tools = [], grants, within } = reading;
+  const capabilities: Capability[] = [...tools, ...merged(grants)];
+  // A Secret's manifest stays out of the Inventory.
+  const unread = role === "secret" ? undefined : readObject(cluster, subject)?.unread;
+  if (unread) capabilities.push(within ? { ...unread, within } : unread);
+  const dependsOn = dependenciesOf(cluster, object);
+  return {
+    subject,
+    role,
+    provenance: object.provenance,
+    at: placeOf(object),
+    dependsOn,
+    capabilities,
+    agent,
+    labels,
+  };
+});
+
+/** kagent's objects and the Namespaces, and all that they depend on. */
+export function inventoryOf(cluster: EnvironmentModel, also: readonly Subject[] = []): Inventory {
+  const objects: InventoryObject[] = [];
+  const supporting = new Set(also);
+  const isRoot = (object: ClusterObject): boolean => isKagent(object) || object.kind === "Namespace";
+  function add(subject: Subject): void {
+    const object = inventoryObject(cluster, subject);
+    if (!object) return;
+    objects.push(object);
+    for (const target of object.dependsOn) supporting.add(target);
+  }
+  for (const object of cluster.all.values()) if (isRoot(object)) add(object.subject);
+  for (const subject of supporting) {
+    const object = cluster.all.get(subject);
+    if (object && !isRoot(object)) add(subject);
+  }
+  const { assumed, version, at, defaultModel, settings } = cluster.installation;
+  return { objects, installation: { assumed, version, at, defaultModel, settings } };
+}
+
+/** Both sides of an environment. What only the head's agents reach is in both, so that it does not look new. */
+export function inventoriesOf(
+  base: EnvironmentModel,
+  head: EnvironmentModel,
+): [InventoryIndex, InventoryIndex] {
+  const [before, after] = [indexInventory(inventoryOf(base)), indexInventory(inventoryOf(head))];
+  const reached = after.objects
+    .filter(
+      (object) => !isKagentObject(object) && !before.get(object.subject) && base.all.has(object.subject),
+    )
+    .map(({ subject }) => subject);
+  return [reached.length > 0 ? indexInventory(inventoryOf(base, reached)) : before, after];
+}

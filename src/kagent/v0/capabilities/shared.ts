@@ -1,0 +1,114 @@
+import type { ClusterObject } from "../../../cluster/cluster.js";
+import { destinationOf } from "../../../cluster/hosts.js";
+import { egressOf } from "../../../cluster/network-policy.js";
+import { rolesOf } from "../../../cluster/rbac.js";
+import { dataOf } from "../../../cluster/secrets.js";
+import { workloadsBehind } from "../../../cluster/workload.js";
+import { placeOf } from "../../../manifests/manifest.js";
+import type { Grant } from "../../../model/capability.js";
+import { canonical, fingerprint } from "../../../model/hash.js";
+import { textAt, textMapAt, valueAt } from "../../../model/values.js";
+import type { EnvironmentModel } from "../../environment-model.js";
+import type { HostedServerSpec, RemoteServerSpec } from "../read/servers.js";
+import { mergeHeaders } from "../resolve/agent.js";
+import { resolveServer } from "../resolve/server.js";
+import { workloadOf } from "../workload.js";
+import { egressGrants, identityGrants, roleGrant } from "./identity.js";
+import { podGrants, privilege } from "./pod.js";
+import { programGrants } from "./program.js";
+import { fixedHeader, outsideHost, receiver, sharedWith, tlsGrants } from "./traffic.js";
+
+export function remoteServerGrants(
+  cluster: EnvironmentModel,
+  server: ClusterObject,
+  spec: RemoteServerSpec,
+): Grant[] {
+  const { name: url, keys } = spec.url;
+  const to = receiver("", destinationOf(cluster, url, server.namespace));
+  const { toolServer } = cluster.installation;
+  return [
+    {
+      kind: "endpoint",
+      of: "server",
+      item: "url",
+      key: [],
+      values: [url, ...outsideHost(to)],
+      at: placeOf(server, keys),
+      to,
+      url,
+    },
+    ...mergeHeaders(spec.headers).map((header) => fixedHeader(cluster, server, header, to)),
+    ...tlsGrants(server, spec.tls),
+    ...sharedWith(server, spec.allowedNamespaces),
+    ...(server.subject === toolServer.server
+      ? rolesOf(cluster, toolServer.serviceAccount).map(roleGrant)
+      : []),
+  ];
+}
+
+export function hostedServerGrants(
+  cluster: EnvironmentModel,
+  server: ClusterObject,
+  spec: HostedServerSpec,
+): Grant[] {
+  const workload = workloadOf(cluster, server, spec);
+  return [
+    ...programGrants(cluster, server, spec.pod, spec.adapter),
+    ...(spec.pod.privileged ? [privilege(server, spec.pod.privileged)] : []),
+    ...podGrants(cluster, server, spec.pod),
+    ...identityGrants(cluster, workload),
+    ...egressGrants(egressOf(cluster, workload), placeOf(server)),
+  ];
+}
+
+export function serviceGrants(cluster: EnvironmentModel, service: ClusterObject): Grant[] {
+  const { body, subject, namespace, name } = service;
+  const externalName =
+    textAt(body, "spec", "type") === "ExternalName" ? textAt(body, "spec", "externalName") : "";
+  const selector = textMapAt(body, "spec", "selector");
+  const to = receiver("", destinationOf(cluster, `${name}.${namespace}.svc`, namespace));
+  const { url } = resolveServer(cluster, subject);
+  const endpoint = (item: string, values: string[], field: string) =>
+    ({ kind: "endpoint", item, key: [item], values, at: placeOf(service, ["spec", field]), to }) as const;
+  return [
+    {
+      ...endpoint("target", [externalName, canonical(selector)], externalName ? "externalName" : "selector"),
+      of: "service",
+      externalName,
+      selector,
+    },
+    ...(url ? [{ ...endpoint("url", [url], "ports"), of: "service-url", url } as const] : []),
+    ...workloadsBehind(cluster, service).flatMap((workload) => identityGrants(cluster, workload)),
+  ];
+}
+
+const SOURCE_FIELDS = [
+  "data",
+  "dataFrom",
+  "secretStoreRef",
+  "encryptedData",
+  "template",
+  "path",
+  "mount",
+  "itemPath",
+];
+
+/** Which credential a Secret holds. The value itself is only ever hashed. */
+export function secretGrants(maker: ClusterObject): Grant[] {
+  const subject = dataOf(maker)?.subject;
+  if (subject === undefined) return [];
+  const content = ["data", "stringData"].map((key) => valueAt(maker.body, key));
+  const spec = SOURCE_FIELDS.map((key) => valueAt(maker.body, "spec", key));
+  return [
+    {
+      kind: "secret",
+      as: "content",
+      item: maker.name,
+      key: [],
+      values: [fingerprint([content, spec, valueAt(maker.body, "spec", "target", "template")])],
+      at: placeOf(maker, maker.kind === "Secret" ? [content[0] ? "data" : "stringData"] : ["spec"]),
+      source: { subject },
+      traits: { credential: true },
+    },
+  ];
+}

@@ -1,0 +1,82 @@
+import { NO_KEYS } from "../../../cluster/cluster.js";
+import { placeOf } from "../../../manifests/manifest.js";
+import type { KeyPath } from "../../../model/location.js";
+import { ALL_TOOLS, toolKey, type Classified, type Tool, type ToolRoute } from "../../../model/tool.js";
+import type { EnvironmentModel } from "../../environment-model.js";
+import type { Named } from "../read/cursor.js";
+import type { ResolvedAgent } from "../resolve/agent.js";
+import { CODE_BLOCKS, runtimeTools } from "../resolve/runtime-tools.js";
+import type { Server } from "../resolve/server.js";
+import { serverDestination } from "./traffic.js";
+
+function routeOf(
+  cluster: EnvironmentModel,
+  { connections, object }: ResolvedAgent,
+  server: Server,
+): ToolRoute {
+  const headers = connections.flatMap((each) =>
+    each.server === server
+      ? each.headers.map(({ name, source }) => [name.toLowerCase(), source?.subject, source?.key].join(" "))
+      : [],
+  );
+  return {
+    url: server.url,
+    to: serverDestination(cluster, server, object.namespace),
+    headers: headers.sort(),
+    provider: server.object?.subject ?? server.subject,
+  };
+}
+
+/** Approval is enforced by bare name across all entries of one agent. */
+export function agentTools(cluster: EnvironmentModel, agent: ResolvedAgent): Tool[] {
+  const { object, spec, connections } = agent;
+  const gates = new Map<string, KeyPath>();
+  for (const { requireApproval } of spec.servers)
+    for (const { name, keys } of requireApproval) gates.set(name, keys);
+  const tools = new Map<string, Tool>();
+  function add(
+    { name, keys }: Named,
+    nature: Classified,
+    feature: string,
+    server?: Server,
+    route?: ToolRoute,
+  ): void {
+    const gate = name === ALL_TOOLS || name === CODE_BLOCKS ? undefined : gates.get(name);
+    const tool: Tool = {
+      kind: "tool",
+      name,
+      class: nature.class,
+      escalates: nature.escalates,
+      returnsSecrets: nature.returnsSecrets,
+      classFrom: nature.classFrom,
+      server: server?.subject ?? "",
+      route,
+      feature,
+      builtInServer: server?.builtIn ?? false,
+      offers: server?.offers,
+      gated: gate !== undefined,
+      gateAt: gate && placeOf(object, gate),
+      owner: object.subject,
+      via: NO_KEYS,
+      at: placeOf(object, keys),
+    };
+    const key = toolKey(tool);
+    if (!tools.has(key)) tools.set(key, tool);
+  }
+  for (const { entry, server } of connections) {
+    const route = routeOf(cluster, agent, server);
+    // kagent takes a written "*" for a name that matches nothing. Quoting it keeps it apart from all tools.
+    const named = entry.toolNames.map((tool) =>
+      tool.name === ALL_TOOLS ? { ...tool, name: `"${ALL_TOOLS}"` } : tool,
+    );
+    for (const tool of named.length > 0 ? named : [{ name: ALL_TOOLS, keys: entry.toolNamesKeys }])
+      add(tool, cluster.classify(server, tool.name), "", server, route);
+  }
+  for (const tool of runtimeTools(agent))
+    add(
+      tool,
+      { class: tool.class, escalates: false, returnsSecrets: false, classFrom: "catalogue" },
+      tool.feature,
+    );
+  return [...tools.values()];
+}

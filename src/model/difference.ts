@@ -1,0 +1,77 @@
+import { NO_TRAITS, type Grant } from "./capability.js";
+import type { AgentType, ChartSetting, InventoryObject } from "./inventory.js";
+import type { Side } from "./location.js";
+import { UNSEEN } from "./network.js";
+import type { Place, Problem } from "./problem.js";
+import type { Prose } from "./prose.js";
+import type { Change } from "./review.js";
+import type { Subject } from "./subject.js";
+import type { Tool } from "./tool.js";
+
+/** What rules may ask about a change, besides the traits of its capability. */
+export const NO_CHANGE_TRAITS = {
+  ...UNSEEN,
+  ...NO_TRAITS,
+  capability: "",
+  firstUse: false,
+  used: false,
+  sameEndpoint: false,
+  wasInvalid: false,
+};
+
+export type ToolChangeKind =
+  "tool-added" | "tool-removed" | "tools-restricted" | "approval-added" | "approval-removed";
+
+/** The facts of a change, from which `describe/` words it. */
+type Detail =
+  | { readonly type: "grant-added" | "grant-removed"; readonly grant: Grant }
+  | { readonly type: "grant-changed"; readonly before: Grant; readonly grant: Grant }
+  | {
+      readonly type: "tool";
+      readonly kind: ToolChangeKind;
+      readonly tool: Tool;
+      readonly had?: Tool;
+      /** For all tools of a server: the names that the other side lists. */
+      readonly listed?: readonly string[];
+    }
+  | { readonly type: "object-added" | "object-removed"; readonly object: InventoryObject }
+  | { readonly type: "renamed"; readonly former: Subject }
+  | { readonly type: "agent-type"; readonly before: AgentType; readonly after: AgentType }
+  /** Here and below, secret values are hidden. */
+  | { readonly type: "field"; readonly before: unknown; readonly after: unknown }
+  | {
+      readonly type: "unreadable";
+      readonly apiVersion: string;
+      /** The fields that differ. Undefined for a new object. */
+      readonly fields?: readonly string[];
+      readonly before: unknown;
+      readonly after: unknown;
+    }
+  | { readonly type: "problem"; readonly problem: Problem }
+  | { readonly type: "secret"; readonly isNew: boolean }
+  | { readonly type: "chart-setting"; readonly before: ChartSetting; readonly after: ChartSetting }
+  | { readonly type: "chart-version"; readonly before: string; readonly after: string }
+  | { readonly type: "environment" }
+  | {
+      readonly type: "own-file";
+      readonly event: "added" | "edited" | "removed";
+      readonly texts?: readonly [string, string];
+    }
+  | { readonly type: "broken-settings"; readonly error: Prose };
+
+/** A change before it is rated and worded. */
+export type Difference = Detail &
+  Pick<Change, "kind" | "subject" | "item" | "direction"> & {
+    readonly affects?: readonly Subject[];
+    readonly at: Place;
+    readonly side: Side;
+    readonly traits?: Partial<typeof NO_CHANGE_TRAITS>;
+    /** All that an approval of it is bound to, besides its kind, subject and item. */
+    readonly content: unknown;
+  };
+
+export const NOT_ANALYSED = { kind: "not-analysed", direction: "neutral" } as const;
+
+export function toolOf(change: Difference): Tool | undefined {
+  return change.type === "tool" ? change.tool : undefined;
+}

@@ -1,0 +1,122 @@
+import type { Capability, Grant, GrantOf, UnreadFields } from "./capability.js";
+import type { EgressPath, Labels } from "./network.js";
+import type { Place } from "./problem.js";
+import type { Subject } from "./subject.js";
+import type { Tool } from "./tool.js";
+
+/** `manifest` and `chart` objects are under review. The others only serve references. */
+export type Provenance = "manifest" | "chart" | "assumed" | "snapshot" | "neighbour";
+
+export type AgentType = "Declarative" | "BYO";
+
+/** No diff shows a BYO agent's tools, so this is all that bounds them. */
+export interface ByoBounds {
+  readonly image?: {
+    readonly registry: string;
+    readonly repository: string;
+    readonly tag: string;
+    readonly pinned: boolean;
+  };
+  readonly command: readonly string[];
+  readonly secrets: readonly Subject[];
+  readonly account: {
+    readonly subject: Subject;
+    readonly generated: boolean;
+    readonly roles: readonly Subject[];
+    readonly cloudIdentity: readonly string[];
+  };
+  /** Undefined when no NetworkPolicy limits it. */
+  readonly egress?: {
+    readonly policies: readonly string[];
+    readonly paths: readonly EgressPath[];
+    readonly servers: readonly Subject[];
+    /** How many servers have pods that we cannot see. */
+    readonly unknownServers: number;
+  };
+}
+
+export interface AgentDetails {
+  readonly type: AgentType;
+  readonly typeAt: Place;
+  readonly description: string;
+  readonly runtime: string;
+  readonly image: string;
+  readonly serviceAccount: string;
+  readonly egressLimited: boolean;
+  readonly byo?: ByoBounds;
+}
+
+/** An agent, or an object that agents share or depend on. */
+export interface InventoryObject {
+  readonly subject: Subject;
+  /** `unreadable` is a kagent kind or version whose effect we cannot work out. */
+  readonly role: "agent" | "server" | "model" | "unreadable" | "service" | "secret" | "namespace";
+  readonly provenance: Provenance;
+  readonly at: Place;
+  /** What it names, whether that exists or not, and the objects that make those. */
+  readonly dependsOn: readonly Subject[];
+  readonly capabilities: readonly Capability[];
+  readonly agent?: AgentDetails;
+  /** For a Namespace. */
+  readonly labels?: { readonly values: Labels; readonly at: Place };
+}
+
+/** A value of the chart that gives its own workloads power, such as the tool server's RBAC. */
+export interface ChartSetting {
+  /** The values key. */
+  readonly item: string;
+  /** What `values` are. */
+  readonly form: "text" | "namespaces" | "tools" | "rbac" | "identity";
+  /** All that it allows, or `*`. A subset is narrower. */
+  readonly values: readonly string[];
+  /** Whose users it reaches. Undefined means every agent. */
+  readonly server?: Subject;
+  readonly at: Place;
+}
+
+/** What the agents of one environment can do. It is plain data, and all that later stages know of manifests. */
+export interface Inventory {
+  readonly objects: readonly InventoryObject[];
+  readonly installation: {
+    /** No release was found, so this is the chart's default. */
+    readonly assumed: boolean;
+    readonly version: string;
+    readonly at: Place;
+    readonly defaultModel: Subject;
+    readonly settings: readonly ChartSetting[];
+  };
+}
+
+export function isUnderReview<Object extends { readonly provenance: Provenance }>(
+  object: Object | undefined,
+): object is Object {
+  return object?.provenance === "manifest" || object?.provenance === "chart";
+}
+
+/** One of kagent's own objects that we can read. */
+export function isReadObject({ role }: InventoryObject): boolean {
+  return role === "agent" || role === "server" || role === "model";
+}
+
+export function isKagentObject(object: InventoryObject): boolean {
+  return isReadObject(object) || object.role === "unreadable";
+}
+
+export function toolsOf(object: InventoryObject | undefined): Tool[] {
+  return object?.capabilities.filter((each) => each.kind === "tool") ?? [];
+}
+
+export function grantsOf(object: InventoryObject | undefined): Grant[] {
+  return object?.capabilities.filter((each) => each.kind !== "tool" && each.kind !== "unread") ?? [];
+}
+
+export function grantsOfKind<Kind extends Grant["kind"]>(
+  object: InventoryObject | undefined,
+  kind: Kind,
+): GrantOf<Kind>[] {
+  return object?.capabilities.filter((each): each is GrantOf<Kind> => each.kind === kind) ?? [];
+}
+
+export function unreadOf(object: InventoryObject | undefined): UnreadFields | undefined {
+  return object?.capabilities.findLast((each) => each.kind === "unread");
+}

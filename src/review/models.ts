@@ -1,0 +1,52 @@
+import { deploy, type DeployOptions } from "../deploy/deploy.js";
+import type { Deployment, Environment } from "../deploy/deployment.js";
+import { assembler, type Assembled } from "../kagent/assemble.js";
+import { REVIEWED_KINDS } from "../kagent/reviewed-kinds.js";
+import type { Installation } from "../kagent/v0/chart/installation.js";
+import { lazy, memoize } from "../model/collections.js";
+import { fingerprint } from "../model/hash.js";
+import type { Side } from "../model/location.js";
+import type { Tree } from "../tree/tree.js";
+import type { BaseConfig } from "./base-config.js";
+
+/** One environment on one side. */
+export interface Modelled extends Assembled {
+  readonly environment: Environment;
+  /** A hash of all that its analysis rests on, besides its objects. */
+  readonly premises: () => string;
+}
+
+/** What one tree deploys. Both sides have the same environments, in the same order. */
+export interface ModelledTree {
+  readonly environments: readonly Modelled[];
+  readonly deployment?: Deployment;
+}
+
+/** From trees to environments whose references can be resolved. `lint` has no base. */
+export function modelTrees(
+  base: Tree | undefined,
+  head: Tree,
+  { policy: { settings }, snapshot, id }: BaseConfig,
+  options: Pick<DeployOptions, "cache" | "files" | "dryRun">,
+): Record<Side, ModelledTree> {
+  const sides = deploy(base, head, { ...options, settings, kinds: REVIEWED_KINDS });
+  const namespaces = new Set([
+    ...(sides[0]?.namespaces() ?? []),
+    ...snapshot.map(({ namespace }) => namespace),
+  ]);
+  const assemble = assembler(settings, snapshot, namespaces);
+  const shared = lazy(() => fingerprint([id, [...namespaces].sort()]));
+  const hash = memoize<Installation, string>(fingerprint);
+  const modelled = (deployment: Deployment | undefined): ModelledTree => ({
+    deployment,
+    environments: (deployment?.environments ?? []).map((environment) => {
+      const assembled = assemble(environment);
+      return {
+        ...assembled,
+        environment,
+        premises: () => [shared(), environment.name, hash(assembled.model.installation)].join(" "),
+      };
+    }),
+  });
+  return { base: modelled(sides.at(-2)), head: modelled(sides.at(-1)) };
+}

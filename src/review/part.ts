@@ -1,0 +1,71 @@
+import type { Comparison } from "../compare/comparison.js";
+import { grade, type Graded } from "../compare/findings.js";
+import type { Environment } from "../deploy/deployment.js";
+import { describeAgent } from "../describe/agent.js";
+import type { ProblemText } from "../describe/problems/wording.js";
+import { changeText, problemText, typedSecrets } from "../describe/safe-text.js";
+import { unique } from "../model/collections.js";
+import type { Difference } from "../model/difference.js";
+import type { Side } from "../model/location.js";
+import type { AgentSummary } from "../model/review.js";
+import { compareRisk } from "../model/risk.js";
+import { withoutGroup } from "../model/subject.js";
+import { judge } from "../policy/judge.js";
+import type { Policy } from "../policy/policy.js";
+import { rate, type Rated } from "../policy/rate.js";
+import type { Match } from "../policy/tree-rules.js";
+
+/** The part of a review that one environment gives, rated and worded. */
+export interface PartialReview {
+  /** Undefined for what belongs to no environment, such as the settings. */
+  readonly environment?: string;
+  readonly changes: readonly (Rated & { readonly text: ReturnType<typeof changeText> })[];
+  readonly findings: readonly { readonly finding: Graded; readonly text: ProblemText }[];
+  readonly agents: readonly AgentSummary[];
+}
+
+export interface Compared {
+  readonly environment?: Environment;
+  readonly comparison?: Comparison;
+  readonly differences: readonly Difference[];
+  readonly problems: Readonly<Record<Side, readonly Match[]>>;
+}
+
+/** Runs policy on what differs, and words the result. `existing` keeps the findings that the base already has. */
+export function reviewPart(
+  policy: Policy,
+  { environment, comparison, differences, problems }: Compared,
+  existing: boolean,
+): PartialReview {
+  const sides = comparison ? [comparison.head, comparison.base] : [];
+  const secretsOf = typedSecrets(sides);
+  const ceiling = environment?.unreachedCeiling ?? "critical";
+  const { rated, failures } = rate(policy, differences, environment?.name ?? "", sides);
+  const findings = grade(
+    judge(policy, problems.base),
+    judge(policy, [...problems.head, ...failures]),
+    comparison,
+  );
+  const isRunning = ({ state, subject }: Graded): boolean =>
+    state === "new" && comparison?.base.get(subject ?? "")?.agent !== undefined;
+  const agents = unique(differences.map(({ subject }) => subject ?? "")).flatMap(
+    (subject): AgentSummary[] => {
+      const [now, former] = sides.map((side) => side.get(subject)?.agent);
+      if (comparison && now) return [describeAgent(comparison.head, subject, now)];
+      return former ? [{ subject: withoutGroup(subject), type: former.type, facts: [] }] : [];
+    },
+  );
+  return {
+    environment: environment?.name,
+    changes: rated.map(({ change, risk, rules }) => ({
+      change,
+      risk: compareRisk(risk, ceiling) > 0 ? ceiling : risk,
+      rules,
+      text: changeText(change, secretsOf),
+    })),
+    findings: findings
+      .filter(({ state }) => existing || state !== "existing")
+      .map((finding) => ({ finding, text: problemText(finding, secretsOf, isRunning(finding)) })),
+    agents,
+  };
+}
