@@ -1,10 +1,13 @@
-title: Another model, or other parameters, at the same endpoint
+title: Another model, or parameters known to be harmless, at the same endpoint
 each: change
 when: >-
   (change.kind == "model-changed" && change.sameEndpoint) || (change.kind == "field-changed" &&
   change.subject.startsWith("ModelConfig/") &&
-  change.item.matches("^spec[.](model$|(openAI|anthropic|azureOpenAI|ollama|gemini|geminiVertexAI|anthropicVertexAI|bedrock|sapAICore|foundry)[.])")
-  && !change.item.matches("guardrail|tokenExchange|endpointFrom|organization"))
+  (change.item == "spec.model" || change.item.matches("^spec[.]ollama[.]options\\b") ||
+  change.item.matches("^spec[.][A-Za-z]+[.](temperature|topP|topK|n|seed|candidateCount|stopSequences)\\b") ||
+  change.item.matches("^spec[.][A-Za-z]+[.](max(Completion|Output)?Tokens|(frequency|presence)Penalty|reasoningEffort)$") ||
+  change.item.matches("^spec[.][A-Za-z]+[.](timeout|connectTimeout|readTimeout|cacheTTL|promptCaching)$") ||
+  change.item.matches("^spec[.][A-Za-z]+[.](apiFormat|apiVersion|responseMimeType|azureDeployment|deployment)$")))
 risk: low
 why: Prompts go to the same place with the same key.
 fix: Nothing is needed.
@@ -41,3 +44,19 @@ examples:
           apiKeySecretKey: key
           openAI:
             baseUrl: http://llm.ai.svc/v1
+  - matches: false
+    manifests: |
+      apiVersion: kagent.dev/v1alpha2
+      kind: ModelConfig
+      metadata: { name: llm }
+      spec:
+        provider: Bedrock
+        model: large
+        bedrock:
+          region: eu-west-1
+    edit:
+      replace: |2
+            region: eu-west-1
+      with: |2
+            region: eu-west-1
+            additionalModelRequestFields: { tools: [{ type: web_search }] }

@@ -6,6 +6,10 @@ import type { Subject } from "../model/subject.js";
 import { formerObject, type Comparison } from "./comparison.js";
 import { covers, orderOf } from "./order.js";
 
+type GrantEvent = Pick<Difference, "kind" | "subject" | "item" | "at" | "side" | "traits" | "content"> & {
+  readonly grant: Grant;
+};
+
 /** An object always has these, so only an edit is news. */
 const ALWAYS_HELD: readonly Grant["kind"][] = ["prompt", "runtime", "endpoint"];
 /** Their loss follows from other rows. */
@@ -71,7 +75,7 @@ export function grantChanges(
       pool.filter(({ kind }) => kind === grant.kind),
       grant,
     );
-  const common = (grant: Grant, event: string) => {
+  const common = (grant: Grant, event: string): GrantEvent => {
     const { kind, item, at, key, values, to, traits, uses = [] } = grant;
     const firstUse = uses.some((use) => !comparison.alreadyUsed(use));
     return {

@@ -7,7 +7,12 @@ import { fieldChanges } from "./fields.js";
 import { grantChanges } from "./grants.js";
 import { toolChanges } from "./tools.js";
 
-function lifeEvent(object: InventoryObject, event: "added" | "removed") {
+type LifeEvent = Pick<Difference, "kind" | "subject" | "item" | "at"> & {
+  readonly type: "object-added" | "object-removed";
+  readonly object: InventoryObject;
+};
+
+function lifeEvent(object: InventoryObject, event: "added" | "removed"): LifeEvent {
   const { subject, at, agent } = object;
   return {
     type: `object-${event}`,

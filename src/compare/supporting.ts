@@ -19,16 +19,14 @@ function accessOf(shared: readonly InventoryObject[], namespace: string, labels:
   const admits = (object: InventoryObject): boolean =>
     partsOf(object.subject).namespace !== namespace &&
     grantsOfKind(object, "namespaces").some(({ requirements }) => meetsAll(requirements, labels));
-  return shared
-    .filter(admits)
-    .map(({ subject }) => ({
-      kind: "namespace-access",
-      item: qualifiedName(subject),
-      key: [subject],
-      values: [],
-      at,
-      target: subject,
-    }));
+  return shared.filter(admits).map(({ subject }) => ({
+    kind: "namespace-access",
+    item: qualifiedName(subject),
+    key: [subject],
+    values: [],
+    at,
+    target: subject,
+  }));
 }
 
 export function namespaceComparer(
