@@ -6,7 +6,8 @@ import { newCache } from "../../src/review/cache.js";
 import { LimitError } from "../../src/model/errors.js";
 import { LIMITS } from "../../src/model/limits.js";
 import { review } from "../../src/review/review.js";
-import { baseConfigOf, stage } from "../../src/review/models.js";
+import { baseConfigOf } from "../../src/review/base-config.js";
+import { modelTrees } from "../../src/review/models.js";
 import { folderTree } from "../../src/tree/folder-tree.js";
 import { aListener } from "../support/listener.js";
 import { agent, NOW, object, PLATFORM, tools, yaml } from "../support/manifests.js";
@@ -48,7 +49,7 @@ async function anOutside() {
     const cache = newCache();
     const result = review({ base, head, now: NOW, cache });
     // A report hides much, so look at what was built too.
-    const built = [...stage(base, head, baseConfigOf(base, NOW, cache), { cache }).head.values()];
+    const built = modelTrees(base, head, baseConfigOf(base, NOW, cache), { cache }).head.environments;
     const seen = JSON.stringify([result, built.map(({ environment }) => environment.objects)]);
     expect(listener.connections()).toBe(0);
     expect(seen).not.toContain(CANARY);
