@@ -110,3 +110,65 @@ export function otherFiles(count) {
     }),
   );
 }
+
+const SETTINGS = ".github/kagent-review.yml";
+const numbers = (length) => Array.from({ length }, (_, index) => index);
+const namespaceOf = (index) => `team-${index % NAMESPACES}`;
+
+/** So many agents, each with a NetworkPolicy of its own. */
+export function withNetworkPolicies(agents) {
+  const policies = numbers(agents).map((index) => [
+    `policies/agent-${index}.yaml`,
+    stringify({
+      apiVersion: "networking.k8s.io/v1",
+      kind: "NetworkPolicy",
+      metadata: { name: `agent-${index}`, namespace: namespaceOf(index) },
+      spec: {
+        podSelector: { matchLabels: { kagent: `agent-${index}` } },
+        policyTypes: ["Egress"],
+        egress: [{ to: [{ podSelector: {} }], ports: [{ port: 80 }] }],
+      },
+    }),
+  ]);
+  return { ...repositoryFiles(agents), ...Object.fromEntries(policies) };
+}
+
+/** So many agents, each with a waiver of its own. */
+export function withWaivers(agents) {
+  const waivers = numbers(agents).map((index) => ({
+    rule: "header-shadowed",
+    subject: `Agent/${namespaceOf(index)}/agent-${index}`,
+    reason: "migration",
+    until: "2999-01-01",
+  }));
+  return { ...repositoryFiles(agents), [SETTINGS]: stringify({ waivers }) };
+}
+
+/** So many agents, each using a Service of its own as a server. */
+export function withServices(agents) {
+  const users = numbers(agents).map((index) => {
+    const [name, namespace] = [`tools-${index}`, namespaceOf(index)];
+    const service = stringify({
+      apiVersion: "v1",
+      kind: "Service",
+      metadata: { name, namespace },
+      spec: { selector: { app: name }, ports: [{ port: 80, appProtocol: "mcp" }] },
+    });
+    const use = { type: "McpServer", mcpServer: { kind: "Service", name, toolNames: ["get_status"] } };
+    return { ...agentFile(index, [], [use]), [`services/${name}.yaml`]: service };
+  });
+  return { ...repositoryFiles(agents), ...merged(users) };
+}
+
+/** The same files, in the folder of one environment. */
+export function inEnvironment(index, files) {
+  return Object.fromEntries(
+    Object.entries(files).map(([path, text]) => [`clusters/c${index}/${path}`, text]),
+  );
+}
+
+/** So many environments, each with its own copy of three agents. */
+export function withEnvironments(count) {
+  const files = merged([platformFile(0), ...numbers(3).map((index) => agentFile(index * NAMESPACES))]);
+  return merged(numbers(count).map((index) => inEnvironment(index, files)));
+}

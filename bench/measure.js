@@ -45,9 +45,12 @@ export function diff(target, { args = [], nodeArgs = [], status = 3, env } = {})
   return run(target, process.execPath, command, status, env);
 }
 
-export function peakMegabytes(target, args) {
+/** The time and the peak memory of one `diff`. */
+export function cost(target, args) {
   const nodeArgs = ["--import", `data:text/javascript,${PRINT_PEAK}`];
-  return Number(diff(target, { args, nodeArgs }).stderr) / 1024;
+  const started = performance.now();
+  const { stderr } = diff(target, { args, nodeArgs });
+  return { milliseconds: performance.now() - started, megabytes: Number(stderr) / 1024 };
 }
 
 /** Median milliseconds of each piece of work. They take turns, so that a slow spell hits them all alike. */

@@ -11,12 +11,19 @@ import { startAppProcess } from "../test/support/github/app-process.js";
 import { git, writeCommit } from "../test/support/github/git.js";
 import { startGitHub } from "../test/support/github/index.js";
 import * as make from "./manifests.js";
-import { conftest, diff, median, medians, peakMegabytes, repository, timed } from "./measure.js";
+import { conftest, cost, diff, median, medians, repository, timed } from "./measure.js";
 
 const RUNS = Number(process.argv[2] ?? 7);
 const [JSON_ALL, JSON_NEW] = [["--format=json"], ["--format=json", "--no-existing"]];
 const COMMENT_BYTES = 65_535;
 const WIDENING = make.agentFile(7, ["delete_contact"]);
+/** What else a repository grows in: the larger size, its files for a size, and the change. */
+const AXES = {
+  NetworkPolicies: [4000, make.withNetworkPolicies, WIDENING],
+  waivers: [4000, make.withWaivers, WIDENING],
+  Services: [4000, make.withServices, WIDENING],
+  environments: [1000, make.withEnvironments, make.inEnvironment(7, make.agentFile(0, ["delete_contact"]))],
+};
 const scratch = mkdtempSync(join(tmpdir(), "kagent-review-bench-"));
 const create = (name, files, edit) => repository(join(scratch, name), files, edit);
 
@@ -29,6 +36,15 @@ function row(name, measured, value, most) {
 function ratioRow(name, own, other, otherName, most, unit = "ms") {
   const measured = `${Math.round(own)} ${unit}, ${(own / other).toPrecision(own < other ? 2 : 3)} × ${otherName} (${Math.round(other)} ${unit})`;
   row(name, measured, own / other, most);
+}
+
+/** With the base's findings, so that every agent is checked. */
+function growthRows(name, [size, filesFor, edit]) {
+  const [large, tenth] = [size, size / 10].map((count) => create(`${name}-${count}`, filesFor(count), edit));
+  const rounds = Array.from({ length: RUNS }, () => [large, tenth].map((target) => cost(target, JSON_ALL)));
+  const of = (measure) => [0, 1].map((side) => median(rounds.map((round) => round[side][measure])));
+  ratioRow(`Time for ten times the ${name}`, ...of("milliseconds"), `${size / 10}`, 12);
+  ratioRow(`Memory for ten times the ${name}`, ...of("megabytes"), `${size / 10}`, 12, "MB");
 }
 
 /** All that the App's thread does for one push. */
@@ -124,13 +140,13 @@ try {
     RUNS,
   );
   const [peak, peakAll, peakTenth] = [
-    peakMegabytes(large),
-    peakMegabytes(large, JSON_ALL),
-    peakMegabytes(tenth),
+    cost(large).megabytes,
+    cost(large, JSON_ALL).megabytes,
+    cost(tenth).megabytes,
   ];
 
   console.log(`Medians of ${RUNS} runs.\n\n| Case | Measured | Target |\n| - | - | - |`);
-  ratioRow("Cold `diff`, 5,000 agents, one file changed", time.cold, time.conftest, "conftest", 0.75);
+  ratioRow("Cold `diff`, 5,000 agents, one file changed", time.cold, time.conftest, "conftest", 0.5);
   ratioRow("The same as JSON, with `--no-existing`", time.jsonNew, time.conftest, "conftest", 0.75);
   ratioRow("The same as JSON, with the base's findings", time.jsonAll, time.conftest, "conftest", 0.75);
   const pushes = nextPushes(large);
@@ -150,6 +166,7 @@ try {
   );
   ratioRow("Time for ten times the agents", time.cold, time.tenth, "500 agents", 12);
   ratioRow("Memory for ten times the agents", peak, peakTenth, "500 agents", 12, "MB");
+  for (const [name, axis] of Object.entries(AXES)) growthRows(name, axis);
   row("Peak memory, with the base's findings", `${Math.round(peakAll)} MB`, peakAll, 600);
   ratioRow("One server edit that reaches 1,000 agents", time.server, time.cold, "cold", 2);
   ratioRow("10 layers of 20 agents, each delegating to all of the next", time.layers, time.cold, "cold", 2);
