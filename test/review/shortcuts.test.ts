@@ -12,6 +12,9 @@ import { edit, filesOf, VERSIONS, world } from "../support/worlds.js";
 vi.mock("../../src/manifests/plain-yaml.js", { spy: true });
 vi.mock("../../src/policy/shortcut.js", { spy: true });
 
+/** Only the general parser ever fills it. */
+const { parsed } = newCache();
+
 /** Both trees parsed by the general parser, and every object analysed on both sides. */
 function plainReview(base, head) {
   const spies = [
@@ -21,7 +24,7 @@ function plainReview(base, head) {
   ];
   const borrow = vi.spyOn(QueryCache.prototype, "borrow").mockReturnValue();
   try {
-    return review({ base, head, now: NOW });
+    return review({ base, head, now: NOW, cache: { ...newCache(), parsed } });
   } finally {
     for (const spy of spies) spy.mockReset();
     borrow.mockRestore();

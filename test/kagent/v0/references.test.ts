@@ -17,7 +17,7 @@ import {
   SETTINGS,
   subAgent,
   tools,
-} from "../support/manifests.js";
+} from "../../support/manifests.js";
 
 const rules = (objects, extra?) =>
   findings(objects, extra)

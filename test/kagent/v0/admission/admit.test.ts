@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { describeProblem } from "../../../src/describe/problem.js";
-import { admit } from "../../../src/kagent/v0/admission/admit.js";
-import { manifestOf } from "../../../src/manifests/manifest.js";
-import { agent, byo, hosted, model, object, remote, tools } from "../../support/manifests.js";
+import { describeProblem } from "../../../../src/describe/problem.js";
+import { admit } from "../../../../src/kagent/v0/admission/admit.js";
+import { manifestOf } from "../../../../src/manifests/manifest.js";
+import { agent, byo, hosted, model, object, remote, tools } from "../../../support/manifests.js";
 
 const problems = (body, installation = {}) =>
   admit(manifestOf(body, { path: "a.yaml", document: 0, keys: [] }), {

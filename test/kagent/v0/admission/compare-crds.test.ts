@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
-import { SCHEMAS } from "../../../src/kagent/v0/admission/schemas/objects.js";
+import { SCHEMAS } from "../../../../src/kagent/v0/admission/schemas/objects.js";
 
 test("lists each difference planted in a CRD, and nothing else", () => {
   const folder = mkdtempSync(join(tmpdir(), "crds-"));

@@ -11,7 +11,7 @@ import {
   SETTINGS,
   subAgent,
   tools,
-} from "../support/manifests.js";
+} from "../../support/manifests.js";
 
 const has = (rule, objects, extra?) => findings(objects, extra).some((finding) => finding.rule === rule);
 const helper = (declarative, spec?) => [agent("helper", declarative, spec), secret("login")];

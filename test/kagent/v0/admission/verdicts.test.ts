@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { findings } from "../../support/manifests.js";
+import { findings } from "../../../support/manifests.js";
 
-const read = (file) => readFileSync(new URL(`../../fixtures/admission/${file}`, import.meta.url));
+const read = (file) => readFileSync(new URL(`../../../fixtures/admission/${file}`, import.meta.url));
 const verdicts = String(read("verdicts.jsonl"))
   .trim()
   .split("\n")
