@@ -120,27 +120,34 @@ test("swapping two states of a capability swaps wider and narrower", () => {
 });
 
 // What has no order is wider both ways, so a widening need not come back as a narrowing.
+// A rename may be recognised one way only, and is then a removal and a creation the other way.
 test("whatever narrows an object widens it when the sides are swapped", () => {
   let narrowings = 0;
+  function expectWider(there, back) {
+    const formerNames = new Map(there.changes.map(({ subject, former }) => [former && subject, former]));
+    const widened = back.changes
+      .filter(({ direction, kind }) => direction === "wider" || kind === "renamed")
+      .map(({ subject }) => subject);
+    const { agentsAbove } = indexInventory(back.head);
+    for (const { subject, kind, item, direction } of there.changes) {
+      // A Service that no agent reaches gives none of them anything.
+      const isUnused = subject.startsWith("Service/") && agentsAbove(subject).length === 0;
+      if (direction !== "narrower" || isUnused) continue;
+      narrowings += 1;
+      expect(
+        widened,
+        `${kind} ${item}; swapped: ${back.changes.map((each) => `${each.subject} ${each.kind} ${each.direction}`)}`,
+      ).toContain(formerNames.get(subject) ?? subject);
+    }
+  }
   fc.assert(
     fc.property(pair, (trees) => {
-      const [forward, backward] = [trees, trees.toReversed()].map((sides) =>
-        changes(...inventories(...sides)),
-      );
-      for (const [there, back] of [
-        [forward, backward],
-        [backward, forward],
-      ]) {
-        const formerNames = new Map(there.map(({ subject, former }) => [former && subject, former]));
-        const widened = back.filter(({ direction }) => direction === "wider").map(({ subject }) => subject);
-        for (const { subject, kind, item } of there.filter(({ direction }) => direction === "narrower")) {
-          narrowings += 1;
-          expect(
-            widened,
-            `${kind} ${item}; back: ${back.map((c) => [c.subject, c.kind, c.direction]).join(" ")}`,
-          ).toContain(formerNames.get(subject) ?? subject);
-        }
-      }
+      const [forward, backward] = [trees, trees.toReversed()].map((sides) => {
+        const [base, head] = inventories(...sides);
+        return { head, changes: changes(base, head) };
+      });
+      expectWider(forward, backward);
+      expectWider(backward, forward);
     }),
     { ...fuzzRuns(100), endOnFailure: true },
   );
