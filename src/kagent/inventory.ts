@@ -58,7 +58,7 @@ function readingOf(cluster: EnvironmentModel, object: ClusterObject): Reading | 
 
 /** What an object holds twice, as through two entries for one server, adds up. */
 function merged(grants: readonly Grant[]): Grant[] {
-  return Array.from(groupBy(grants, grantKey).values(), (all) => {
+  return [...groupBy(grants, grantKey).values()].map((all) => {
     const [first] = all;
     if (all.length === 1 && first.values.length < 2) return first;
     return {

@@ -45,8 +45,13 @@ function looksRandom(value: string): boolean {
   return value.length >= 8 && /\d/.test(value) && /[a-z]/i.test(value) && isTypedSecret(value);
 }
 
+/** `matchAll` copies the pattern, which takes longer than finding that there is no match. */
+function matches(text: string, pattern: RegExp): RegExpExecArray[] {
+  return text.search(pattern) < 0 ? [] : [...text.matchAll(pattern)];
+}
+
 function captured(text: string, pattern: RegExp): string[] {
-  return Array.from(text.matchAll(pattern), ([, value = ""]) => value);
+  return matches(text, pattern).map(([, value = ""]) => value);
 }
 
 /** The credentials that stand in free text. */
@@ -58,11 +63,11 @@ export function credentialsIn(text: string): string[] {
       .filter(isUrlSecret(text)),
     ...captured(text, AUTH_SCHEME).filter((value) => /[^a-z.]/.test(value.slice(1)) && isTypedSecret(value)),
   ];
-  for (const [, sign, name = "", value = ""] of text.matchAll(ASSIGNMENT)) {
+  for (const [, sign, name = "", value = ""] of matches(text, ASSIGNMENT)) {
     const real = sign === "=" ? isTypedSecret(value) : looksRandom(value);
     if (real && namesCredential(name)) found.push(value);
   }
-  for (const [, name = "", value = ""] of text.matchAll(FLAG)) {
+  for (const [, name = "", value = ""] of matches(text, FLAG)) {
     if (namesCredential(name) && isTypedSecret(value)) found.push(value);
   }
   return found;

@@ -25,6 +25,8 @@ function hasNull(value: unknown): boolean {
 const ANY_FORMAT = { error: (): ValueFormat => "kubernetes" };
 
 export function schemaProblems(schema: z.ZodType, body: unknown): SchemaProblem[] {
+  // zod is a fifth quicker without options, and nearly every object is valid.
+  if (schema.safeParse(body).success) return [];
   return schema.safeParse(body, ANY_FORMAT).error?.issues.flatMap((issue) => problemsOf(issue, body)) ?? [];
 }
 

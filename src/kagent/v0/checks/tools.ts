@@ -59,13 +59,17 @@ function clashes(agent: ResolvedAgent): ObjectProblem[] {
     [...own, ...served, ...subAgents],
     ({ id, name }) => id ?? name,
   );
-  return [...groups]
-    .flatMap(([key, [, second]]) => (second ? [{ key, ...second }] : []))
-    .map(({ key, name, wholeServer, keys }) => ({
+  const problems: ObjectProblem[] = [];
+  for (const [key, [, second]] of groups) {
+    if (!second) continue;
+    const { name, wholeServer, keys } = second;
+    problems.push({
       cause: { type: "tool-name-clash", name, wholeServer, runtime: agent.runtime },
       key,
       keys,
-    }));
+    });
+  }
+  return problems;
 }
 
 function gatewayBypass({ entry, server: { object } }: Connection): ObjectProblem[] {

@@ -77,7 +77,7 @@ export function referencesOf(spec: Spec): Reference[] {
           keys: [...keys, "name"],
           purpose: "sub-agent",
         })),
-        ...[...spec.servers, ...spec.delegates].flatMap(({ headers }) => toHeaders(headers)),
+        ...toHeaders([...spec.servers, ...spec.delegates].flatMap(({ headers }) => headers)),
         ...toData("prompt", [spec.prompt?.from]),
         ...toData("fragments", spec.prompt?.fragments ?? []),
         ...toData("skills", spec.skills.secrets, true),
