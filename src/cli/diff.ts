@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { InputError } from "../model/errors.js";
 import { review } from "../review/review.js";
 import { folderTree } from "../tree/folder-tree.js";
@@ -44,6 +45,8 @@ function diffRepository(options: DiffOptions): Promise<void> {
 }
 
 function reviewTrees(base: Tree, head: Tree, { verbose, existing, format }: DiffOptions): Review {
+  // One review ends before inlining repays its compile time. Set late, as V8 refuses bytecode made under other flags.
+  setFlagsFromString("--no-turbo-inlining");
   if (verbose) printDeployment(head, base);
   // The text format shows only what is new or fixed.
   const input = { base, head, now: new Date(), existing: existing && format !== "text" };

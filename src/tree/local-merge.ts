@@ -56,10 +56,10 @@ export function withMergedTrees<Result>(
       );
     }
     // Edits on top of `main` are a change to it. On another branch, a stray file would hide its commits.
-    const isBaseItself =
+    const isBaseItself = (): boolean =>
       findCommit(repository, refs.head ?? "HEAD") === base &&
       (!isUsualDefault(baseName) || ask(repository, ["rev-parse", `${base}^{tree}`]) === result.treeId);
-    if (refs.base === undefined && isBaseItself && mayLackDefaultBranch(local, baseName)) {
+    if (refs.base === undefined && isBaseItself() && mayLackDefaultBranch(local, baseName)) {
       throw new InputError(
         `This would compare ${baseName} with itself, in a clone that may lack other branches. ${nameTheBase(local)}`,
       );
