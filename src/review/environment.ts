@@ -9,7 +9,7 @@ import type { Match } from "../policy/tree-rules.js";
 import type { Modelled } from "./models.js";
 import type { Compared } from "./part.js";
 import { problemsIn, type SurroundingsOf } from "./problems.js";
-import { reuseFromBase } from "./reuse.js";
+import { reuseFrom } from "./reuse.js";
 
 /** Compares one environment. With `existing` false, rules look only at what the change reaches. */
 export function compareEnvironment(
@@ -19,7 +19,7 @@ export function compareEnvironment(
   existing: boolean,
 ): Compared {
   const { environment } = head;
-  reuseFromBase(head, base);
+  reuseFrom(head, base);
   const [before, after] = inventoriesOf(base.model, head.model);
   const differing = differingSubjects(before, after);
   const reached = existing

@@ -44,7 +44,7 @@ export function modelTrees(
       return {
         ...assembled,
         environment,
-        premises: () => [shared(), environment.name, hash(assembled.model.installation)].join(" "),
+        premises: () => [shared(), hash(assembled.model.installation)].join(" "),
       };
     }),
   });

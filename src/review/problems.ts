@@ -64,7 +64,8 @@ export function problemsIn(
     ...problems,
     ...kagentProblems(model, inventory, surroundings, isWanted),
     ...ruleMatches(policy, inventory, environment.name, own, (file, subject, compute) =>
-      model.queries.remember(file, subject, recorded, compute),
+      // Rules are all that sees the environment's name.
+      model.queries.remember(`${environment.name}\0${file}`, subject, recorded, compute),
     ),
   ];
   return environment.unreachedCeiling

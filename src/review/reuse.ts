@@ -1,8 +1,10 @@
 import { changesBetween } from "../cluster/changed-objects.js";
+import { groupBy } from "../model/collections.js";
 import type { Cache } from "./cache.js";
 import type { Modelled } from "./models.js";
 
-// Most objects are out of a change's reach. The head takes their analysis from the base, and the base from an earlier review.
+// Most objects are out of a change's reach. The head takes their analysis from the base, and the base from an earlier
+// review or another environment.
 
 /** Also leaves this analysis in the cache, where it fills up as the review goes on. */
 export function reuseFromCache(
@@ -18,7 +20,14 @@ export function reuseFromCache(
   analyses.set(key, { all, queries });
 }
 
-export function reuseFromBase(head: Modelled, base: Modelled): void {
-  const isChanged = head.premises() === base.premises() && changesBetween(base.model.all, head.model.all);
-  if (isChanged) head.model.queries.borrow(base.model.queries, isChanged);
+export function reuseFrom(own: Modelled, lender: Modelled): void {
+  const isChanged = own.premises() === lender.premises() && changesBetween(lender.model.all, own.model.all);
+  if (isChanged) own.model.queries.borrow(lender.model.queries, isChanged);
+}
+
+/** Environments mostly install the same chart, whose agents are then analysed once. */
+export function reuseAcross(environments: readonly Modelled[]): void {
+  if (environments.length < 2) return;
+  for (const [first, ...rest] of groupBy(environments, ({ premises }) => premises()).values())
+    for (const other of rest) reuseFrom(other, first);
 }

@@ -11,7 +11,7 @@ import { compareEnvironment } from "./environment.js";
 import { modelTrees } from "./models.js";
 import { reviewPart } from "./part.js";
 import { surroundingsIn } from "./problems.js";
-import { reuseFromCache } from "./reuse.js";
+import { reuseAcross, reuseFromCache } from "./reuse.js";
 import { looksUnrelated } from "./unrelated.js";
 
 export interface ReviewInput {
@@ -45,6 +45,7 @@ function run({ base, head, now, existing, cache }: Required<ReviewInput>, dryRun
   const { policy } = config;
   const trees = modelTrees(base, head, config, { cache, dryRun });
   const surroundings = { base: surroundingsIn(trees.base, policy), head: surroundingsIn(trees.head, policy) };
+  reuseAcross(trees.base.environments);
   const environments = trees.head.environments.flatMap((after, index) => {
     const before = trees.base.environments[index];
     if (before && !dryRun) reuseFromCache(before, cache);
