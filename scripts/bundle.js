@@ -1,6 +1,6 @@
 // Bundles the command. Node takes longer to find and load a thousand small modules than a small review takes.
 import { execFileSync } from "node:child_process";
-import { readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import typescript from "typescript";
 import { readData, ruleIds } from "../dist/catalogue/data.js";
@@ -17,7 +17,7 @@ const LEFT_OUT = [
   "raw-body",
   "undici",
 ];
-const CATALOGUES = ["catalogue/chart", "catalogue/fields", "catalogue/tools"];
+const CATALOGUES = readdirSync("rules/catalogue").map((file) => `catalogue/${file.replace(/\.yaml$/, "")}`);
 
 /** Puts the YAML under rules/ into the bundle as JSON. */
 const inlineData = {

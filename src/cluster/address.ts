@@ -45,3 +45,7 @@ export function serviceNamed(
     certain: !written || Boolean(suffix),
   };
 }
+
+export function pathOf(url: string): string {
+  return /^\s*(?:[a-z][a-z\d+.-]*:\/\/)?[^/?#]*([^?#]*)/i.exec(url)?.[1] ?? "";
+}

@@ -1,6 +1,7 @@
+import { fingerprint } from "../model/hash.js";
 import { UNSEEN, type Destination } from "../model/network.js";
 import { partsOf, type Subject } from "../model/subject.js";
-import { textAt } from "../model/values.js";
+import { listAt, textAt, valueAt } from "../model/values.js";
 import { isIpAddress, isPrivateAddress, parseAddress, serviceNamed } from "./address.js";
 import { providerOf, type Cluster } from "./cluster.js";
 
@@ -46,4 +47,19 @@ export function destinationOf(cluster: Cluster, url: string | undefined, namespa
     outside: !isInside(cluster, host, namespace),
     plainHttp: ["http", ""].includes(parseAddress(url ?? "").scheme),
   };
+}
+
+/** The same for every spelling of one address, and for Services that choose the same pods. */
+export function canonicalAddress(cluster: Cluster, url: string, namespace: string): string {
+  const { scheme, port: written } = parseAddress(url);
+  const port = written || (scheme === "https" ? "443" : "80");
+  const { host, services } = followHost(cluster, url, namespace);
+  const subject = isInside(cluster, host, namespace) ? services.at(-1) : undefined;
+  const spec = subject && cluster.objects.get(subject)?.body.spec;
+  const served = listAt(spec, "ports").find((each) => textAt(each, "port") === port);
+  const pods = served &&
+    valueAt(spec, "selector") && [partsOf(subject ?? "").namespace, valueAt(spec, "selector")];
+  const target = pods ? [pods, textAt(served, "targetPort") || port] : [subject ?? host, port];
+  const [, user = "", rest = ""] = /^(?:[^/]*\/\/)?([^/?#]*@)?[^/?#]*(.*)$/s.exec(url) ?? [];
+  return fingerprint([scheme, user, target, rest.replace(/\/$/, "")]);
 }

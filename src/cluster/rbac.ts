@@ -35,7 +35,8 @@ function rulePermissions(rule: unknown, role: Subject): string[] {
     urls.length > 0 ? ["url"] : textsAt(rule, "apiGroups").map((group) => group || "core"),
     [...textsAt(rule, "resources"), ...urls],
     textsAt(rule, "verbs"),
-    names.length > 0 ? names : ["*"],
+    // In `resourceNames`, `*` is a name like any other.
+    names.length > 0 ? names.map((name) => name.replaceAll("*", "%2A")) : ["*"],
   ];
   if (lists.reduce((product, list) => product * list.length, 1) > MOST_PERMISSIONS) {
     throw new LimitError(`A rule of ${role} is past the limit of ${MOST_PERMISSIONS} permissions.`);

@@ -1,14 +1,10 @@
 import { placeOf } from "../manifests/manifest.js";
-import { compareText } from "../model/collections.js";
-import type { KeyPath } from "../model/location.js";
-import type { Manifest } from "../model/manifest.js";
 import type { Labels } from "../model/network.js";
 import type { Place } from "../model/problem.js";
 import { subjectOf, type Subject } from "../model/subject.js";
 import { textAt, textMapAt, valueAt } from "../model/values.js";
-import { NO_KEYS, type Cluster, type ClusterObject, type Index } from "./cluster.js";
-import { isClusterKind, WORKLOAD_KINDS } from "./kinds.js";
-import { selects } from "./selectors.js";
+import type { Cluster, ClusterObject } from "./cluster.js";
+import { podKeys, podLabelsOf, selectedBy } from "./pods.js";
 
 export interface CloudIdentity {
   readonly name: string;
@@ -28,8 +24,6 @@ export interface Workload {
 
 const CLOUD_IDENTITY =
   /^([\w.-]+\.)?(amazonaws\.com|iam\.gke\.io|azure\.workload\.identity|alibabacloud\.com)\//;
-const ACCOUNT_KEYS: KeyPath = ["spec", "template", "spec", "serviceAccountName"];
-const LABEL_KEYS: KeyPath = ["spec", "template", "metadata", "labels"];
 
 export function isCloudIdentity(annotation: string): boolean {
   return CLOUD_IDENTITY.test(annotation);
@@ -42,36 +36,22 @@ export function cloudIdentityOf(object: ClusterObject | undefined): CloudIdentit
     .map(([name, value]) => ({ name, value, at: placeOf(object, ["metadata", "annotations", name]) }));
 }
 
-/** All of a Deployment or StatefulSet that can bear on an agent. Its containers cannot. */
-export function podIdentity({ body, origin }: Manifest): unknown {
-  const fields = [["apiVersion"], ["kind"], ["metadata"], LABEL_KEYS, ACCOUNT_KEYS];
-  return [origin.path, ...fields.map((keys) => valueAt(body, ...keys))];
+/** For an object that writes its own pod. */
+export function podWorkload(cluster: Cluster, object: ClusterObject): Workload {
+  const { namespace, body } = object;
+  const spec = [...(podKeys(object) ?? []), "spec"];
+  // The API server still takes the field's old name.
+  const keys = [
+    ...spec,
+    valueAt(body, ...spec, "serviceAccountName") ? "serviceAccountName" : "serviceAccount",
+  ];
+  const named = textAt(body, ...keys);
+  const account = subjectOf({ kind: "ServiceAccount", namespace, name: named || "default" });
+  const accountAt = named ? placeOf(object, keys) : undefined;
+  const cloudIdentity = cloudIdentityOf(cluster.objects.get(account));
+  return { namespace, labels: () => podLabelsOf(object), account, accountAt, cloudIdentity };
 }
 
-function labelKeys(namespace: string, labels: Labels): string[] {
-  return Object.entries(labels).map(([key, value]) => `${namespace} ${key}=${value}`);
-}
-
-const BY_POD_LABEL: Index = (object) =>
-  WORKLOAD_KINDS.includes(object.kind) && isClusterKind(object)
-    ? labelKeys(object.namespace, textMapAt(object.body, ...LABEL_KEYS))
-    : NO_KEYS;
-
-/** The Deployments and StatefulSets in the repository that answer for a Service. */
-export function workloadsBehind(cluster: Cluster, { namespace, body: service }: ClusterObject): Workload[] {
-  const matchLabels = textMapAt(service, "spec", "selector");
-  const [fewest = []] = labelKeys(namespace, matchLabels)
-    .map((key) => cluster.find(BY_POD_LABEL, key))
-    .sort((a, b) => a.length - b.length);
-  return fewest
-    .toSorted((a, b) => compareText(a.kind, b.kind))
-    .flatMap((object): Workload[] => {
-      const labels = textMapAt(object.body, ...LABEL_KEYS);
-      if (!selects({ matchLabels }, labels)) return [];
-      const named = textAt(object.body, ...ACCOUNT_KEYS);
-      const account = subjectOf({ kind: "ServiceAccount", namespace, name: named || "default" });
-      const accountAt = named ? placeOf(object, ACCOUNT_KEYS) : undefined;
-      const cloudIdentity = cloudIdentityOf(cluster.objects.get(account));
-      return [{ namespace, labels: () => labels, account, accountAt, cloudIdentity }];
-    });
+export function workloadsBehind(cluster: Cluster, service: ClusterObject): Workload[] {
+  return selectedBy(cluster, service).map((object) => podWorkload(cluster, object));
 }

@@ -1,10 +1,11 @@
-import { groupBy, lazy } from "../model/collections.js";
+import { groupBy, lazy, uniqueBy } from "../model/collections.js";
 import type { Difference } from "../model/difference.js";
 import type { InventoryIndex } from "../model/inventory-index.js";
-import { isReadObject, isUnderReview, type Inventory } from "../model/inventory.js";
+import { isKagentObject, isReadObject, isUnderReview, type Inventory } from "../model/inventory.js";
 import type { Problem } from "../model/problem.js";
 import type { Subject } from "../model/subject.js";
 import { formerObject, type Comparison } from "./comparison.js";
+import { dependencyChanges, linkChanges } from "./dependencies.js";
 import { unreadableChanges } from "./fields.js";
 import { objectChanges, removal } from "./objects.js";
 import { findRenames } from "./renames.js";
@@ -54,6 +55,23 @@ export function differingSubjects(base: InventoryIndex, head: InventoryIndex): S
   ].map(({ subject }) => subject);
 }
 
+/** The nearest agent that depends on the subject, and the object that this agent names on the way. */
+function pathTo(side: InventoryIndex, subject: Subject): Subject[] | undefined {
+  const seen = new Set([subject]);
+  for (const used of seen) {
+    const users = side.users(used);
+    const agent =
+      users.find((user) => user.role === "agent" && isUnderReview(user)) ??
+      users.find(({ role }) => role === "agent");
+    if (agent)
+      return used === subject && side.get(used)?.role !== "server" && side.get(used)?.role !== "model"
+        ? [agent.subject]
+        : [agent.subject, used];
+    for (const user of users) seen.add(user.subject);
+  }
+  return undefined;
+}
+
 /** Adds the agents that the changes of one subject reach. */
 function withAffected(
   { base, head }: Comparison,
@@ -62,6 +80,8 @@ function withAffected(
 ): Difference[] {
   if (changes.length === 0) return [];
   const side = head.get(subject) ? head : base;
+  const object = side.get(subject);
+  if (!object) return [];
   const above = side.agentsAbove(subject);
   const affects = above.filter((agent) => side.get(agent)?.provenance !== "assumed");
   // These get the change through a new link and have no row for it, so an approval must name them.
@@ -70,6 +90,9 @@ function withAffected(
   return changes.map((change) => ({
     ...change,
     affects: change.affects ?? affects,
+    path:
+      change.path ??
+      (isKagentObject(object) && change.subject === subject ? undefined : pathTo(side, subject)),
     traits: { ...change.traits, used: above.length > 0 },
     content: [change.content, newlyReached],
   }));
@@ -89,6 +112,11 @@ export function compareObjects(comparison: Comparison): Difference[] {
         return namespaceChanges(subject, before, after);
       case "service":
         return after ? serviceChanges(comparison, { before, after }) : [];
+      case "dependency":
+        // A ConfigMap that only kagent's objects read shows in their rows.
+        return after && !(subject.startsWith("ConfigMap/") && head.users(subject).every(isKagentObject))
+          ? dependencyChanges(comparison, { before, after })
+          : [];
       case "secret":
         return after ? secretChanges(comparison, { before, after }) : [];
       case "unreadable":
@@ -99,7 +127,22 @@ export function compareObjects(comparison: Comparison): Difference[] {
           : [removal(object)];
     }
   }
-  return differingSubjects(base, head).flatMap((subject) =>
-    withAffected(comparison, subject, changesOf(subject)),
+  const differing = differingSubjects(base, head);
+  const all = differing.flatMap((subject) => {
+    const own = changesOf(subject);
+    const after = head.get(subject);
+    const isRepointed = own.some(({ kind }) => kind === "endpoint-changed");
+    const links =
+      after && !isRepointed
+        ? linkChanges(
+            comparison,
+            { before: base.get(comparison.formerNames.get(subject) ?? subject), after },
+            own.length > 0,
+          )
+        : [];
+    return [...withAffected(comparison, subject, own), ...withAffected(comparison, subject, links)];
+  });
+  return uniqueBy(all, (change) =>
+    change.type === "setting" ? JSON.stringify([change.subject, change.content]) : change,
   );
 }

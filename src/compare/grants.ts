@@ -17,6 +17,8 @@ const LOST_SILENTLY: readonly Grant["kind"][] = [...ALWAYS_HELD, "server", "comm
 /** Bindings and egress rules add up, so each is judged against all the others of its kind. */
 const ADD_UP: readonly Grant["kind"][] = ["rbac", "egress"];
 
+const MAY_RESTRICT: readonly Grant["kind"][] = ["variable", "header", "env-source", "mount", "sidecar"];
+
 /** Whether the difference is an edit of a shared object, which has its own row that lists this agent. */
 function isToldElsewhere(comparison: Comparison, subject: Subject, before?: Grant, after?: Grant): boolean {
   const shared = (after ?? before)?.from;
@@ -45,9 +47,20 @@ function hasLeftOurView({ base, head }: Comparison, subject: Subject, { to, from
 
 function directionOf(before: Grant, after: Grant, isCovered: boolean): Direction {
   if (after.kind === "prompt" || after.kind === "runtime") return "neutral";
+  if (after.isRestriction && !before.isRestriction) return "narrower";
+  // Fewer variables can be fewer restrictions.
+  if (after.kind === "env-source" && after.traits?.restricts !== before.traits?.restricts) return "wider";
   if (after.kind === "model")
     return after.to?.outside && !hasSameEndpoint(before, after) ? "wider" : "neutral";
   return isCovered ? "narrower" : "wider";
+}
+
+/** These can as well restrict as grant, so one that goes is no narrowing, unless it is a credential or its receiver went too. */
+function directionOfLoss({ head }: Comparison, subject: Subject, { kind, traits, to }: Grant): Direction {
+  if (!MAY_RESTRICT.includes(kind) || traits?.privileged) return "narrower";
+  if (to?.id && !head.get(subject)?.dependsOn.includes(to.id)) return "narrower";
+  if (traits?.restricts === true || traits?.redirects === true) return "wider";
+  return traits?.credential && kind !== "env-source" ? "narrower" : "neutral";
 }
 
 function hasSameEndpoint(before: Grant, after: Grant): boolean {
@@ -104,7 +117,8 @@ export function grantChanges(
     if (direction === "narrower" && hasLeftOurView(comparison, subject, old)) return [];
     const edit = common(grant, "changed");
     const part = grant.parts?.find(({ content }) => !old.parts?.some((each) => each.content === content));
-    const traits = { ...edit.traits, sameEndpoint: hasSameEndpoint(old, grant) };
+    const restricts = old.traits?.restricts === true || grant.traits?.restricts === true;
+    const traits = { ...edit.traits, restricts, sameEndpoint: hasSameEndpoint(old, grant) };
     return [{ ...edit, type: "grant-changed", before: old, direction, at: part?.at ?? grant.at, traits }];
   }
 
@@ -122,7 +136,7 @@ export function grantChanges(
         ...common(grant, "added"),
         ...(lifted && { at: lifted.at, side: "base" }),
         type: "grant-added",
-        direction: "wider",
+        direction: grant.isRestriction ? "narrower" : "wider",
       },
     ];
   }
@@ -134,13 +148,14 @@ export function grantChanges(
       (grant.from && hasLeftOurView(comparison, subject, grant))
     )
       return [];
+    const direction = directionOfLoss(comparison, subject, grant);
     return [
       {
         ...common(grant, "removed"),
         type: "grant-removed",
-        direction: "narrower",
+        direction,
         side: "base",
-        traits: { capability: grant.kind },
+        traits: { capability: grant.kind, restricts: direction === "wider" },
       },
     ];
   }

@@ -85,7 +85,17 @@ export function objectChanges(comparison: Comparison, pair: Pair): Difference[] 
     return [
       creation(after),
       ...toolChanges(comparison, pair),
-      ...grantChanges(comparison, after.subject, [], news),
+      // Nothing restricted it before.
+      ...grantChanges(
+        comparison,
+        after.subject,
+        [],
+        news.map((grant) => ({
+          ...grant,
+          isRestriction: false,
+          traits: { ...grant.traits, restricts: false },
+        })),
+      ),
     ];
   }
   const rename = renameFor(comparison, after.subject);

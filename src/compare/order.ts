@@ -4,6 +4,7 @@ import { isWithin } from "../cluster/selectors.js";
 import { allowsAnyEgress, type Capability, type Grant, type GrantOf } from "../model/capability.js";
 import type { EgressPath } from "../model/network.js";
 import { power, type Tool, type ToolNature } from "../model/tool.js";
+import { settingDirection } from "./settings.js";
 import { changedFields } from "./unread-fields.js";
 
 /** How the head's capability stands to the base's. What is `unordered` counts as wider. */
@@ -19,6 +20,9 @@ function hasValues(held: readonly Grant[], wanted: Grant): boolean {
 
 /** The kinds in which one value can include another. In the rest, a subset of the values is narrower. */
 const COVERS: { readonly [Kind in Grant["kind"]]?: Covers<Kind> } = {
+  endpoint: (held, wanted) =>
+    hasValues(held, wanted) ||
+    (wanted.address !== undefined && held.some(({ address }) => address === wanted.address)),
   rbac(held, wanted) {
     const had = new Set(held.flatMap(({ values }) => values));
     const wild = [...had].filter((permission) => permission.includes("*"));
@@ -56,6 +60,12 @@ export function toolCovers(held: Pick<Tool, "gated"> & ToolNature, wanted: Tool)
 function allows(held: Capability, wanted: Capability): boolean {
   if (held.kind === "tool" || wanted.kind === "tool")
     return held.kind === "tool" && wanted.kind === "tool" && toolCovers(held, wanted);
+  if (held.kind === "setting" || wanted.kind === "setting")
+    return (
+      held.kind === "setting" &&
+      wanted.kind === "setting" &&
+      (held.content === wanted.content || settingDirection(held, wanted) === "narrower")
+    );
   // What we cannot read may mean anything, so no edit of it narrows.
   if (held.kind === "unread" || wanted.kind === "unread")
     return held.kind === "unread" && wanted.kind === "unread" && changedFields(held, wanted).length === 0;

@@ -1,16 +1,25 @@
 import { meetsAll } from "../cluster/selectors.js";
+import { podSecurityOf } from "../cluster/settings/settings.js";
 import type { Grant } from "../model/capability.js";
 import { groupBy, lazy } from "../model/collections.js";
 import type { Difference } from "../model/difference.js";
 import type { InventoryIndex } from "../model/inventory-index.js";
-import { grantsOf, grantsOfKind, type InventoryObject } from "../model/inventory.js";
+import {
+  grantsOf,
+  grantsOfKind,
+  isUnderReview,
+  settingsOfObject,
+  type InventoryObject,
+} from "../model/inventory.js";
 import { NAMESPACE_NAME_LABEL, type Labels } from "../model/network.js";
 import type { Place } from "../model/problem.js";
+import type { DependencySetting } from "../model/setting.js";
 import { nameOf, partsOf, qualifiedName, type Subject } from "../model/subject.js";
 import type { Comparison, Pair } from "./comparison.js";
 import { fieldChanges } from "./fields.js";
 import { grantChanges } from "./grants.js";
 import { orderOf } from "./order.js";
+import { settingChange, settingEdits } from "./settings.js";
 
 // Objects that are not kagent's are reported only as far as agents depend on them. RBAC and egress show on the pods that they bind.
 
@@ -27,6 +36,32 @@ function accessOf(shared: readonly InventoryObject[], namespace: string, labels:
     at,
     target: subject,
   }));
+}
+
+/** Pod Security bears on the agents that had pods in the namespace, their own or their servers'. */
+function podSecurityChanges({ base, head }: Comparison, subject: Subject, at: Place): Difference[] {
+  const [before = [], after = []] = [base, head].map((side) => settingsOfObject(side.get(subject)));
+  const orUnset = (settings: readonly DependencySetting[]): readonly DependencySetting[] =>
+    settings.length > 0 ? settings : [podSecurityOf(undefined, at)];
+  const [edit] = settingEdits(orUnset(before), orUnset(after));
+  if (!edit) return [];
+  const hasPods = (object: InventoryObject): boolean =>
+    object.role === "agent" || object.pods === true || object.subject.startsWith("MCPServer/");
+  const residents = head.objects.filter(
+    (object) =>
+      hasPods(object) &&
+      isUnderReview(object) &&
+      partsOf(object.subject).namespace === nameOf(subject) &&
+      base.get(object.subject),
+  );
+  const agents = residents.filter(({ role }) => role === "agent").map((agent) => agent.subject);
+  const affects = [...head.withDependants(residents.map((each) => each.subject))]
+    .filter((each) => head.get(each)?.role === "agent")
+    .sort();
+  const [first] = affects;
+  if (first === undefined) return [];
+  const path = agents[0] === undefined ? [first, residents[0]?.subject ?? ""] : [agents[0]];
+  return [{ ...settingChange(subject, edit), affects, path, side: head.get(subject) ? "head" : "base" }];
 }
 
 export function namespaceComparer(
@@ -59,8 +94,11 @@ export function namespaceComparer(
       (change) => ({ ...change, side: after ? "head" : "base" }) as const,
     );
     const affects = residents().get(name) ?? [];
-    const labels = before && after && affects.length > 0 ? fieldChanges(comparison, before, after) : [];
-    return (access.length > 0 ? access : labels).map((change) => ({ ...change, affects }));
+    const security = podSecurityChanges(comparison, subject, at);
+    const labels = (
+      before && after && affects.length > 0 ? fieldChanges(comparison, before, after) : []
+    ).filter(({ item }) => !security.some((change) => item.endsWith(change.item)));
+    return [...security, ...(access.length > 0 ? access : labels).map((change) => ({ ...change, affects }))];
   };
 }
 
@@ -97,17 +135,25 @@ export function secretChanges({ base, head }: Comparison, { after }: Pair): Diff
     .flatMap((maker) => grantsOfKind(maker, "secret"))
     .filter(({ source }) => source?.subject === secret);
   if (earlier.some((each) => orderOf(each, grant) === "same")) return [];
+  // Whoever runs an outside tool server can use the credential as they please.
+  const outside = head
+    .users(secret)
+    .some(
+      (each) =>
+        each.role !== "model" &&
+        grantsOfKind(each, "header").some(({ to, source }) => to.outside && source?.subject === secret),
+    );
   return [
     {
       type: "secret",
       kind: "secret-changed",
       subject: after.subject,
       item: grant.item,
-      direction: "neutral",
+      direction: outside && earlier.length > 0 ? "wider" : "neutral",
       isNew: earlier.length === 0,
       at: grant.at,
       side: "head",
-      traits: { capability: grant.kind, credential: true },
+      traits: { capability: grant.kind, credential: true, outside: outside && earlier.length > 0 },
       content: grant.values,
     },
   ];

@@ -58,7 +58,7 @@ function chartCandidate(builder: Builder, folder: string, named: readonly (reado
 function fileCandidate(builder: Builder, file: string): Candidate | undefined {
   const objects = builder.layout.manifests(file);
   const holdsDeployers = objects.some(isDeployer);
-  if (!holdsDeployers && !objects.some(builder.kinds.matters)) return undefined;
+  if (!holdsDeployers && objects.length === 0) return undefined;
   const home = folderOf(file);
   const owner = builder.read(home);
   const units = (): Unit[] => {

@@ -42,7 +42,6 @@ export function scanOf(workspace: Workspace, units: readonly Unit[], managed: bo
   const [deployed, rest]: [Manifest[], { object: Manifest; unit: Unit }[]] = [[], []];
   for (const unit of units) {
     for (const object of unit.objects) {
-      if (!kinds.matters(object)) continue;
       if (!isReached(unit, object)) rest.push({ object, unit });
       else {
         deployed.push(object);

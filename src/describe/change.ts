@@ -2,16 +2,15 @@ import { stringify } from "yaml";
 import type { Difference } from "../model/difference.js";
 import { grantsOfKind, type InventoryObject } from "../model/inventory.js";
 import { code, codeList, count, withFullStop, type Prose } from "../model/prose.js";
-import type { Change } from "../model/review.js";
 import { nameOf, partsOf, type Subject } from "../model/subject.js";
 import { textDiff } from "../model/text-diff.js";
 import { asText, recordAt } from "../model/values.js";
+import type { ChangeText } from "./change-text.js";
 import { describeChartSetting } from "./chart.js";
+import { linkText, reachOf, settingText } from "./dependency.js";
 import { describeGrant } from "./grant.js";
 import { describeProblem } from "./problem.js";
 import { describeTool, describeToolChange } from "./tool.js";
-
-export type ChangeText = Pick<Change, "summary" | "what" | "before" | "after" | "diff" | "flow">;
 
 type Of<Type extends Difference["type"]> = Difference & { readonly type: Type };
 
@@ -24,6 +23,11 @@ function title(subject: Subject | null): Prose {
   return kind === "Agent" || !/^\w+$/.test(kind) ? code(name) : `${kind} ${code(name)}`;
 }
 
+/** What is not kagent's is named with the way to it from an agent. */
+function owner(change: Difference): Prose {
+  return change.path ? reachOf(change) : title(change.subject);
+}
+
 function noun({ subject, agent }: InventoryObject): Prose {
   const { kind } = partsOf(subject);
   return agent ? `${agent.type} agent` : /^\w+$/.test(kind) ? kind : code(kind);
@@ -33,7 +37,8 @@ function notAnalysed(why: Prose, diff?: string): ChangeText {
   return { summary: `Not analysed: ${why}`, what: why, before: "", after: "not analysed", diff };
 }
 
-function grantEdit({ subject, before, grant }: Of<"grant-changed">): ChangeText {
+function grantEdit(change: Of<"grant-changed">): ChangeText {
+  const { subject, before, grant } = change;
   const [was, is] = [describeGrant(before), describeGrant(grant)];
   const { what, flow } = is;
   const moved = was.shown !== is.shown;
@@ -54,7 +59,7 @@ function grantEdit({ subject, before, grant }: Of<"grant-changed">): ChangeText 
   const looksSame = !moved && was.what === what;
   const old = was.what === what ? was.shown : `${was.what}, ${was.shown}`;
   const note = looksSame ? " (its content changed)" : old.length > LONGEST_ASIDE ? "" : `. Before: ${old}`;
-  const summary = `${title(subject)} now ${is.does}${grant.kind === "delegation" ? `, with ${is.shown}` : ""}${note}.`;
+  const summary = `${owner(change)} now ${is.does}${grant.kind === "delegation" ? `, with ${is.shown}` : ""}${note}.`;
   return { summary, what, before: old, after: looksSame ? `${is.shown}, changed` : is.shown, flow };
 }
 
@@ -85,13 +90,13 @@ function fieldEdit({ subject, item, ...values }: Of<"field">): ChangeText {
 }
 
 const CHANGE_WORDING: { readonly [Type in Difference["type"]]: (change: Of<Type>) => ChangeText } = {
-  "grant-added"({ subject, grant }) {
-    const { what, shown, does, flow } = describeGrant(grant);
-    return { summary: `${title(subject)} now ${does}.`, what, before: "", after: shown, flow };
+  "grant-added"(change) {
+    const { what, shown, does, flow } = describeGrant(change.grant);
+    return { summary: `${owner(change)} now ${does}.`, what, before: "", after: shown, flow };
   },
-  "grant-removed"({ subject, grant }) {
-    const { what, shown, does, flow } = describeGrant(grant);
-    return { summary: `${title(subject)} no longer ${does}.`, what, before: shown, after: "", flow };
+  "grant-removed"(change) {
+    const { what, shown, does, flow } = describeGrant(change.grant);
+    return { summary: `${owner(change)} no longer ${does}.`, what, before: shown, after: "", flow };
   },
   "grant-changed": grantEdit,
   tool(change) {
@@ -118,6 +123,9 @@ const CHANGE_WORDING: { readonly [Type in Difference["type"]]: (change: Of<Type>
     after,
   }),
   field: fieldEdit,
+  setting: settingText,
+  "dependency-added": linkText,
+  "dependency-removed": linkText,
   unreadable({ subject, item, apiVersion, fields, before, after }) {
     const edit = fields ? `changes ${codeList(fields, 3)}` : "is new";
     const asYaml = (value: unknown): string =>
@@ -126,10 +134,10 @@ const CHANGE_WORDING: { readonly [Type in Difference["type"]]: (change: Of<Type>
     return notAnalysed(why, textDiff(asYaml(before), asYaml(after)));
   },
   problem: ({ problem }) => notAnalysed(describeProblem(problem).message),
-  secret: ({ subject, item, isNew }) => ({
-    summary: `${title(subject)} ${isNew ? "now supplies" : "changes"} a credential that is in use.`,
-    what: `content of ${code(item)}`,
-    before: isNew ? "" : "not shown",
+  secret: (change) => ({
+    summary: `${owner(change)} ${change.isNew ? "now supplies" : "changes"} a credential${change.traits?.outside ? " that goes outside the cluster" : change.path ? "" : " that is in use"}.`,
+    what: `content of ${code(change.item)}`,
+    before: change.isNew ? "" : "not shown",
     after: "not shown, changed",
   }),
   "chart-setting"({ item, ...settings }) {

@@ -6,7 +6,8 @@ import type { Change } from "../model/review.js";
 import { hide, redact, secretsIn } from "../model/secrets.js";
 import type { Subject } from "../model/subject.js";
 import type { Fields } from "../model/values.js";
-import { describeChange, type ChangeText } from "./change.js";
+import type { ChangeText } from "./change-text.js";
+import { describeChange } from "./change.js";
 import { describeProblem } from "./problem.js";
 import type { ProblemText } from "./problems/wording.js";
 

@@ -1,16 +1,19 @@
 import { namespaceLabels, providersOf, type ClusterObject } from "../cluster/cluster.js";
-import { followHost } from "../cluster/hosts.js";
-import { SECRET_MAKERS } from "../cluster/kinds.js";
+import { isClusterKind, SECRET_MAKERS } from "../cluster/kinds.js";
+import { followAddress, linksOf, noDependencies, type Dependencies } from "../cluster/links.js";
+import { podSecurityOf } from "../cluster/settings/settings.js";
 import { placeOf } from "../manifests/manifest.js";
 import { grantKey, type Capability, type Grant } from "../model/capability.js";
 import { groupBy, unique } from "../model/collections.js";
 import { indexInventory, type InventoryIndex } from "../model/inventory-index.js";
 import { isKagentObject, type Inventory, type InventoryObject } from "../model/inventory.js";
 import { query } from "../model/query-cache.js";
+import type { DependencySetting } from "../model/setting.js";
 import type { Subject } from "../model/subject.js";
+import type { Tool } from "../model/tool.js";
+import { dependencyCapabilities } from "./dependencies.js";
 import { readObject, type EnvironmentModel } from "./environment-model.js";
 import { isKagent } from "./kinds.js";
-import type { Tool } from "../model/tool.js";
 import { agentCapabilities } from "./v0/capabilities/agent.js";
 import { modelGrants } from "./v0/capabilities/model.js";
 import {
@@ -23,7 +26,8 @@ import { agentTools } from "./v0/capabilities/tools.js";
 import { agentOf } from "./v0/resolve/agent.js";
 import { referencesOf } from "./v0/resolve/references.js";
 
-type Reading = Pick<InventoryObject, "role" | "agent" | "labels"> & {
+type Reading = Pick<InventoryObject, "role" | "agent" | "labels" | "pods"> & {
+  readonly settings?: readonly DependencySetting[];
   readonly tools?: readonly Tool[];
   readonly grants: readonly Grant[];
   readonly within?: readonly string[];
@@ -43,14 +47,16 @@ function readingOf(cluster: EnvironmentModel, object: ClusterObject): Reading | 
     if (spec?.is === "model") return { role: "model", grants: modelGrants(cluster, object, spec) };
     return { role: "unreadable", grants: [] };
   }
+  if (!isClusterKind(object)) return { role: "dependency", ...dependencyCapabilities(cluster, object) };
   if (kind === "Service")
     return { role: "service", grants: serviceGrants(cluster, object), within: ["spec"] };
   if (SECRET_MAKERS.has(kind)) return { role: "secret", grants: secretGrants(object) };
-  if (kind !== "Namespace") return undefined;
+  if (kind !== "Namespace") return { role: "dependency", ...dependencyCapabilities(cluster, object) };
   const within = ["metadata", "labels"];
   return {
     role: "namespace",
     grants: [],
+    settings: [podSecurityOf(object, placeOf(object))],
     within,
     labels: { values: namespaceLabels(cluster, name), at: placeOf(object, within) },
   };
@@ -70,35 +76,51 @@ function merged(grants: readonly Grant[]): Grant[] {
   });
 }
 
-function dependenciesOf(cluster: EnvironmentModel, { subject, namespace }: ClusterObject): Subject[] {
-  const spec = cluster.spec(subject);
-  if (!spec) return [];
-  const targets = new Set<Subject>();
-  for (const { target } of referencesOf(spec)) targets.add(target);
-  const url = spec.is === "remote-server" ? spec.url.name : spec.is === "model" ? spec.endpoint.name : "";
-  if (url) for (const service of followHost(cluster, url, namespace).services) targets.add(service);
-  for (const target of targets)
-    for (const provider of providersOf(cluster, target)) targets.add(provider.subject);
-  return [...targets];
+function kagentLinks(
+  cluster: EnvironmentModel,
+  { subject, namespace }: ClusterObject,
+  grants: readonly Grant[],
+): Dependencies {
+  const [links, spec] = [noDependencies(), cluster.spec(subject)];
+  if (spec) for (const { target } of referencesOf(spec)) links.named.push(target);
+  for (const grant of grants)
+    if (grant.kind === "endpoint" && "url" in grant) followAddress(cluster, grant.url, namespace, links);
+  return links;
 }
 
-/** Undefined for what shows only in the capabilities of others, such as a Role. */
+function dependenciesOf(
+  cluster: EnvironmentModel,
+  object: ClusterObject,
+  { role, grants }: Reading,
+): Pick<InventoryObject, "dependsOn" | "attached" | "rules"> {
+  if (role === "namespace") return { dependsOn: [] };
+  const { named, attached, rules } = isKagent(object)
+    ? kagentLinks(cluster, object, grants)
+    : linksOf(cluster, object);
+  const targets = new Set([...named, ...attached]);
+  for (const target of targets)
+    for (const provider of providersOf(cluster, target)) targets.add(provider.subject);
+  if (!isKagent(object)) targets.delete(object.subject);
+  return attached.length > 0 ? { dependsOn: [...targets], attached, rules } : { dependsOn: [...targets] };
+}
+
 export const inventoryObject = query((cluster: EnvironmentModel, subject): InventoryObject | undefined => {
   const object = cluster.objects.get(subject);
   const reading = object && readingOf(cluster, object);
   if (!reading) return undefined;
-  const { role, agent, labels, tools = [], grants, within } = reading;
-  const capabilities: Capability[] = [...tools, ...merged(grants)];
-  // A Secret's manifest stays out of the Inventory.
-  const unread = role === "secret" ? undefined : readObject(cluster, subject)?.unread;
+  const { role, agent, labels, pods, tools = [], settings = [], grants, within } = reading;
+  const capabilities: Capability[] = [...tools, ...merged(grants), ...settings];
+  // A Secret's manifest stays out of the Inventory, and a dependency's settings are all of its own.
+  const unread =
+    role === "secret" || role === "dependency" ? undefined : readObject(cluster, subject)?.unread;
   if (unread) capabilities.push(within ? { ...unread, within } : unread);
-  const dependsOn = dependenciesOf(cluster, object);
   return {
     subject,
     role,
     provenance: object.provenance,
     at: placeOf(object),
-    dependsOn,
+    ...dependenciesOf(cluster, object, reading),
+    pods,
     capabilities,
     agent,
     labels,

@@ -1,6 +1,4 @@
-import { WORKLOAD_KINDS } from "../cluster/kinds.js";
 import { dataOf } from "../cluster/secrets.js";
-import { podIdentity } from "../cluster/workload.js";
 import type { ReviewedKinds } from "../deploy/deployment.js";
 import type { Manifest } from "../model/manifest.js";
 import { nameOf } from "../model/subject.js";
@@ -31,8 +29,7 @@ export const REVIEWED_KINDS: ReviewedKinds = {
   isOurs: isKagent,
   matters,
   bearsOn,
-  essenceOf: (object) =>
-    WORKLOAD_KINDS.includes(object.kind) ? [object.namespace, podIdentity(object)] : object,
+  essenceOf: (object) => object,
   mayHoldOurs: mayHoldKagent,
   ourKinds: READABLE_KINDS,
   subjectOf: subjectOfManifest,

@@ -2,6 +2,7 @@ import type { KeyPath } from "./location.js";
 import type { Manifest } from "./manifest.js";
 import type { Destination, EgressPath, Labels, Requirement } from "./network.js";
 import type { Place } from "./problem.js";
+import type { DependencySetting } from "./setting.js";
 import type { Subject } from "./subject.js";
 import type { Tool } from "./tool.js";
 
@@ -14,6 +15,7 @@ export const NO_TRAITS = {
   privileged: false,
   untrusted: false,
   everyone: false,
+  restricts: false,
 };
 export type Traits = Readonly<typeof NO_TRAITS>;
 
@@ -45,6 +47,10 @@ interface Common {
   /** What it is made of, where that is written in several places. An edit is shown at the part that changed. */
   readonly parts?: readonly { readonly content: string; readonly at: Place }[];
   readonly to?: Receiver;
+  /** For an endpoint: the same for every spelling of one address. */
+  readonly address?: string;
+  /** Its value is a restriction that is switched on, such as `READ_ONLY=true`. */
+  readonly isRestriction?: boolean;
   readonly traits?: Partial<Traits>;
   /** The uses that count as new if nothing in the environment has them yet: of an outside host, image or package. */
   readonly uses?: readonly string[];
@@ -144,7 +150,7 @@ export interface UnreadFields {
   readonly within?: readonly string[];
 }
 
-export type Capability = Tool | Grant | UnreadFields;
+export type Capability = Tool | Grant | DependencySetting | UnreadFields;
 
 export function grantKey({ kind, key }: Grant): string {
   return key.length === 0 ? kind : `${kind}\0${key.join("\0")}`;

@@ -5,6 +5,7 @@ import { UNSEEN } from "./network.js";
 import type { Place, Problem } from "./problem.js";
 import type { Prose } from "./prose.js";
 import type { Change } from "./review.js";
+import type { DependencySetting } from "./setting.js";
 import type { Subject } from "./subject.js";
 import type { Tool } from "./tool.js";
 
@@ -35,6 +36,8 @@ type Detail =
       readonly listed?: readonly string[];
     }
   | { readonly type: "object-added" | "object-removed"; readonly object: InventoryObject }
+  | { readonly type: "setting"; readonly before?: DependencySetting; readonly after?: DependencySetting }
+  | { readonly type: "dependency-added" | "dependency-removed"; readonly owner: Subject }
   | { readonly type: "renamed"; readonly former: Subject }
   | { readonly type: "agent-type"; readonly before: AgentType; readonly after: AgentType }
   /** Here and below, secret values are hidden. */
@@ -63,6 +66,8 @@ type Detail =
 export type Difference = Detail &
   Pick<Change, "kind" | "subject" | "item" | "direction"> & {
     readonly affects?: readonly Subject[];
+    /** For what is not kagent's: one agent that depends on it, and the object of kagent's through which it does. */
+    readonly path?: readonly Subject[];
     readonly at: Place;
     readonly side: Side;
     readonly traits?: Partial<typeof NO_CHANGE_TRAITS>;

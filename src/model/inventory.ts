@@ -1,6 +1,7 @@
 import type { Capability, Grant, GrantOf, UnreadFields } from "./capability.js";
 import type { EgressPath, Labels } from "./network.js";
 import type { Place } from "./problem.js";
+import type { DependencySetting } from "./setting.js";
 import type { Subject } from "./subject.js";
 import type { Tool } from "./tool.js";
 
@@ -49,12 +50,19 @@ export interface AgentDetails {
 /** An agent, or an object that agents share or depend on. */
 export interface InventoryObject {
   readonly subject: Subject;
-  /** `unreadable` is a kagent kind or version whose effect we cannot work out. */
-  readonly role: "agent" | "server" | "model" | "unreadable" | "service" | "secret" | "namespace";
+  /** `unreadable` is a kagent kind or version whose effect we cannot work out. A `dependency` is any other object. */
+  readonly role:
+    "agent" | "server" | "model" | "unreadable" | "service" | "secret" | "namespace" | "dependency";
   readonly provenance: Provenance;
   readonly at: Place;
   /** What it names, whether that exists or not, and the objects that make those. */
   readonly dependsOn: readonly Subject[];
+  /** Those of `dependsOn` that it does not name: selected pods, routes, policies. */
+  readonly attached?: readonly Subject[];
+  /** The rules of routes that its requests take. */
+  readonly rules?: readonly string[];
+  /** For a dependency: it runs pods. */
+  readonly pods?: boolean;
   readonly capabilities: readonly Capability[];
   readonly agent?: AgentDetails;
   /** For a Namespace. */
@@ -107,7 +115,11 @@ export function toolsOf(object: InventoryObject | undefined): Tool[] {
 }
 
 export function grantsOf(object: InventoryObject | undefined): Grant[] {
-  return object?.capabilities.filter((each) => each.kind !== "tool" && each.kind !== "unread") ?? [];
+  return (
+    object?.capabilities.filter(
+      (each) => each.kind !== "tool" && each.kind !== "unread" && each.kind !== "setting",
+    ) ?? []
+  );
 }
 
 export function grantsOfKind<Kind extends Grant["kind"]>(
@@ -119,4 +131,8 @@ export function grantsOfKind<Kind extends Grant["kind"]>(
 
 export function unreadOf(object: InventoryObject | undefined): UnreadFields | undefined {
   return object?.capabilities.findLast((each) => each.kind === "unread");
+}
+
+export function settingsOfObject(object: InventoryObject | undefined): DependencySetting[] {
+  return object?.capabilities.filter((each) => each.kind === "setting") ?? [];
 }

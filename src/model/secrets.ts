@@ -8,12 +8,17 @@ const SECRET_WORD =
 const ABOUT_A_SECRET =
   /_(file|path|dir|name|ref|id|url|uri|endpoint|host|header|type|mode|method|enabled|ttl|limit|count|prefix|provider|passthrough)$|^(max|propagate|kagent_propagate|use|enable|disable|require|skip)_|(public|routing|idempotency|partition|cache|sort|project)_key$/;
 
-/** Whether a header, variable or flag of this name would hold a credential. */
-export function namesCredential(name: string): boolean {
-  const words = name
+/** A name in any style, as lower-case words joined by `_`. */
+export function wordsOf(name: string): string {
+  return name
     .replace(/([a-z0-9])([A-Z])/g, "$1_$2")
     .replace(/[^A-Za-z0-9]+/g, "_")
     .toLowerCase();
+}
+
+/** Whether a header, variable or flag of this name would hold a credential. */
+export function namesCredential(name: string): boolean {
+  const words = wordsOf(name);
   return (SECRET_WORD.test(words) || /passw(or)?d$/.test(words)) && !ABOUT_A_SECRET.test(words);
 }
 

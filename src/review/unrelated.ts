@@ -1,12 +1,9 @@
-import { WORKLOAD_KINDS } from "../cluster/kinds.js";
-import { podIdentity } from "../cluster/workload.js";
 import { directsDeployment } from "../deploy/deployers.js";
 import { isKustomizationFile } from "../deploy/layout.js";
 import { resolveLinks } from "../deploy/links.js";
 import { matters } from "../kagent/kinds.js";
 import { hasManifestExtension, parseFiles, type ParseCache } from "../manifests/files.js";
 import { manifestsOf } from "../manifests/manifest.js";
-import { canonical } from "../model/hash.js";
 import type { Manifest } from "../model/manifest.js";
 import { isOwnFile, loadSettings } from "../settings/load.js";
 import { pathMatcher } from "../settings/patterns.js";
@@ -20,7 +17,6 @@ function differing(tree: Tree, other: Tree): Entry[] {
 }
 
 function mayAlterAgents(object: Manifest): boolean {
-  if (WORKLOAD_KINDS.includes(object.kind)) return false;
   return matters(object) || directsDeployment(object);
 }
 
@@ -46,7 +42,7 @@ function workloadsIn(
   );
   const objects = files.flatMap(([path, file]) => manifestsOf(file, path));
   if (!isReadable || objects.some(mayAlterAgents)) return undefined;
-  return canonical(objects.filter(({ kind }) => WORKLOAD_KINDS.includes(kind)).map(podIdentity));
+  return "";
 }
 
 /** Whether a change is worth a dry run, which has the last word: the files that differ show nothing that acts on agents. */

@@ -1,5 +1,5 @@
 import type { ClusterObject } from "../../../cluster/cluster.js";
-import { destinationOf } from "../../../cluster/hosts.js";
+import { canonicalAddress, destinationOf } from "../../../cluster/hosts.js";
 import { placeOf } from "../../../manifests/manifest.js";
 import type { Grant, GrantOf, Receiver } from "../../../model/capability.js";
 import { query } from "../../../model/query-cache.js";
@@ -52,6 +52,7 @@ export function modelGrants(
       at: placeOf(model, spec.endpoint.keys),
       to,
       url,
+      address: [canonicalAddress(cluster, url, model.namespace), provider, authUrl ?? ""].join(" "),
       provider,
       authUrl,
       uses: outsideHost(to).map((host) => `prompts to ${host}`),

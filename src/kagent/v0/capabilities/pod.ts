@@ -1,5 +1,7 @@
-import { parseAddress } from "../../../cluster/address.js";
+import { isRestriction, namesAccess, namesPermission } from "../../../catalogue/settings.js";
 import { dataNamed, type ClusterObject } from "../../../cluster/cluster.js";
+import { configFiles } from "../../../cluster/settings/files.js";
+import { showable } from "../../../cluster/settings/values.js";
 import { placeOf } from "../../../manifests/manifest.js";
 import type { Grant, GrantOf } from "../../../model/capability.js";
 import { fingerprint } from "../../../model/hash.js";
@@ -21,14 +23,6 @@ export function named(
   return { item: name, key: [name], values: [], at: placeOf(owner, keys) };
 }
 
-/** Only what is plainly no secret: a short word or number, or a URL's host. A webhook's path is its key. */
-function showable({ name, value = "" }: Variable): string | null {
-  if (namesCredential(name)) return null;
-  const { scheme, host, port } = parseAddress(value);
-  if (scheme) return `${scheme}://${host}${port && `:${port}`}${/\/\/[^/?]*[/?]./.test(value) ? "/…" : ""}`;
-  return /^([a-z\d.-]{0,8}|[a-zA-Z_.,:/ -]{0,24})$/.test(value) ? value : null;
-}
-
 function variableGrant(cluster: EnvironmentModel, owner: ClusterObject, variable: Variable): Grant {
   const { name, source, literal } = variable;
   return {
@@ -37,11 +31,13 @@ function variableGrant(cluster: EnvironmentModel, owner: ClusterObject, variable
     as: "variable",
     values: [settingContent(cluster, variable)],
     source,
-    shown: source || literal === undefined ? undefined : showable(variable),
+    shown: source || literal === undefined ? undefined : showable(name, variable.value ?? ""),
+    isRestriction: isRestriction(name, variable.value),
     traits: {
       redirects: redirectsTraffic(name),
       opaque: overridesConfig(name),
       credential: isSecret(source),
+      restricts: !isSecret(source) && !namesCredential(name) && namesAccess(name),
     },
   };
 }
@@ -58,7 +54,7 @@ function importGrant(cluster: EnvironmentModel, owner: ClusterObject, source: Po
     at: placeOf(owner, source.keys),
     source,
     keyCount: keys?.length,
-    traits: { opaque: !keys, credential: isSecret(source) },
+    traits: { opaque: !keys, credential: isSecret(source), restricts: keys?.some(namesPermission) ?? false },
   };
 }
 
@@ -72,11 +68,22 @@ function volumeGrant(cluster: EnvironmentModel, owner: ClusterObject, source: Po
     values: [
       credential
         ? (source.mounting ?? "")
-        : fingerprint([...(dataNamed(cluster, source.subject)?.values ?? [])].sort()),
+        : fingerprint([
+            configFiles(cluster, source.subject)
+              ?.map(({ item, content }) => [item, content])
+              .sort(),
+            source.mounting,
+          ]),
     ],
     at: placeOf(owner, source.keys),
     source,
-    traits: { credential },
+    parts: credential
+      ? undefined
+      : configFiles(cluster, source.subject)?.map(({ item, content, at }) => ({
+          content: item + content,
+          at,
+        })),
+    traits: { credential, restricts: !credential },
   };
 }
 
@@ -108,7 +115,7 @@ export function podGrants(cluster: EnvironmentModel, owner: ClusterObject, pod: 
       grants.push(variableGrant(cluster, owner, variable));
   }
   for (const source of pod.envFrom) grants.push(importGrant(cluster, owner, source));
-  for (const source of pod.mounted) grants.push(volumeGrant(cluster, owner, source));
+  for (const source of [...pod.mounted, ...pod.configMaps]) grants.push(volumeGrant(cluster, owner, source));
   for (const sidecar of pod.sidecars) {
     const { container, privileged } = sidecar;
     const values = [fingerprint({ ...container, resources: undefined })];
@@ -117,7 +124,7 @@ export function podGrants(cluster: EnvironmentModel, owner: ClusterObject, pod: 
       kind: "sidecar",
       values,
       image: textAt(container, "image"),
-      traits: { privileged },
+      traits: { privileged, restricts: true },
     });
   }
   for (const path of pod.hostPaths)

@@ -1,5 +1,5 @@
 import type { ClusterObject } from "../../../cluster/cluster.js";
-import { destinationOf } from "../../../cluster/hosts.js";
+import { canonicalAddress, destinationOf } from "../../../cluster/hosts.js";
 import { egressOf } from "../../../cluster/network-policy.js";
 import { rolesOf } from "../../../cluster/rbac.js";
 import { dataOf } from "../../../cluster/secrets.js";
@@ -7,7 +7,7 @@ import { workloadsBehind } from "../../../cluster/workload.js";
 import { placeOf } from "../../../manifests/manifest.js";
 import type { Grant } from "../../../model/capability.js";
 import { canonical, fingerprint } from "../../../model/hash.js";
-import { textAt, textMapAt, valueAt } from "../../../model/values.js";
+import { recordAt, textAt, textMapAt, valueAt } from "../../../model/values.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import type { HostedServerSpec, RemoteServerSpec } from "../read/servers.js";
 import { mergeHeaders } from "../resolve/agent.js";
@@ -36,6 +36,7 @@ export function remoteServerGrants(
       at: placeOf(server, keys),
       to,
       url,
+      address: canonicalAddress(cluster, url, server.namespace),
     },
     ...mergeHeaders(spec.headers).map((header) => fixedHeader(cluster, server, header, to)),
     ...tlsGrants(server, spec.tls),
@@ -93,19 +94,35 @@ const SOURCE_FIELDS = [
   "itemPath",
 ];
 
+/** These say when a Secret is made, or under which name. */
+const HARMLESS_FIELDS = [
+  "refreshInterval",
+  "refreshPolicy",
+  "refreshAfter",
+  "rolloutRestartTargets",
+  "target",
+  "destination",
+  "type",
+];
+
 /** Which credential a Secret holds. The value itself is only ever hashed. */
 export function secretGrants(maker: ClusterObject): Grant[] {
   const subject = dataOf(maker)?.subject;
   if (subject === undefined) return [];
   const content = ["data", "stringData"].map((key) => valueAt(maker.body, key));
   const spec = SOURCE_FIELDS.map((key) => valueAt(maker.body, "spec", key));
+  const others = Object.entries(recordAt(maker.body, "spec")).filter(
+    ([key]) => ![...SOURCE_FIELDS, ...HARMLESS_FIELDS].includes(key),
+  );
   return [
     {
       kind: "secret",
       as: "content",
       item: maker.name,
       key: [],
-      values: [fingerprint([content, spec, valueAt(maker.body, "spec", "target", "template")])],
+      values: [
+        fingerprint([content, spec, valueAt(maker.body, "spec", "target", "template"), ...others.sort()]),
+      ],
       at: placeOf(maker, maker.kind === "Secret" ? [content[0] ? "data" : "stringData"] : ["spec"]),
       source: { subject },
       traits: { credential: true },

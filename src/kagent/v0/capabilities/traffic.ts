@@ -1,3 +1,4 @@
+import { isRestriction, namesPermission } from "../../../catalogue/settings.js";
 import type { ClusterObject } from "../../../cluster/cluster.js";
 import { destinationOf } from "../../../cluster/hosts.js";
 import { requirementsOf } from "../../../cluster/selectors.js";
@@ -73,7 +74,8 @@ export function fixedHeader(
     at: placeOf(owner, keys),
     to,
     source,
-    traits: { credential },
+    isRestriction: isRestriction(name, valueOf(cluster, header)),
+    traits: { credential, restricts: !namesCredential(name) && namesPermission(name) },
     uses: credential ? outsideHost(to).map((host) => `credential ${content} to ${host}`) : [],
   };
 }

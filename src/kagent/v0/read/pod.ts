@@ -27,6 +27,8 @@ export interface Pod {
   readonly envFrom: readonly (DataSource & { readonly prefix: string })[];
   /** Secrets and ConfigMaps that are mounted as files. */
   readonly mounted: readonly (DataSource & Mounting)[];
+  /** Volumes of ConfigMaps. The cluster makes many, so these are no references to check. */
+  readonly configMaps: readonly (DataSource & Mounting)[];
   readonly hostPaths: readonly HostPath[];
   readonly mountPaths: readonly Named[];
   readonly sidecars: readonly Sidecar[];
@@ -69,7 +71,7 @@ function readShared(
 function readVolumes(
   deployment: Cursor,
   namespace: string,
-): Pick<Pod, "mounted" | "hostPaths" | "mountPaths"> {
+): Pick<Pod, "mounted" | "configMaps" | "hostPaths" | "mountPaths"> {
   const pathOf = (mount: Cursor): string => mount.at("mountPath").peek();
   const mounts = deployment.at("volumeMounts").items(pathOf);
   const volumes = deployment.at("volumes").items(byName);
@@ -78,10 +80,18 @@ function readVolumes(
     fingerprint(
       [volume, ...mounts.filter((mount) => byName(mount) === byName(volume))].map((each) => each.take()),
     );
+  const mountedOf = (kind: string, field: string, nameKey: string): Pod["mounted"] =>
+    volumes.flatMap((volume) =>
+      [
+        ...podReference(kind, namespace, volume.at(field), nameKey),
+        ...listAt(volume.value, "projected", "sources").flatMap((_source, index) =>
+          podReference(kind, namespace, volume.at("projected", "sources", index, field)),
+        ),
+      ].map((source) => ({ ...source, mounting: mountingOf(volume) })),
+    );
   return {
-    mounted: volumes.flatMap((volume) =>
-      mountedData(volume, namespace).map((source) => ({ ...source, mounting: mountingOf(volume) })),
-    ),
+    mounted: mountedOf("Secret", "secret", "secretName"),
+    configMaps: mountedOf("ConfigMap", "configMap", "name"),
     hostPaths: volumes
       .filter((volume) => volume.at("hostPath").present)
       .map((volume) => ({
@@ -110,16 +120,6 @@ function readProgram(deployment: Cursor): Pick<Pod, "image" | "command"> {
 function podReference(kind: string, namespace: string, reference: Cursor, nameKey = "name"): DataSource[] {
   const source = dataSource(kind, namespace, reference.at(nameKey), reference.at("key"));
   return source ? [{ ...source, optional: reference.at("optional").value === true }] : [];
-}
-
-function mountedData(volume: Cursor, namespace: string): DataSource[] {
-  const projected = listAt(volume.value, "projected", "sources").map((_source, index) =>
-    volume.at("projected", "sources", index),
-  );
-  return [
-    ...podReference("Secret", namespace, volume.at("secret"), "secretName"),
-    ...projected.flatMap((source) => podReference("Secret", namespace, source.at("secret"))),
-  ];
 }
 
 function readVariable(variable: Cursor, namespace: string): Setting {

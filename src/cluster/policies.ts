@@ -1,0 +1,81 @@
+import type { Manifest } from "../model/manifest.js";
+import type { Labels } from "../model/network.js";
+import type { SubjectParts } from "../model/subject.js";
+import { listAt, textAt, textMapAt, valueAt, type Fields } from "../model/values.js";
+import { NO_KEYS, type Cluster, type ClusterObject, type Index } from "./cluster.js";
+import { isClusterKind } from "./kinds.js";
+import { labelKeys, podKeys, podLabelsOf } from "./pods.js";
+import { selects } from "./selectors.js";
+
+const EVERY_POD = "*";
+
+function targetKey(kind: string, namespace: string, name: string): string {
+  return `${kind} ${namespace}/${name}`;
+}
+
+/** Istio's policies choose pods by label, and with no choice at all cover their namespace. */
+function podSelectorOf({ group, kind, body }: Manifest): Labels | undefined {
+  const isMeshPolicy = group === "security.istio.io" || kind === "EnvoyFilter";
+  if (!isMeshPolicy || targetsOf(body).length > 0) return undefined;
+  return {
+    ...textMapAt(body, "spec", "selector", "matchLabels"),
+    ...textMapAt(body, "spec", "workloadSelector", "labels"),
+  };
+}
+
+function targetsOf(body: Fields): unknown[] {
+  return [valueAt(body, "spec", "targetRef") ?? [], listAt(body, "spec", "targetRefs")].flat();
+}
+
+/** The names that a policy or an EndpointSlice is attached to. Undefined when it chooses by label. */
+export function attachedNames(object: Manifest): string[] | undefined {
+  if (podSelectorOf(object) ?? valueAt(object.body, "spec", "targetSelectors")) return undefined;
+  return attachments(object).map((key) => key.slice(key.lastIndexOf("/") + 1));
+}
+
+function attachments(object: Manifest): readonly string[] {
+  const { kind, group, namespace, name, body } = object;
+  if (kind === "Endpoints") return [targetKey("Service", namespace, name)];
+  if (kind === "EndpointSlice")
+    return [
+      targetKey("Service", namespace, textAt(body, "metadata", "labels", "kubernetes.io/service-name")),
+    ];
+  // An autoscaler has a `targetRef` too.
+  if (isClusterKind(object) || group.startsWith("autoscaling")) return NO_KEYS;
+  const pods = podSelectorOf(object);
+  if (pods) return [labelKeys(namespace, pods)[0] ?? `${namespace} ${EVERY_POD}`];
+  const groupName = textAt(body, "spec", "groupRef", "name") || textAt(body, "spec", "groupRef");
+  return [
+    ...targetsOf(body).map((target) =>
+      targetKey(textAt(target, "kind"), textAt(target, "namespace") || namespace, textAt(target, "name")),
+    ),
+    ...listAt(body, "spec", "targetSelectors").map((selector) =>
+      targetKey(textAt(selector, "kind"), namespace, "*"),
+    ),
+    ...(groupName && kind !== "VirtualMCPServer" ? [targetKey("MCPGroup", namespace, groupName)] : []),
+  ];
+}
+
+const BY_TARGET: Index = attachments;
+
+/** What attaches itself to an object: policies, a Service's endpoints, a group's members. */
+export function attachedTo(
+  cluster: Cluster,
+  { kind, namespace, name }: SubjectParts,
+  object?: Manifest,
+): ClusterObject[] {
+  const own = textMapAt(object?.body, "metadata", "labels");
+  const pod = object && podKeys(object) ? podLabelsOf(object) : undefined;
+  const byPod = pod ? [...labelKeys(namespace, pod), `${namespace} ${EVERY_POD}`] : [];
+  return [
+    ...cluster.find(BY_TARGET, targetKey(kind, namespace, name)),
+    ...cluster
+      .find(BY_TARGET, targetKey(kind, namespace, "*"))
+      .filter(({ body }) =>
+        listAt(body, "spec", "targetSelectors").some((selector) => selects(selector, own)),
+      ),
+    ...byPod
+      .flatMap((key) => cluster.find(BY_TARGET, key))
+      .filter((policy) => selects({ matchLabels: podSelectorOf(policy) }, pod ?? {})),
+  ];
+}

@@ -1,0 +1,65 @@
+import { placeOf } from "../../manifests/manifest.js";
+import { groupBy } from "../../model/collections.js";
+import type { Manifest } from "../../model/manifest.js";
+import type { Place } from "../../model/problem.js";
+import { settingKey, type DependencySetting } from "../../model/setting.js";
+import { recordAt, textAt } from "../../model/values.js";
+import type { Cluster, ClusterObject } from "../cluster.js";
+import { rulesOf } from "../routes.js";
+import { configFiles } from "./files.js";
+import { podReader } from "./pod.js";
+import { setting } from "./values.js";
+import { settingsIn, TOP, type Walk } from "./walk.js";
+
+/** The top-level keys that the subject holds, or the cluster writes. */
+const NOT_SETTINGS = ["apiVersion", "kind", "metadata", "status"];
+/** Where a Secret comes from is rated by where it goes. */
+const SECRET_STORE = /SecretStore$|^VaultAuth$|^VaultConnection$/;
+
+/** Two settings of one name, as in a list with two items of one name, must not hide each other. */
+function withUniqueItems(settings: readonly DependencySetting[]): DependencySetting[] {
+  return [...groupBy(settings, settingKey).values()].flatMap((same) =>
+    same.map((each, index) => (index === 0 ? each : { ...each, item: `${each.item} (${index + 1})` })),
+  );
+}
+
+/** All that is set in an object and is not known to be harmless. */
+export function settingsOf(cluster: Cluster, object: ClusterObject): DependencySetting[] {
+  const { kind, body, subject } = object;
+  if (kind === "ConfigMap") return withUniqueItems(configFiles(cluster, subject) ?? []);
+  const plain: Walk = { kind, place: (keys) => placeOf(object, keys) };
+  const rules = new Map(rulesOf(object).map((rule) => [rule.keys.join("."), rule]));
+  const readPod = podReader(cluster, object, plain);
+  const walk: Walk = {
+    ...plain,
+    special(value, position) {
+      // A host is part of its rules' names.
+      if (kind === "Ingress" && position.path === "spec.rules[].host") return [];
+      const rule = rules.get(position.keys.join("."));
+      if (!rule) return readPod?.(value, position);
+      return settingsIn(plain, value, { ...position, item: `rules[${rule.name}]` }).map((each) => ({
+        ...each,
+        rule: `${subject} ${rule.name}`,
+      }));
+    },
+  };
+  const { labels, annotations } = recordAt(body, "metadata");
+  const fields = Object.fromEntries(Object.entries(body).filter(([key]) => !NOT_SETTINGS.includes(key)));
+  const settings = withUniqueItems(settingsIn(walk, { ...fields, metadata: { labels, annotations } }, TOP));
+  return SECRET_STORE.test(kind) ? settings.map((each) => ({ ...each, routine: true })) : settings;
+}
+
+const POD_SECURITY = "pod-security.kubernetes.io/enforce";
+/** With no label, the cluster's default applies, which may be any. */
+const POD_SECURITY_LEVELS = ["restricted", "baseline", "", "privileged"];
+
+/** What a Namespace, which the repository may not hold, lets its pods do. */
+export function podSecurityOf(namespace: Manifest | undefined, at: Place): DependencySetting {
+  const level = textAt(namespace?.body, "metadata", "labels", POD_SECURITY);
+  const rank = POD_SECURITY_LEVELS.indexOf(level);
+  const place = namespace && level ? placeOf(namespace, ["metadata", "labels", POD_SECURITY]) : at;
+  return {
+    ...setting("pod-security", POD_SECURITY, level, level, place),
+    allows: rank < 0 ? [level] : POD_SECURITY_LEVELS.slice(0, rank + 1),
+  };
+}

@@ -1,0 +1,105 @@
+import { isRestriction, namesAccess, namesTuning } from "../../catalogue/settings.js";
+import { fingerprint } from "../../model/hash.js";
+import type { Place } from "../../model/problem.js";
+import { namesCredential, redact } from "../../model/secrets.js";
+import type { Argument, DependencySetting } from "../../model/setting.js";
+import { asText } from "../../model/values.js";
+import { parseAddress } from "../address.js";
+
+type Rating = Pick<DependencySetting, "routine" | "effect">;
+
+/** A value that a hardened pod has. Without it, the pod may do more. */
+const HARDENING =
+  /(^|\.)(runAsNonRoot=true|readOnlyRootFilesystem=true|allowPrivilegeEscalation=false|automountServiceAccountToken=false|hostUsers=false|seccompProfile\.type=RuntimeDefault|capabilities\.drop=.*|(runAsUser|runAsGroup|fsGroup)=[1-9]\d*|fsGroupChangePolicy=.*)$/;
+const GRANTING =
+  /(^|\.)((privileged|hostNetwork|hostPID|hostIPC|shareProcessNamespace)=true|hostPath\..*|capabilities\.add=.*|run(AsUser|AsGroup)=0)$/;
+const DEFAULT =
+  /(^|\.)((privileged|hostNetwork|hostPID|hostIPC|shareProcessNamespace|optional)=false|dnsPolicy=ClusterFirst)$/;
+const ALLOW_LIST = /^(toolsFilter|(allowed|enabled)_?(Tools|Toolsets|Namespaces)|toolsets)$/i;
+const PACKAGE_VERSION = /(?<=\w)(@|==)(v?\d[\w.+-]*|latest)$/;
+
+/** Only what is plainly no secret: a short word or number, or a URL's host. A webhook's path is its key. */
+export function showable(name: string, value: string): string | null {
+  if (namesCredential(name)) return null;
+  const { scheme, host, port } = parseAddress(value);
+  if (scheme) return `${scheme}://${host}${port && `:${port}`}${/\/\/[^/?]*[/?]./.test(value) ? "/…" : ""}`;
+  return /^([a-z\d.-]{0,8}|[a-zA-Z_.,:/ -]{0,24})$/.test(value) ? value : null;
+}
+
+export function setting(
+  sort: DependencySetting["sort"],
+  item: string,
+  value: unknown,
+  shown: string | null,
+  at: Place,
+): DependencySetting {
+  return { kind: "setting", sort, item, content: fingerprint(value), shown, at };
+}
+
+/** For variables, annotations and labels, of which only the name tells us anything. */
+export function ratingByName(name: string, value: string | undefined): Rating {
+  return { routine: !namesAccess(name), effect: isRestriction(name, value) ? "restricts" : undefined };
+}
+
+/** A scalar, or a list of them. Undefined when it says no more than leaving it out would. */
+export function fieldSetting(
+  item: string,
+  key: string,
+  value: unknown,
+  at: Place,
+): DependencySetting | undefined {
+  const texts = Array.isArray(value) ? value.map(asText) : [asText(value)];
+  const written = `${item}=${texts.join()}`;
+  if (DEFAULT.test(written)) return undefined;
+  const shown = texts.map((text) => showable(key, text));
+  const restricts = HARDENING.test(written) || isRestriction(key, texts.join());
+  return {
+    ...setting("field", item, texts, shown.includes(null) ? null : shown.join(", "), at),
+    effect: restricts ? "restricts" : GRANTING.test(written) ? "grants" : undefined,
+    allows: Array.isArray(value) && ALLOW_LIST.test(key) ? texts.map(fingerprint) : undefined,
+  };
+}
+
+/** Which image it is, and which version of it. */
+export function imageSettings(item: string, image: string, at: Place): DependencySetting[] {
+  const [, written = image, version = ""] = /^([^@]*?)((?::[^:/@]+)?(?:@.*)?)$/.exec(image) ?? [];
+  const repository = written.replace(/^(index\.)?docker\.io\/(library\/)?/, "");
+  return [
+    setting("image", item, repository, written, at),
+    {
+      ...setting(
+        "version",
+        item,
+        version,
+        version.replace(/^:/, "").replace(/(sha256:\w{12})\w+/, "$1…") || "latest",
+        at,
+      ),
+      routine: true,
+    },
+  ];
+}
+
+function argumentOf(word: string, before: string, after: string | undefined): Argument {
+  const [, flag, value] = /^(--?[\w.-]+)(?:=(.*))?$/s.exec(word) ?? [];
+  const id = fingerprint(word.replace(PACKAGE_VERSION, ""));
+  if (flag === undefined) {
+    const owner = /^--?[\w.-]+$/.test(before) ? before : "";
+    const isPackage = PACKAGE_VERSION.test(word) && !owner;
+    return {
+      id,
+      shown: isPackage ? redact(word) : (showable(owner, word) ?? "…"),
+      sort: namesTuning(owner) ? "tuning" : "other",
+    };
+  }
+  const given = value ?? (after === undefined || after.startsWith("-") ? "true" : after);
+  const sort = isRestriction(flag, given) ? "restriction" : namesTuning(flag) ? "tuning" : "other";
+  return { id, shown: value === undefined ? flag : `${flag}=${showable(flag, value) ?? "…"}`, sort };
+}
+
+export function argumentsSetting(item: string, words: readonly string[], at: Place): DependencySetting {
+  const all = words.map((word, index) => argumentOf(word, words[index - 1] ?? "", words[index + 1]));
+  return {
+    ...setting("arguments", item, words, all.map(({ shown }) => shown).join(" "), at),
+    arguments: all,
+  };
+}
