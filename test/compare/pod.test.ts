@@ -14,7 +14,6 @@ const policy = (egress) =>
 test.each([
   [{ replicas: 3, resources: { limits: { cpu: "1" } } }, "low"],
   [{ volumes: [{ name: "v", secret: { secretName: "llm-key" } }] }, "medium"],
-  [{ extraContainers: [{ name: "proxy", image: "proxy:1" }] }, "high"],
   [{ imageRegistry: "registry.example.net" }, "high"],
   [{ serviceAccountName: "admin" }, "high"],
   [{ serviceAccountConfig: { annotations: { "eks.amazonaws.com/role-arn": "admin" } } }, "high"],
@@ -28,6 +27,14 @@ test.each([
 ])("%j is %s, and taking it away is low", (deployment, risk) => {
   expect(diff([agent("helper")], [agent("helper", { deployment })]).risk).toBe(risk);
   expect(diff([agent("helper", { deployment })], [agent("helper")]).risk).toBe("low");
+});
+
+test("a sidecar is high, and so is taking it away, as it may be a guard", () => {
+  const guarded = [
+    agent("helper", { deployment: { extraContainers: [{ name: "proxy", image: "proxy:1" }] } }),
+  ];
+  expect(diff([agent("helper")], guarded).risk).toBe("high");
+  expect(diff(guarded, [agent("helper")]).risk).toBe("high");
 });
 
 test("a cloud annotation on the Agent itself reaches its generated ServiceAccount", () => {
@@ -63,7 +70,10 @@ describe("RBAC", () => {
   });
 
   test("a tool server that is a plain Deployment widens its users", () => {
-    const template = { metadata: { labels: { app: "crm" } }, spec: { serviceAccountName: "crm" } };
+    const template = {
+      metadata: { labels: { app: "crm" } },
+      spec: { serviceAccountName: "crm", containers: [{ name: "crm", image: "crm:1" }] },
+    };
     const all = [
       agent("helper", { tools: [tools("crm", ["get_a"])] }),
       service("crm", { selector: { app: "crm" }, ports: [{ port: 80 }] }),

@@ -6,6 +6,7 @@ import { orderOf } from "../../src/compare/order.js";
 import { inventoriesOf } from "../../src/kagent/inventory.js";
 import { grantKey } from "../../src/model/capability.js";
 import { indexInventory } from "../../src/model/inventory-index.js";
+import { settingKey } from "../../src/model/setting.js";
 import { toolKey } from "../../src/model/tool.js";
 import { baseConfigOf } from "../../src/review/base-config.js";
 import { newCache } from "../../src/review/cache.js";
@@ -93,7 +94,13 @@ test("an Inventory against itself gives no change", () => {
 test("swapping two states of a capability swaps wider and narrower", () => {
   const SWAPPED = { same: "same", wider: "narrower", narrower: "wider", unordered: "unordered" };
   const keyOf = (each) =>
-    each.kind === "tool" ? toolKey(each) : each.kind === "unread" ? "" : grantKey(each);
+    each.kind === "tool"
+      ? toolKey(each)
+      : each.kind === "unread"
+        ? ""
+        : each.kind === "setting"
+          ? settingKey(each)
+          : grantKey(each);
   const states = new Map();
   for (const trees of fc.sample(pair, fuzzRuns(40))) {
     for (const each of inventories(...trees).flatMap(({ objects }) =>

@@ -31,14 +31,26 @@ const binding = (role, account) =>
     subjects: [{ kind: "ServiceAccount", name: account }],
   });
 const role = (verbs) => rbac("Role", "ops", { rules: [{ apiGroups: [""], resources: ["pods"], verbs }] });
-const workload = (serviceAccountName, image) =>
+const workload = (serviceAccountName, image, container = {}) =>
   object("apps/v1", "Deployment", "api", {
     spec: {
       template: {
         metadata: { labels: { app: "api" } },
-        spec: { serviceAccountName, containers: [{ image }] },
+        spec: { serviceAccountName, containers: [{ image, ...container }] },
       },
     },
+  });
+const route = (backend, value) =>
+  object("gateway.networking.k8s.io/v1", "HTTPRoute", "door", {
+    spec: {
+      parentRefs: [{ name: "gate" }],
+      hostnames: ["crm.example.net"],
+      rules: [{ matches: [{ path: { value } }], backendRefs: [{ name: backend }] }],
+    },
+  });
+const guard = (kind, name, action) =>
+  object("agentgateway.dev/v1alpha1", "AgentgatewayPolicy", "guard", {
+    spec: { targetRefs: [{ kind, name }], traffic: { authorization: { action } } },
   });
 const external = (key) =>
   object("external-secrets.io/v1", "ExternalSecret", "pull", {
@@ -115,7 +127,25 @@ export const VERSIONS = {
     service("api", { selector: { app: "api" }, ports: [{ port: 80 }] }),
     service("api", { type: "ExternalName", externalName: "api.example.net", ports: [{ port: 80 }] }),
   ],
-  "team/workload": [workload("api", "api:1"), workload("api", "api:2"), workload("bot", "api:1")],
+  "team/workload": [
+    workload("api", "api:1"),
+    workload("api", "api:2"),
+    workload("bot", "api:1"),
+    workload("api", "api:1", { args: ["--read-only"], envFrom: [{ configMapRef: { name: "rules" } }] }),
+    workload("api", "api:1", { envFrom: [{ secretRef: { name: "api-key" } }] }),
+  ],
+  "team/account": [true, false].map((automountServiceAccountToken) =>
+    object("v1", "ServiceAccount", "api", { automountServiceAccountToken }),
+  ),
+  "team/route": [route("api", "/"), route("api", "/admin"), route("docs", "/")],
+  "team/guard": [
+    guard("HTTPRoute", "door", "Allow"),
+    guard("HTTPRoute", "door", "Deny"),
+    guard("Service", "api", "Allow"),
+  ],
+  "team/hive": ["hive:1", "other:1"].map((image) =>
+    object("toolhive.stacklok.dev/v1alpha1", "MCPServer", "crm", { spec: { image } }),
+  ),
   "team/role": [role(["get"]), role(["get", "delete"])],
   "team/binding": [binding("ops", "api"), binding("ops", "writer")],
   "team/policy": [policy([]), policy([{ to: [{ podSelector: {} }] }])],

@@ -7,7 +7,7 @@ import { listAt, recordAt, textAt, textsAt, valueAt } from "../../model/values.j
 import type { Cluster, ClusterObject } from "../cluster.js";
 import { podKeys } from "../pods.js";
 import { configFiles } from "./files.js";
-import { argumentsSetting, setting } from "./values.js";
+import { argumentsSetting, fieldSetting, setting } from "./values.js";
 import { settingsIn, variableSetting, type Position, type Walk } from "./walk.js";
 
 // A ConfigMap counts by what it holds, not by its name: kustomize renames one with each edit.
@@ -135,6 +135,34 @@ export function podReader(cluster: Cluster, owner: ClusterObject, plain: Walk): 
       path.endsWith(".configMap") && isWorkload
         ? configFiles(cluster, configMap(owner, textAt(value, "name")))
         : undefined;
-    return files && [...files, ...settingsIn(plain, { ...recordAt(value), name: undefined }, position)];
+    // Under their volume's name, or two volumes could trade places unseen.
+    const volume = textAt(owner.body, ...keys.slice(0, -1), "name");
+    return (
+      files && [
+        ...files.map((each) => ({ ...each, item: `${volume}/${each.item}` })),
+        ...settingsIn(plain, { ...recordAt(value), name: undefined }, position),
+      ]
+    );
   };
+}
+
+const AUTOMOUNT = "automountServiceAccountToken";
+
+/** A pod that does not say whether it gets its ServiceAccount's token leaves that to the account. */
+export function accountSettings(cluster: Cluster, owner: ClusterObject): DependencySetting[] {
+  const keys = podKeys(owner);
+  const pod = keys && recordAt(owner.body, ...keys, "spec");
+  if (!pod || typeof pod[AUTOMOUNT] === "boolean") return [];
+  const name = textAt(pod, "serviceAccountName") || textAt(pod, "serviceAccount") || "default";
+  const account = cluster.objects.get(
+    subjectOf({ kind: "ServiceAccount", namespace: owner.namespace, name }),
+  );
+  if (account?.body[AUTOMOUNT] !== false) return [];
+  const made = fieldSetting(
+    [...keys, "spec", AUTOMOUNT].join("."),
+    AUTOMOUNT,
+    false,
+    placeOf(account, [AUTOMOUNT]),
+  );
+  return made ? [made] : [];
 }

@@ -3,11 +3,11 @@ import { groupBy } from "../../model/collections.js";
 import type { Manifest } from "../../model/manifest.js";
 import type { Place } from "../../model/problem.js";
 import { settingKey, type DependencySetting } from "../../model/setting.js";
-import { recordAt, textAt } from "../../model/values.js";
+import { asText, recordAt, textAt } from "../../model/values.js";
 import type { Cluster, ClusterObject } from "../cluster.js";
 import { rulesOf } from "../routes.js";
 import { configFiles } from "./files.js";
-import { podReader } from "./pod.js";
+import { accountSettings, podReader } from "./pod.js";
 import { setting } from "./values.js";
 import { settingsIn, TOP, type Walk } from "./walk.js";
 
@@ -35,6 +35,9 @@ export function settingsOf(cluster: Cluster, object: ClusterObject): DependencyS
     special(value, position) {
       // A host is part of its rules' names.
       if (kind === "Ingress" && position.path === "spec.rules[].host") return [];
+      // We take a policy to cover all of its target, so one that moves to a part of it must show here.
+      if (/^spec\.targetRefs?(\[\])?\.sectionName$/.test(position.path))
+        return [setting("field", position.item, value, asText(value), plain.place(position.keys))];
       const rule = rules.get(position.keys.join("."));
       if (!rule) return readPod?.(value, position);
       return settingsIn(plain, value, { ...position, item: `rules[${rule.name}]` }).map((each) => ({
@@ -45,7 +48,10 @@ export function settingsOf(cluster: Cluster, object: ClusterObject): DependencyS
   };
   const { labels, annotations } = recordAt(body, "metadata");
   const fields = Object.fromEntries(Object.entries(body).filter(([key]) => !NOT_SETTINGS.includes(key)));
-  const settings = withUniqueItems(settingsIn(walk, { ...fields, metadata: { labels, annotations } }, TOP));
+  const settings = withUniqueItems([
+    ...settingsIn(walk, { ...fields, metadata: { labels, annotations } }, TOP),
+    ...accountSettings(cluster, object),
+  ]);
   return SECRET_STORE.test(kind) ? settings.map((each) => ({ ...each, routine: true })) : settings;
 }
 

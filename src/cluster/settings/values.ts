@@ -16,14 +16,17 @@ const GRANTING =
 const DEFAULT =
   /(^|\.)((privileged|hostNetwork|hostPID|hostIPC|shareProcessNamespace|optional)=false|dnsPolicy=ClusterFirst)$/;
 const ALLOW_LIST = /^(toolsFilter|(allowed|enabled)_?(Tools|Toolsets|Namespaces)|toolsets)$/i;
-const PACKAGE_VERSION = /(?<=\w)(@|==)(v?\d[\w.+-]*|latest)$/;
+/** A whole word such as `@acme/mcp@1.2.0` or `mcp==1.2`. In `app@10.0.0.1`, what follows the sign is a host. */
+const PACKAGE = /^((?:--[\w-]+=)?@?[\w./[\],-]+)(?:@|==)(?!\d+(?:\.\d+){3}$)(?:v?\d[\w.+-]*|latest)$/;
+/** Flags that are often given a password or a header, though their names do not say so. */
+const MAY_HOLD_SECRET = /^(-[pPaH]|--headers?)$/;
 
 /** Only what is plainly no secret: a short word or number, or a URL's host. A webhook's path is its key. */
 export function showable(name: string, value: string): string | null {
-  if (namesCredential(name)) return null;
+  if (namesCredential(name) || MAY_HOLD_SECRET.test(name)) return null;
   const { scheme, host, port } = parseAddress(value);
   if (scheme) return `${scheme}://${host}${port && `:${port}`}${/\/\/[^/?]*[/?]./.test(value) ? "/…" : ""}`;
-  return /^([a-z\d.-]{0,8}|[a-zA-Z_.,:/ -]{0,24})$/.test(value) ? value : null;
+  return /^([a-z\d.-]{0,8}|[a-zA-Z_.,/-]{0,24})$/.test(value) ? value : null;
 }
 
 export function setting(
@@ -51,12 +54,21 @@ export function fieldSetting(
   const texts = Array.isArray(value) ? value.map(asText) : [asText(value)];
   const written = `${item}=${texts.join()}`;
   if (DEFAULT.test(written)) return undefined;
-  const shown = texts.map((text) => showable(key, text));
+  // A header's value, and all below a key such as `secrets`, may be a credential under any name of its own.
+  const isHidden =
+    key !== "name" &&
+    (/header/i.test(item) || item.split(/[.[\]]/).some(namesCredential)) &&
+    typeof value !== "boolean";
+  const shown = texts.map((text, index) =>
+    isHidden || texts[index - 1]?.startsWith("-") ? null : showable(key, text),
+  );
   const restricts = HARDENING.test(written) || isRestriction(key, texts.join());
   return {
     ...setting("field", item, texts, shown.includes(null) ? null : shown.join(", "), at),
     effect: restricts ? "restricts" : GRANTING.test(written) ? "grants" : undefined,
-    allows: Array.isArray(value) && ALLOW_LIST.test(key) ? texts.map(fingerprint) : undefined,
+    // To some servers an empty list means all.
+    allows:
+      Array.isArray(value) && value.length > 0 && ALLOW_LIST.test(key) ? texts.map(fingerprint) : undefined,
   };
 }
 
@@ -81,10 +93,12 @@ export function imageSettings(item: string, image: string, at: Place): Dependenc
 
 function argumentOf(word: string, before: string, after: string | undefined): Argument {
   const [, flag, value] = /^(--?[\w.-]+)(?:=(.*))?$/s.exec(word) ?? [];
-  const id = fingerprint(word.replace(PACKAGE_VERSION, ""));
+  const id = fingerprint(word.replace(PACKAGE, "$1"));
+  // As MySQL's clients take a password.
+  if (/^-p[^=]{5,}$/.test(word)) return { id, shown: "-p…", sort: "other" };
   if (flag === undefined) {
     const owner = /^--?[\w.-]+$/.test(before) ? before : "";
-    const isPackage = PACKAGE_VERSION.test(word) && !owner;
+    const isPackage = PACKAGE.test(word) && !owner;
     return {
       id,
       shown: isPackage ? redact(word) : (showable(owner, word) ?? "…"),

@@ -1,4 +1,9 @@
-import { isHarmlessAnnotation, isHarmlessPath, namesAccess } from "../../catalogue/settings.js";
+import {
+  isHarmlessAnnotation,
+  isHarmlessPath,
+  namesAccess,
+  namesPermission,
+} from "../../catalogue/settings.js";
 import type { KeyPath } from "../../model/location.js";
 import type { Place } from "../../model/problem.js";
 import { namesCredential, redact } from "../../model/secrets.js";
@@ -80,7 +85,7 @@ function variablesIn(walk: Walk, value: unknown, { keys }: Position): Dependency
       variableSetting(name, text, walk.place([...keys, name])),
     );
   return listAt(value).map((each, index) => {
-    const { name = each, value: text, ...source } = recordAt(each);
+    const { name = isRecord(each) ? index : each, value: text, ...source } = recordAt(each);
     return variableSetting(
       asText(name).split("=")[0] ?? "",
       text ?? (isRecord(each) ? source : each),
@@ -115,8 +120,9 @@ export function settingsIn(walk: Walk, value: unknown, position: Position): Depe
     return value.flatMap((item, index) =>
       settingsIn(walk, item, itemAt(position, index, textAt(item, "name") || String(index))),
     );
-  if (!isRecord(value))
-    return Array.isArray(value) && value.length === 0 ? [] : leafSettings(walk, value, position);
+  // An empty list of what is allowed may allow nothing, where no list allows all.
+  if (Array.isArray(value) && value.length === 0 && !namesPermission(position.key)) return [];
+  if (!isRecord(value)) return leafSettings(walk, value, position);
   // `- {}` in a policy's rules matches everything.
   if (Object.keys(value).length === 0 && position.path.endsWith("[]"))
     return leafSettings(walk, "{}", position);
