@@ -15,6 +15,12 @@ export interface ListedTool extends ToolNature {
   readonly summary: Prose;
 }
 
+/** A server or model, and the objects of the repository that stand behind it, nearest first. */
+export interface ListedDependency {
+  readonly subject: Subject;
+  readonly behind: readonly { readonly subject: Subject; readonly images: readonly string[] }[];
+}
+
 /** All that one agent can do. */
 export interface ListedAgent extends AgentSummary {
   readonly environments: readonly string[];
@@ -23,6 +29,7 @@ export interface ListedAgent extends AgentSummary {
   /** Its own and its sub-agents'. */
   readonly tools: readonly ListedTool[];
   readonly capabilities: readonly { readonly kind: string; readonly item: string; readonly summary: Prose }[];
+  readonly dependencies: readonly ListedDependency[];
   readonly callers: readonly Subject[];
 }
 

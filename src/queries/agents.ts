@@ -21,6 +21,7 @@ import { nameOf, withoutGroup } from "../model/subject.js";
 import { ALL_TOOLS, power, type Tool } from "../model/tool.js";
 import { readTree } from "../review/single-tree.js";
 import type { Tree } from "../tree/tree.js";
+import { listDependencies } from "./behind.js";
 import { unreadParts } from "./unread.js";
 
 export interface AgentsInput {
@@ -65,6 +66,10 @@ function listing(
   const { subject } = object;
   const tools = inventory.effectiveTools(subject).filter((tool) => mayBe(tool, wanted));
   const summary = describeAgent(inventory, subject, agent);
+  const used = [
+    ...tools.map(({ server }) => server),
+    ...(wanted === undefined ? object.dependsOn.filter((each) => inventory.get(each)?.role === "model") : []),
+  ];
   return {
     ...summary,
     facts: wanted === undefined ? summary.facts : [],
@@ -76,6 +81,7 @@ function listing(
         item: redact(grant.item),
         summary: redact(describeGrant(grant).does),
       })),
+    dependencies: listDependencies(inventory, used),
     callers: inventory.agentsAbove(subject).map(withoutGroup),
   };
 }

@@ -1,6 +1,13 @@
 import type { BlockContent } from "mdast";
+import { kindAndName } from "../describe/dependency.js";
 import { describeGate } from "../describe/tool.js";
-import { unreadPaths, type AgentList, type ListedAgent, type ListedTool } from "../model/agent-list.js";
+import {
+  unreadPaths,
+  type AgentList,
+  type ListedAgent,
+  type ListedDependency,
+  type ListedTool,
+} from "../model/agent-list.js";
 import { code, codeList, count, type Prose } from "../model/prose.js";
 import { nameOf, qualifiedName } from "../model/subject.js";
 import { bullets, heading, inline, paragraph, serialise, table } from "./nodes.js";
@@ -22,7 +29,15 @@ function path({ via }: ListedTool): Prose {
   return via.map((agent) => code(nameOf(agent))).join(" → ");
 }
 
-function remarks({ type, tools, facts, capabilities }: ListedAgent): Prose[] {
+function standsBehind({ subject, behind }: ListedDependency): Prose {
+  const objects = behind.map(
+    (each) =>
+      `${kindAndName(each.subject)}${each.images.length > 0 ? ` (${each.images.map((image) => code(image)).join(", ")})` : ""}`,
+  );
+  return `behind ${code(nameOf(subject))}: ${objects.join(", ")}`;
+}
+
+function remarks({ type, tools, facts, capabilities, dependencies }: ListedAgent): Prose[] {
   if (type === "BYO") {
     const more = capabilities.filter(({ kind }) => !/^(image|command|service-account|egress)$/.test(kind));
     return [
@@ -31,7 +46,11 @@ function remarks({ type, tools, facts, capabilities }: ListedAgent): Prose[] {
       ...more.map(({ summary }) => summary),
     ];
   }
-  return [...(tools.length === 0 ? ["has no tools"] : []), ...capabilities.map(({ summary }) => summary)];
+  return [
+    ...(tools.length === 0 ? ["has no tools"] : []),
+    ...capabilities.map(({ summary }) => summary),
+    ...dependencies.map(standsBehind),
+  ];
 }
 
 export function agentsText(agents: readonly ListedAgent[]): string {
