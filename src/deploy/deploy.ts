@@ -8,12 +8,14 @@ import type { Tree } from "../tree/tree.js";
 import type { BaseScan, BuildCache } from "./cache.js";
 import type { Deployment, ReviewedKinds } from "./deployment.js";
 import type { DryRun } from "./dry-run.js";
+import { withEmbedded } from "./embedded/units.js";
 import { environmentsOf } from "./environments.js";
 import { explainFiles } from "./explain.js";
 import { layoutOf } from "./layout.js";
 import { emptyTemplateProblems, keepInView, notPrunedProblems } from "./out-of-view.js";
 import { isManaged, scanOf, type Scan } from "./scan.js";
 import { settledUnits } from "./settle.js";
+import { unconsumedProblems } from "./unconsumed/problems.js";
 import type { Unit } from "./unit.js";
 import { externalContentProblems, unreadableProblems } from "./unreadable.js";
 import type { Workspace } from "./workspace.js";
@@ -32,7 +34,7 @@ function unitsOf(tree: Tree, options: DeployOptions): { workspace: Workspace; un
   const { kinds, dryRun, settings, cache, files = [] } = options;
   const layout = layoutOf(tree, cache.parsed, files, pathMatcher(settings.ignore));
   const workspace = { layout, kinds, settings, cache, dryRun };
-  return { workspace, units: settledUnits(workspace) };
+  return { workspace, units: withEmbedded(workspace, settledUnits(workspace)) };
 }
 
 function namespacesOf({ workspace: { layout, settings }, units }: Scan): Set<string> {
@@ -86,7 +88,11 @@ export function deploy(base: Tree | undefined, head: Tree, options: DeployOption
       ...unreadableProblems(scan, scans, managed),
       ...externalContentProblems(scan, scans),
       ...(before && scan === after
-        ? [...emptyTemplateProblems(before.workspace, after), ...notPrunedProblems(before, after)]
+        ? [
+            ...emptyTemplateProblems(before.workspace, after),
+            ...notPrunedProblems(before, after),
+            ...unconsumedProblems(before, after),
+          ]
         : []),
     ],
     namespaces: old?.scan === scan ? old.namespaces : () => namespacesOf(scan),

@@ -24,7 +24,9 @@ export interface Scan {
 
 /** Installing the chart does not count: the agents may still be applied by hand. */
 export function isManaged({ kinds }: Workspace, units: readonly Unit[]): boolean {
-  return units.some(({ deployer, objects }) => deployer && objects.some(kinds.isOurs));
+  return units.some(
+    ({ deployer, path, objects }) => deployer && path !== undefined && objects.some(kinds.isOurs),
+  );
 }
 
 export function scanOf(workspace: Workspace, units: readonly Unit[], managed: boolean): Scan {

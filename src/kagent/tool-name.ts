@@ -10,6 +10,11 @@ const PROGRAMS = set(
 const CODE = set(
   "code sql command commands cmd script scripts python javascript js java ruby program snippet statement cypher notebook cell process",
 );
+// Their query languages can write, unlike those of metrics, logs and search.
+const DATABASES =
+  set(`sql mysql mariadb postgres postgresql pg pgsql psql sqlite mssql sqlserver tsql oracle db database duckdb clickhouse snowflake
+  bigquery bq redshift athena trino presto databricks spanner cockroach cockroachdb tidb supabase neon d1 cassandra cql neo4j cypher
+  gremlin sparql graphql gql mongo mongodb redis warehouse`);
 const DESTRUCTIVE =
   set(`delete del remove rm drop destroy uninstall purge wipe erase truncate terminate kill prune flush evict drain
   revoke reset restore disconnect teardown shutdown decommission deprovision unlink clear trash`);
@@ -49,6 +54,17 @@ function wordsOf(name: string): string[] {
     .filter(Boolean);
 }
 
+/** `mysql_query` takes any statement. `list_mysql_slow_queries` and `mysql_read_query` say that they do less. */
+function runsStatements(words: readonly string[]): boolean {
+  const takesQuery = words.some((word) => word === "query" || RUNS.has(word));
+  if (!takesQuery || !words.some((word) => DATABASES.has(word))) return false;
+  return !words.some(
+    (word) =>
+      word !== "query" &&
+      (READ_VERBS.has(word) || READ_NOUNS.has(word) || /^(readonly|ro|explain|plan)$/.test(word)),
+  );
+}
+
 function runsCode(words: readonly string[]): boolean {
   const has = (among: ReadonlySet<string>): boolean => words.some((word) => among.has(word));
   if (has(EXEC) || words.join() === "execute" || words.at(-1) === "evaluate") return true;
@@ -61,8 +77,9 @@ function runsCode(words: readonly string[]): boolean {
 function onlyReads(words: readonly string[]): boolean {
   const verbAt = words.findIndex((word) => READ_VERBS.has(word));
   if (verbAt < 0 && !words.some((word) => READ_NOUNS.has(word))) return false;
-  // `log_event` writes, and a free-form SQL query can.
-  if (words[0] === "log" || (words.includes("sql") && words.includes("query"))) return false;
+  // `log_event` writes, and a free-form query can.
+  if (words[0] === "log" || words.join() === "query" || (words.includes("sql") && words.includes("query")))
+    return false;
   return words.every((word, index) => {
     const isNoun =
       verbAt >= 0 && index > verbAt && !words.slice(0, index).some((earlier) => JOINERS.has(earlier));
@@ -73,7 +90,7 @@ function onlyReads(words: readonly string[]): boolean {
 }
 
 function classOf(words: readonly string[]): ToolClass {
-  if (runsCode(words)) return "exec";
+  if (runsCode(words) || runsStatements(words)) return "exec";
   if (words.some((word) => DESTRUCTIVE.has(word))) return "destructive";
   return onlyReads(words) ? "read" : "write";
 }

@@ -35,11 +35,11 @@ describe.each([
 
 test.each(
   Object.entries({
-    read: "getPullRequest list_workflow_runs get_commit API-get-self browser_console_logs list_deployments get_issue_comments",
+    read: "mysql_read_query get_db_query_stats query_prometheus getPullRequest list_workflow_runs get_commit API-get-self browser_console_logs list_deployments get_issue_comments",
     write:
       "get_or_create_user find_and_replace search_replace log_event mark_as_read set_status read_write_file syncStatus check_in forecast get_and_lock_row",
     destructive: "dropTable remove_user_from_list purge-cache",
-    exec: "bash executeCommand run_terminal_cmd pods_exec kubectl aws_cli call_aws run_python browser_evaluate",
+    exec: "mysql_query query_database postgresQuery run_bigquery_query mongodb_query bash executeCommand run_terminal_cmd pods_exec kubectl aws_cli call_aws run_python browser_evaluate",
   }).flatMap(([toolClass, names]) => names.split(" ").map((name) => [name, toolClass])),
 )("%s is guessed %s", (name, toolClass) => {
   expect(guess(name)).toBe(toolClass);

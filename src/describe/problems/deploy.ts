@@ -54,6 +54,24 @@ export const DEPLOY_WORDING: Wording<DeployCause> = {
     message: `${code(at.path)} is ${ENTRIES[entry]}, so the manifests that it stands for are not reviewed.`,
     fix: "Commit the manifests themselves.",
   }),
+  "file-not-consumed": ({ program, holder, isArchive, isDeleted }, { at }) => {
+    const role = `${holder === at.path ? "" : `${isDeleted ? "fed" : "feeds"} ${code(holder)}, which `}${isDeleted && holder === at.path ? "held" : "holds"}`;
+    const why = isArchive
+      ? "We do not install archives"
+      : program
+        ? `We do not run ${program}`
+        : "Nothing that we follow deploys it";
+    return {
+      message: `${code(at.path)} ${role} kagent objects or kagent's chart. ${why}, so what ${isDeleted ? "deleting it" : "this change"} does to agents is unknown.`,
+      fix: isArchive
+        ? "Commit it unpacked, or install the chart from its registry."
+        : "Keep the objects as YAML manifests, and the chart as a HelmRelease or an Application.",
+    };
+  },
+  "embedded-not-read": ({ carrier }, { at }) => ({
+    message: `${carrier ? `${carrier.kind} ${code(carrier.name)}` : code(at.path)} makes kagent objects in a way that only its controller or chart can render, so what they can do is unknown.`,
+    fix: "Write the objects out in full, or keep them as manifests of their own.",
+  }),
   "build-failed": ({ folder, failure }) => {
     const { message, fix } = describeFailure(failure);
     return { message: `${code(folder || ".")} could not be built: ${message}.`, fix };

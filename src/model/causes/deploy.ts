@@ -25,6 +25,16 @@ export type DeployCause =
   | { readonly type: "kustomization-part-omitted"; readonly reason: OmissionReason; readonly part: string }
   | { readonly type: "chart-dependency-missing"; readonly name: string }
   | { readonly type: "template-renders-nothing" }
+  | {
+      readonly type: "file-not-consumed";
+      /** What would read it, if we can tell. */
+      readonly program?: string;
+      /** The file with the objects that it feeds. */
+      readonly holder: string;
+      readonly isArchive: boolean;
+      readonly isDeleted: boolean;
+    }
+  | { readonly type: "embedded-not-read"; readonly carrier?: DeployerName }
   | { readonly type: "second-release"; readonly name: string }
   | { readonly type: "jsonnet-not-run" }
   | { readonly type: "argo-plugin-not-run"; readonly application: string }

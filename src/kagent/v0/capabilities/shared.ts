@@ -105,12 +105,24 @@ const HARMLESS_FIELDS = [
   "type",
 ];
 
+/** A template's labels and annotations do not alter the credential. */
+function withoutMetadata(template: unknown): unknown {
+  const fields = Object.entries(recordAt(template)).filter(([key]) => key !== "metadata");
+  return fields.length > 0 ? Object.fromEntries(fields) : undefined;
+}
+
 /** Which credential a Secret holds. The value itself is only ever hashed. */
 export function secretGrants(maker: ClusterObject): Grant[] {
   const subject = dataOf(maker)?.subject;
   if (subject === undefined) return [];
   const content = ["data", "stringData"].map((key) => valueAt(maker.body, key));
-  const spec = SOURCE_FIELDS.map((key) => valueAt(maker.body, "spec", key));
+  const spec = SOURCE_FIELDS.map((key) => {
+    const value = valueAt(maker.body, "spec", key);
+    return key === "template" ? withoutMetadata(value) : value;
+  });
+  // Kubernetes fills such a Secret with the token of the account that it names.
+  const account = textAt(maker.body, "metadata", "annotations", "kubernetes.io/service-account.name");
+  if (account) content.push(account);
   const others = Object.entries(recordAt(maker.body, "spec")).filter(
     ([key]) => ![...SOURCE_FIELDS, ...HARMLESS_FIELDS].includes(key),
   );
@@ -121,7 +133,12 @@ export function secretGrants(maker: ClusterObject): Grant[] {
       item: maker.name,
       key: [],
       values: [
-        fingerprint([content, spec, valueAt(maker.body, "spec", "target", "template"), ...others.sort()]),
+        fingerprint([
+          content,
+          spec,
+          withoutMetadata(valueAt(maker.body, "spec", "target", "template")),
+          ...others.sort(),
+        ]),
       ],
       at: placeOf(maker, maker.kind === "Secret" ? [content[0] ? "data" : "stringData"] : ["spec"]),
       source: { subject },
