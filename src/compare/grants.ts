@@ -1,3 +1,4 @@
+import { argumentsSetting } from "../cluster/settings/values.js";
 import { allowsAnyEgress, grantKey, type Grant } from "../model/capability.js";
 import type { Difference } from "../model/difference.js";
 import { isUnderReview, type InventoryObject } from "../model/inventory.js";
@@ -5,6 +6,7 @@ import type { Direction } from "../model/review.js";
 import type { Subject } from "../model/subject.js";
 import { formerObject, type Comparison } from "./comparison.js";
 import { covers, orderOf } from "./order.js";
+import { settingDirection } from "./settings.js";
 
 type GrantEvent = Pick<Difference, "kind" | "subject" | "item" | "at" | "side" | "traits" | "content"> & {
   readonly grant: Grant;
@@ -63,6 +65,14 @@ function directionOfLoss({ head }: Comparison, subject: Subject, { kind, traits,
   return traits?.credential && kind !== "env-source" ? "narrower" : "neutral";
 }
 
+/** An MCPServer's arguments are judged as those of any other server. */
+function loosensArguments(subject: Subject, before: Grant, after: Grant): boolean {
+  if (before.kind !== "command" || after.kind !== "command" || !subject.startsWith("MCPServer/"))
+    return false;
+  const [had, has] = [before, after].map(({ item, words, at }) => argumentsSetting(item, words, at));
+  return settingDirection(had, has) === "wider";
+}
+
 function hasSameEndpoint(before: Grant, after: Grant): boolean {
   return (
     before.kind === "model" &&
@@ -117,7 +127,10 @@ export function grantChanges(
     if (direction === "narrower" && hasLeftOurView(comparison, subject, old)) return [];
     const edit = common(grant, "changed");
     const part = grant.parts?.find(({ content }) => !old.parts?.some((each) => each.content === content));
-    const restricts = old.traits?.restricts === true || grant.traits?.restricts === true;
+    const restricts =
+      old.traits?.restricts === true ||
+      grant.traits?.restricts === true ||
+      loosensArguments(subject, old, grant);
     const traits = { ...edit.traits, restricts, sameEndpoint: hasSameEndpoint(old, grant) };
     return [{ ...edit, type: "grant-changed", before: old, direction, at: part?.at ?? grant.at, traits }];
   }

@@ -92,7 +92,9 @@ test.each([
   [["-y", "docs-mcp@1.0.0"], ["-y", "docs-mcp@npm:other@1.0.0"], "high"],
   [["docs-mcp@1.0.0"], ["--registry", "https://registry.example.net", "docs-mcp@1.0.0"], "high"],
   [["docs-mcp@1.0.0"], ["-p", "other", "docs-mcp@1.0.0"], "high"],
-  [["docs-mcp@1.0.0", "--read-only"], ["docs-mcp@1.0.0"], "medium"],
+  [["docs-mcp@1.0.0", "--read-only"], ["docs-mcp@1.0.0"], "high"],
+  [["docs-mcp@1.0.0", "/docs"], ["docs-mcp@1.0.0", "/"], "high"],
+  [["docs-mcp@1.0.0"], ["docs-mcp@1.0.0", "--log-level", "debug"], "medium"],
 ])("npx %j to %j is %s", (before, after, risk) => {
   expect(
     diff([hosted("docs", { cmd: "npx", args: before })], [hosted("docs", { cmd: "npx", args: after })]).risk,
