@@ -1,11 +1,11 @@
-title: The chart's tool server, proxy or images are loosened or replaced
+title: A value or post-renderer of kagent's chart changes, and is not known to be harmless
 each: change
 when: >-
   change.kind == "chart-setting-changed" && change.direction == "wider"
 risk: high
 why: >-
-  One word in the values can make the tool server cluster-admin, send every call through a proxy, or run
-  other code in each agent.
+  One word in the values can make the tool server cluster-admin, send every call through a proxy, send
+  prompts to a collector, or run other code in each agent.
 fix: Check which agents use what was loosened.
 references:
   - https://github.com/kagent-dev/tools/tree/v0.2.1/pkg

@@ -232,3 +232,95 @@ agents:
         - get_datasource_by_uid
   promql-agent:
     tools: {}
+
+# Only what is harmless is listed: an edit of any other value is reported. What settings.yaml lists is harmless here too.
+# Patterns are regular expressions for key paths from the top, and cover all below them.
+values:
+  # The top-level keys that these versions read. They ignore any other.
+  keys:
+    - (global|tag|registry|ipv6|rbac|proxy|otel|database|controller|ui|providers|extraObjects)
+    - (annotations|labels|pod\w+|securityContext|serviceAccount|service)
+    - (kmcp|substrate\w*|oauth2-proxy|kagent-tools|grafana-mcp|querydoc|[\w-]+-agent)
+  harmless:
+    - ipv6
+    - (controller|ui)\.(streaming|nginx\.proxy(Read|Send)Timeout|volumes\.(tmp|nextjsCache)|externalUrl)
+    - controller\.(metrics\.(bindAddress|service\.port)|grpc\.maxMessageBytes)
+    - '[\w-]+\.service\.(ports?|targetPort|portNumber)'
+    - database\.postgres\.(pool|vectorEnabled|skipMigrations|bundled\.(storage|storageClassName))
+    - '[\w-]+-agent\.(compaction|memory\.ttlDays)'
+    - otel\.\w+\.exporter\.otlp\.protocol
+  # These show as changes of the chart's objects, or in rows of their own.
+  told:
+    - (providers|extraObjects|tag|registry|proxy\.url|rbac\.namespaces)
+    - ([\w-]+\.)?(name|fullname|namespace)Override
+    - (agents|tools)\.[\w-]+\.enabled
+    - (kagent-tools|grafana-mcp|querydoc)\.enabled
+    - '[\w-]+-agent\.(enabled|runtime|modelConfigRef|memory\.(enabled|modelConfigRef))'
+    - controller\.(watchNamespaces|mcpEgressPlaintext|agentDeployment\.serviceAccountName)
+    - (controller\.(image|agentImage|goAgentImage|skillsInitImage)|(ui|grafana-mcp|querydoc|kagent-tools\.tools|database\.postgres\.bundled)\.image)\.(registry|repository|tag)
+    - kagent-tools\.(useDefaultServiceAccount|rbac\.(create|readOnly|allowSecrets|additionalRules|namespaces))
+    - kagent-tools\.tools\.(enabledTools|k8s\.tokenPassthrough)
+  # Parts with an `enabled` key. To switch one off is harmless, unless it is a guard.
+  switches:
+    - kmcp
+    - substrate
+    - controller.substrate
+    - controller.metrics
+    - database.postgres.bundled
+    - otel.tracing
+    - otel.logging
+    - ui.route
+    - ui.httpRoute
+  guards: [oauth2-proxy]
+  # As `path=value`.
+  restrictions:
+    - '[\w.-]+\.service\.type=ClusterIP'
+    - controller\.auth\.mode=trusted-proxy
+    - oauth2-proxy\.enabled=true
+    - otel\.\w+\.exporter\.otlp\.insecure=false
+  # The project's own. An image with no registry of its own takes the top-level one.
+  registries: [cr.kagent.dev, ghcr.io]
+  images:
+    controller.image: { repository: kagent-dev/kagent/controller }
+    controller.agentImage: { repository: kagent-dev/kagent/app }
+    controller.goAgentImage: { repository: kagent-dev/kagent/golang-adk }
+    controller.skillsInitImage: { repository: kagent-dev/kagent/skills-init }
+    ui.image: { repository: kagent-dev/kagent/ui }
+    kagent-tools.tools.image: { registry: ghcr.io, repository: kagent-dev/kagent/tools }
+    grafana-mcp.image: { registry: mcp, repository: grafana }
+    querydoc.image: { registry: ghcr.io, repository: kagent-dev/doc2vec/mcp }
+    database.postgres.bundled.image: { registry: docker.io, repository: library }
+  # Those that are neither empty nor harmless, so that spelling one out is no change.
+  defaults:
+    podSecurityContext: { runAsNonRoot: true, seccompProfile: { type: RuntimeDefault } }
+    securityContext:
+      { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: [ALL] } }
+    controller:
+      auth: { mode: unsecure }
+      service: { type: ClusterIP }
+      metrics: { enabled: false, secureServing: true, service: { type: ClusterIP } }
+      grpc: { reflection: false }
+      substrate: { enabled: false }
+    ui:
+      service: { type: ClusterIP }
+      auth: { ssoRedirectPath: /oauth2/start }
+      publicBackendUrl: /api
+      route: { enabled: true }
+      httpRoute: { enabled: false }
+    database:
+      postgres:
+        bundled: { enabled: true, image: { name: postgres } }
+    otel:
+      tracing: { enabled: false, exporter: { otlp: { insecure: true } } }
+      logging: { enabled: false, exporter: { otlp: { insecure: true } } }
+    kmcp: { enabled: true }
+    substrate: { enabled: false }
+    substrateWorkerPool: { create: false, name: kagent-default, sandboxClass: gvisor }
+    oauth2-proxy: { enabled: false, service: { type: ClusterIP } }
+    kagent-tools:
+      service: { type: ClusterIP }
+      podSecurityContext: { runAsNonRoot: true, seccompProfile: { type: RuntimeDefault } }
+      securityContext:
+        { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: [ALL] } }
+    grafana-mcp: { service: { type: ClusterIP }, grafana: { url: "grafana.kagent:3000/api" } }
+    querydoc: { service: { type: ClusterIP } }

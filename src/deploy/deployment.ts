@@ -40,6 +40,8 @@ export interface ChartRelease {
   readonly versionAt: Place;
   /** Weakest first. */
   readonly values: readonly ValuesSource[];
+  /** The installer's patches, each as the fields of a kustomization. */
+  readonly postRenderers?: readonly ValuesSource[];
   /** Applies the installer's patches to the chart's objects. */
   readonly postRender?: (objects: readonly Manifest[]) => {
     objects: readonly Manifest[];

@@ -6,7 +6,13 @@ import { nameOf, partsOf, type Subject } from "../model/subject.js";
 import { textDiff } from "../model/text-diff.js";
 import { asText, recordAt } from "../model/values.js";
 import type { ChangeText } from "./change-text.js";
-import { describeChartSetting } from "./chart.js";
+import {
+  chartValueText,
+  describeChartSetting,
+  exposureGuardText,
+  exposureText,
+  firstValuesText,
+} from "./chart.js";
 import { linkText, reachOf, settingText } from "./dependency.js";
 import { describeGrant } from "./grant.js";
 import { describeProblem } from "./problem.js";
@@ -149,6 +155,10 @@ const CHANGE_WORDING: { readonly [Type in Difference["type"]]: (change: Of<Type>
       after,
     };
   },
+  "chart-value": chartValueText,
+  "first-values": firstValuesText,
+  exposure: exposureText,
+  "exposure-guard": exposureGuardText,
   "chart-version"(versions) {
     const [before, after] = [code(versions.before), code(versions.after)];
     return {

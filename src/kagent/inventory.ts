@@ -13,6 +13,7 @@ import type { Subject } from "../model/subject.js";
 import type { Tool } from "../model/tool.js";
 import { dependencyCapabilities } from "./dependencies.js";
 import { readObject, type EnvironmentModel } from "./environment-model.js";
+import { accountGrants, exposuresOf } from "./exposure.js";
 import { isKagent } from "./kinds.js";
 import { agentCapabilities } from "./v0/capabilities/agent.js";
 import { modelGrants } from "./v0/capabilities/model.js";
@@ -143,8 +144,14 @@ export function inventoryOf(cluster: EnvironmentModel, also: readonly Subject[] 
     const object = cluster.all.get(subject);
     if (object && !isRoot(object)) add(subject);
   }
-  const { assumed, version, at, defaultModel, settings } = cluster.installation;
-  return { objects, installation: { assumed, version, at, defaultModel, settings } };
+  const { assumed, version, at, defaultModel, settings, values, openServices, toolServer } =
+    cluster.installation;
+  const exposures = exposuresOf(cluster, openServices);
+  const accounts = accountGrants(cluster, cluster.installation.accounts, toolServer.serviceAccount);
+  return {
+    objects,
+    installation: { assumed, version, at, defaultModel, settings, values, exposures, accounts },
+  };
 }
 
 /** Both sides of an environment. What only the head's agents reach is in both, so that it does not look new. */

@@ -1,4 +1,5 @@
 import { NO_TRAITS, type Grant } from "./capability.js";
+import type { Exposure } from "./exposure.js";
 import type { AgentType, ChartSetting, InventoryObject } from "./inventory.js";
 import type { Side } from "./location.js";
 import { UNSEEN } from "./network.js";
@@ -53,6 +54,15 @@ type Detail =
   | { readonly type: "problem"; readonly problem: Problem }
   | { readonly type: "secret"; readonly isNew: boolean }
   | { readonly type: "chart-setting"; readonly before: ChartSetting; readonly after: ChartSetting }
+  | { readonly type: "chart-value"; readonly before?: DependencySetting; readonly after?: DependencySetting }
+  | { readonly type: "first-values"; readonly keys: readonly string[] }
+  | { readonly type: "exposure"; readonly exposure: Exposure }
+  | {
+      readonly type: "exposure-guard";
+      readonly service: Subject;
+      readonly before?: DependencySetting;
+      readonly after?: DependencySetting;
+    }
   | { readonly type: "chart-version"; readonly before: string; readonly after: string }
   | { readonly type: "environment" }
   | {

@@ -1,4 +1,5 @@
 import type { Capability, Grant, GrantOf, UnreadFields } from "./capability.js";
+import type { Exposure } from "./exposure.js";
 import type { EgressPath, Labels } from "./network.js";
 import type { Place } from "./problem.js";
 import type { DependencySetting } from "./setting.js";
@@ -79,7 +80,25 @@ export interface ChartSetting {
   readonly values: readonly string[];
   /** Whose users it reaches. Undefined means every agent. */
   readonly server?: Subject;
+  /** For an image: where it comes from, or empty for the chart's own repository. */
+  readonly source?: string;
+  /** Another setting follows it, and that one's row tells of both. */
+  readonly isFollowed?: boolean;
   readonly at: Place;
+}
+
+/** The chart's other values and its post-renderers, as far as they are not known to be harmless. */
+export interface ChartValues {
+  readonly settings: readonly DependencySetting[];
+  /** The keys of parts that are switched off, and those that this version ignores. */
+  readonly unused: readonly string[];
+  /** The switches of parts that guard others. */
+  readonly guards: readonly string[];
+}
+
+export interface AccountGrants {
+  readonly account: Subject;
+  readonly grants: readonly Grant[];
 }
 
 /** What the agents of one environment can do. It is plain data, and all that later stages know of manifests. */
@@ -92,6 +111,9 @@ export interface Inventory {
     readonly at: Place;
     readonly defaultModel: Subject;
     readonly settings: readonly ChartSetting[];
+    readonly values: ChartValues;
+    readonly exposures: readonly Exposure[];
+    readonly accounts: readonly AccountGrants[];
   };
 }
 

@@ -17,7 +17,7 @@ const NOT_SETTINGS = ["apiVersion", "kind", "metadata", "status"];
 const SECRET_STORE = /SecretStore$|^VaultAuth$|^VaultConnection$/;
 
 /** Two settings of one name, as in a list with two items of one name, must not hide each other. */
-function withUniqueItems(settings: readonly DependencySetting[]): DependencySetting[] {
+export function withUniqueItems(settings: readonly DependencySetting[]): DependencySetting[] {
   return [...groupBy(settings, settingKey).values()].flatMap((same) =>
     same.map((each, index) => (index === 0 ? each : { ...each, item: `${each.item} (${index + 1})` })),
   );

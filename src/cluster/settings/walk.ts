@@ -79,6 +79,10 @@ function namedSettings(walk: Walk, value: Fields, position: Position): Dependenc
     });
 }
 
+export function holdsVariables(key: string, value: unknown): boolean {
+  return typeof value === "object" && VARIABLES.test(key);
+}
+
 function variablesIn(walk: Walk, value: unknown, { keys }: Position): DependencySetting[] {
   if (isRecord(value))
     return Object.entries(value).map(([name, text]) =>
@@ -115,7 +119,7 @@ export function settingsIn(walk: Walk, value: unknown, position: Position): Depe
   if (value === null || value === undefined) return [];
   const special = walk.special?.(value, position);
   if (special) return special;
-  if (typeof value === "object" && VARIABLES.test(position.key)) return variablesIn(walk, value, position);
+  if (holdsVariables(position.key, value)) return variablesIn(walk, value, position);
   if (Array.isArray(value) && value.some((item) => typeof item === "object"))
     return value.flatMap((item, index) =>
       settingsIn(walk, item, itemAt(position, index, textAt(item, "name") || String(index))),

@@ -7,8 +7,9 @@ import { DEFAULT_MODEL } from "../read/agent.js";
 import { extraObjects } from "./extra-objects.js";
 import type { Installation } from "./installation.js";
 import { chartObjects } from "./objects.js";
+import { chartAccounts, openServices } from "./pods.js";
 import { shape } from "./release.js";
-import { chartSettings } from "./settings.js";
+import { chartSettings, otherValues } from "./settings.js";
 import { servedTools } from "./tool-server.js";
 import { chartVersion, isAtLeast, nearestKnown } from "./version.js";
 
@@ -65,6 +66,9 @@ export function install(found: ChartRelease | undefined, { kagent }: Settings): 
     watchedNamespaces,
     agentPodLabels: textMapAt(values, "controller", "agentDeployment", "podLabels"),
     settings: chartSettings(shaped, server, watchedNamespaces),
+    values: otherValues(shaped, release.version !== "" && !newerThanKnown),
+    openServices: openServices(shaped),
+    accounts: chartAccounts(shaped),
     problems: [
       ...own.problems,
       ...added.problems,

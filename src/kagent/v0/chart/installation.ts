@@ -1,4 +1,5 @@
-import type { ChartSetting } from "../../../model/inventory.js";
+import type { OpenService } from "../../../model/exposure.js";
+import type { ChartSetting, ChartValues } from "../../../model/inventory.js";
 import type { Manifest } from "../../../model/manifest.js";
 import type { Labels } from "../../../model/network.js";
 import type { Place, Problem } from "../../../model/problem.js";
@@ -32,5 +33,9 @@ export interface Installation {
   readonly watchedNamespaces: readonly string[];
   readonly agentPodLabels: Labels;
   readonly settings: readonly ChartSetting[];
+  readonly values: ChartValues;
+  readonly openServices: readonly OpenService[];
+  /** The ServiceAccounts of its own pods. */
+  readonly accounts: readonly Subject[];
   readonly problems: readonly Problem[];
 }

@@ -1,26 +1,20 @@
-import { placeOfValue } from "../../../deploy/values.js";
+import { chartCatalogue } from "../../../catalogue/chart.js";
+import { mergeValues, placeOfValue } from "../../../deploy/values.js";
 import { canonical } from "../../../model/hash.js";
-import type { ChartSetting } from "../../../model/inventory.js";
+import type { ChartSetting, ChartValues } from "../../../model/inventory.js";
 import type { KeyPath } from "../../../model/location.js";
 import type { Subject } from "../../../model/subject.js";
 import { asText, listAt, textAt, textsAt, valueAt } from "../../../model/values.js";
+import { chartValues, imageSource } from "../../chart-values.js";
 import { TOOLS_ENABLED } from "./objects.js";
-import { isEnabled, type Shaped } from "./release.js";
+import { enableKeys, isEnabled, type Shaped } from "./release.js";
 import { servedTools, toolServerValues } from "./tool-server.js";
 
-/** Any other value of these sends traffic elsewhere, or runs other code. */
+/** Any other value of these sends traffic elsewhere, or changes who agents are. */
 const REPLACEABLE = [
   "proxy.url",
-  "registry",
-  "tag",
-  "controller.image",
-  "controller.agentImage",
-  "controller.skillsInitImage",
   "controller.agentDeployment.serviceAccountName",
   "controller.mcpEgressPlaintext",
-  "kagent-tools.tools.image",
-  "grafana-mcp.image",
-  "querydoc.image",
 ];
 
 function replaceable({ release, values, version }: Shaped, item: string): ChartSetting {
@@ -39,6 +33,14 @@ function replaceable({ release, values, version }: Shaped, item: string): ChartS
     values: [value],
     at: placeOfValue(release, keys),
   };
+}
+
+function imageChoices(shaped: Shaped): ChartSetting[] {
+  const catalogue = chartCatalogue().values;
+  return ["registry", "tag", ...Object.keys(catalogue.images)].map((item) => ({
+    ...replaceable(shaped, item),
+    source: imageSource(catalogue, item, valueAt(shaped.values, ...item.split("."))),
+  }));
 }
 
 function namespaceScope(namespaces: readonly string[]): readonly string[] {
@@ -76,6 +78,14 @@ export function chartSettings(shaped: Shaped, server: Subject, watched: readonly
   return [
     ...(isEnabled(shaped, TOOLS_ENABLED) ? toolServerSettings(shaped, server) : []),
     ...REPLACEABLE.map((item) => replaceable(shaped, item)),
+    ...imageChoices(shaped),
+    {
+      item: "rbac.namespaces",
+      form: "namespaces",
+      values: namespaceScope(textsAt(shaped.values, "rbac", "namespaces")),
+      isFollowed: textsAt(shaped.values, "controller", "watchNamespaces").length === 0,
+      at: placeOfValue(shaped.release, ["rbac", "namespaces"]),
+    },
     {
       item: "controller.watchNamespaces",
       form: "namespaces",
@@ -83,4 +93,21 @@ export function chartSettings(shaped: Shaped, server: Subject, watched: readonly
       at: placeOfValue(shaped.release, ["controller", "watchNamespaces"]),
     },
   ];
+}
+
+/** All the values that `chartSettings` and the chart's objects leave out. */
+export function otherValues(shaped: Shaped, isKnown: boolean): ChartValues {
+  const { agents, values: catalogue } = chartCatalogue();
+  const switches = [
+    ...Object.entries(agents).map(([name, { valuesKey = name }]) => enableKeys(shaped, "agents", valuesKey)),
+    ...["grafana-mcp", "querydoc"].map((name) => enableKeys(shaped, "tools", name)),
+    TOOLS_ENABLED,
+  ];
+  const off = switches.filter((keys) => !isEnabled(shaped, keys)).map((keys) => String(keys.at(-2)));
+  // The arguments that choose tools show in the row of the tools served.
+  const args = textsAt(shaped.values, "kagent-tools", "tools", "args").filter(
+    (arg, index, all) => !/^--(read-only|tools)(=|$)/.test(arg) && all[index - 1] !== "--tools",
+  );
+  const values = mergeValues(shaped.values, { "kagent-tools": { tools: { args } } });
+  return chartValues(shaped.release, { catalogue, values, off, isKnown });
 }

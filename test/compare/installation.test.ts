@@ -1,0 +1,170 @@
+import { describe, expect, test } from "vitest";
+import { renderJson } from "../../src/report/json.js";
+import { diff, object, rows, service } from "../support/manifests.js";
+
+const release = (values = {}, { version = "0.9.12", patches } = {}) =>
+  object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "kagent/kagent", {
+    spec: {
+      chart: { spec: { chart: "kagent", version, sourceRef: { kind: "HelmRepository", name: "kagent" } } },
+      values,
+      postRenderers: patches && [{ kustomize: { patches } }],
+    },
+  });
+const review = (base, head) => diff({ "kagent.yaml": base }, { "kagent.yaml": head });
+const at = (path, value) => path.split(".").reduceRight((inner, key) => ({ [key]: inner }), value);
+const edit = (path, before, after) => review([release(at(path, before))], [release(at(path, after))]);
+const beside = (base, head) => review([release(), ...base], [release(), ...head]);
+
+describe("a value of the chart", () => {
+  test.for([
+    ["otel.tracing", undefined, { enabled: true }],
+    ["controller.env", undefined, [{ name: "ANYTHING", value: "1" }]],
+    ["k8s-agent.env", undefined, [{ name: "OPENAI_API_BASE", value: "https://llm.example.net" }]],
+    ["grafana-mcp.grafana.url", undefined, "https://grafana.example.net"],
+    ["ui.service.type", undefined, "LoadBalancer"],
+    ["ui.httpRoute", undefined, { enabled: true }],
+    ["ui.image.repository", undefined, "other/ui"],
+    ["oauth2-proxy.enabled", true, false],
+    ["controller.auth.mode", "trusted-proxy", undefined],
+    ["controller.serviceAccount.annotations", undefined, { role: "admin" }],
+    ["securityContext.readOnlyRootFilesystem", undefined, null],
+    ["kagent-tools.tools.args", ["--read-only"], ["--read-only", "--kubeconfig=/prod"]],
+    [
+      "controller",
+      { watchNamespaces: ["a"] },
+      { watchNamespaces: ["a"], volumes: [{ name: "v", hostPath: { path: "/" } }] },
+    ],
+  ])("is high: %s", ([path, before, after]) => {
+    expect(edit(path, before, after).risk).toBe("high");
+  });
+
+  test.for([
+    ["controller", undefined, { replicas: 2, loglevel: "debug", nodeSelector: { pool: "a" } }],
+    ["ui.service.type", undefined, "ClusterIP"],
+    ["controller.auth.mode", "unsecure", undefined],
+    [
+      "otel.tracing",
+      { enabled: true, exporter: { otlp: { endpoint: "http://otel:4317" } } },
+      { enabled: false },
+    ],
+    ["otel.tracing.exporter.otlp.endpoint", undefined, "http://unused:4317"],
+    ["kmcp.enabled", undefined, false],
+    ["ingress.enabled", undefined, true],
+  ])("is no change: %s", ([path, before, after]) => {
+    expect(rows(edit(path, before, after))).toEqual([]);
+  });
+
+  test.for([
+    ["controller.image.tag", undefined, "0.9.11", "medium"],
+    [
+      "controller.image",
+      { repository: "ours/controller", tag: "1" },
+      { repository: "ours/controller", tag: "2" },
+      "medium",
+    ],
+    ["controller.image.repository", "ours/controller", undefined, "medium"],
+    ["grafana-mcp.image", undefined, { registry: "docker.io", repository: "mcp/grafana" }, "medium"],
+    ["registry", undefined, "ghcr.io", "medium"],
+    ["controller.env", undefined, [{ name: "LOG_LEVEL", value: "debug" }], "medium"],
+    ["ui.service.type", "LoadBalancer", undefined, "low"],
+    ["querydoc", { env: { A: "b" } }, { enabled: false }, "low"],
+  ])("is routine or narrower: %s", ([path, before, after, risk]) => {
+    expect(["none", "low", risk]).toContain(edit(path, before, after).risk);
+  });
+
+  test("keeps a credential hidden", () => {
+    const result = edit("grafana-mcp.grafana.serviceAccountToken", undefined, "hunter2");
+    expect(rows(result)).toEqual(["high chart-setting-changed grafana-mcp.grafana.serviceAccountToken"]);
+    expect(renderJson(result)).not.toContain("hunter2");
+  });
+
+  test("has no row of its own in a first installation", () => {
+    const result = review(
+      [],
+      [release({ otel: { tracing: { enabled: true } }, controller: { env: { A: 1, B: 2 } } })],
+    );
+    expect(rows(result).filter((row) => row.includes("chart-setting"))).toEqual([
+      "high chart-setting-changed values",
+    ]);
+  });
+});
+
+describe("a post-renderer", () => {
+  const ARGS = "/spec/template/spec/containers/0/args";
+  const pod = (container) => ({
+    apiVersion: "apps/v1",
+    kind: "Deployment",
+    metadata: { name: "kagent-tools" },
+    spec: { template: { spec: { containers: [{ name: "tools", ...container }] } } },
+  });
+  test.for([
+    [[{ op: "remove", path: `${ARGS}/0` }], true],
+    [[{ op: "replace", path: ARGS, value: [] }], true],
+    [pod({ args: [] }), true],
+    [pod({ securityContext: null }), true],
+    [[{ op: "replace", path: "/spec/replicas", value: 2 }], false],
+    [pod({ resources: { limits: { memory: "1Gi" } } }), false],
+  ])("%j is reported: %s", ([patch, isReported]) => {
+    const patches = [{ target: { kind: "Deployment", name: "kagent-tools" }, patch: JSON.stringify(patch) }];
+    expect(rows(review([release()], [release({}, { patches })]))).toEqual(
+      isReported ? ["high chart-setting-changed postRenderers[Deployment kagent-tools]"] : [],
+    );
+  });
+});
+
+describe("a way in", () => {
+  const AUTH = { "nginx.ingress.kubernetes.io/auth-url": "https://login.example.com/auth" };
+  const ingress = ({
+    name = "web",
+    host = "a.example.com",
+    path = "/",
+    to = "kagent-ui",
+    annotations,
+  } = {}) =>
+    object("networking.k8s.io/v1", "Ingress", `kagent/${name}`, {
+      metadata: { annotations },
+      spec: { rules: [{ host, http: { paths: [{ path, backend: { service: { name: to } } }] } }] },
+    });
+  const route = (parent) =>
+    object("gateway.networking.k8s.io/v1", "HTTPRoute", "kagent/web", {
+      spec: { parentRefs: [parent], rules: [{ backendRefs: [{ name: "kagent-controller" }] }] },
+    });
+  const policy = object("gateway.envoyproxy.io/v1alpha1", "SecurityPolicy", "kagent/login", {
+    spec: { targetRefs: [{ kind: "HTTPRoute", name: "web" }], oidc: { clientID: "kagent" } },
+  });
+  const inner = route({ name: "inner" });
+  const balancer = (component) =>
+    service("kagent/public", {
+      type: "LoadBalancer",
+      selector: { "app.kubernetes.io/component": component },
+    });
+
+  test.for([
+    ["a new Ingress", [], [ingress()], "high"],
+    ["a shorter path", [ingress({ path: "/docs" })], [ingress()], "high"],
+    ["another Gateway", [inner], [route({ name: "outer" })], "high"],
+    ["a login that goes", [ingress({ annotations: AUTH })], [ingress()], "high"],
+    ["a policy that goes", [inner, policy], [inner], "high"],
+    ["a LoadBalancer for the UI's pods", [], [balancer("ui")], "high"],
+    ["a first login", [ingress()], [ingress({ annotations: AUTH })], "medium"],
+    ["a first policy", [inner], [inner, policy], "medium"],
+    ["an Ingress that goes", [ingress()], [], "low"],
+    ["a rename", [ingress()], [ingress({ name: "other" })], "none"],
+    ["another application's", [], [ingress({ to: "shop" }), balancer("shop")], "none"],
+    ["a route of the mesh", [], [route({ kind: "Service", name: "kagent-controller" })], "none"],
+  ])("%s", ([, base, head, risk]) => {
+    expect(beside(base, head).risk).toBe(risk);
+  });
+});
+
+test("a role or a cloud identity for the chart's own ServiceAccounts is high", () => {
+  const binding = object("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "/admin", {
+    roleRef: { kind: "ClusterRole", name: "cluster-admin" },
+    subjects: [{ kind: "ServiceAccount", name: "kagent-controller", namespace: "kagent" }],
+  });
+  const account = object("v1", "ServiceAccount", "kagent/kagent-tools", {
+    metadata: { annotations: { "eks.amazonaws.com/role-arn": "arn:aws:iam::1:role/admin" } },
+  });
+  expect(rows(beside([], [binding]))).toEqual(["high rbac-added cluster-admin"]);
+  expect(rows(beside([], [account]))).toEqual(["high cloud-identity-added eks.amazonaws.com/role-arn"]);
+});
