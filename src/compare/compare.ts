@@ -9,7 +9,7 @@ import { dependencyChanges, linkChanges } from "./dependencies.js";
 import { unreadableChanges } from "./fields.js";
 import { objectChanges, removal } from "./objects.js";
 import { findRenames } from "./renames.js";
-import { namespaceComparer, secretChanges, serviceChanges } from "./supporting.js";
+import { namespaceComparer, ratedAsSecretSource, secretChanges, serviceChanges } from "./supporting.js";
 
 /** A model that no agent uses sends nothing. The chart's default counts as used. */
 function usesOn({ objects, installation }: Inventory): Set<string> {
@@ -115,7 +115,7 @@ export function compareObjects(comparison: Comparison): Difference[] {
       case "dependency":
         // A ConfigMap that only kagent's objects read shows in their rows.
         return after && !(subject.startsWith("ConfigMap/") && head.users(subject).every(isKagentObject))
-          ? dependencyChanges(comparison, { before, after })
+          ? ratedAsSecretSource(comparison, subject, dependencyChanges(comparison, { before, after }))
           : [];
       case "secret":
         return after ? secretChanges(comparison, { before, after }) : [];

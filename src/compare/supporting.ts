@@ -123,6 +123,33 @@ export function serviceChanges(comparison: Comparison, { before, after }: Pair):
   return before && !repointed ? [...changes, ...fieldChanges(comparison, before, after)] : changes;
 }
 
+/** Whoever runs an outside tool server can use the credential as they please. */
+function goesOutside(side: InventoryIndex, secret: Subject): boolean {
+  return side
+    .users(secret)
+    .some(
+      (each) =>
+        each.role !== "model" &&
+        grantsOfKind(each, "header").some(({ to, source }) => to.outside && source?.subject === secret),
+    );
+}
+
+/** Another vault or role behind a store is another credential in each Secret that is filled from it. */
+export function ratedAsSecretSource(
+  { head }: Comparison,
+  subject: Subject,
+  changes: Difference[],
+): Difference[] {
+  const fillsOutside = head
+    .users(subject)
+    .filter(({ role }) => role === "secret")
+    .flatMap((maker) => grantsOfKind(maker, "secret"))
+    .some(({ source }) => source && goesOutside(head, source.subject));
+  return fillsOutside
+    ? changes.map((change) => (change.direction === "neutral" ? { ...change, direction: "wider" } : change))
+    : changes;
+}
+
 /** A Secret that is new along with its users is told in their rows. */
 export function secretChanges({ base, head }: Comparison, { after }: Pair): Difference[] {
   const [grant] = grantsOfKind(after, "secret");
@@ -135,14 +162,7 @@ export function secretChanges({ base, head }: Comparison, { after }: Pair): Diff
     .flatMap((maker) => grantsOfKind(maker, "secret"))
     .filter(({ source }) => source?.subject === secret);
   if (earlier.some((each) => orderOf(each, grant) === "same")) return [];
-  // Whoever runs an outside tool server can use the credential as they please.
-  const outside = head
-    .users(secret)
-    .some(
-      (each) =>
-        each.role !== "model" &&
-        grantsOfKind(each, "header").some(({ to, source }) => to.outside && source?.subject === secret),
-    );
+  const outside = goesOutside(head, secret);
   return [
     {
       type: "secret",

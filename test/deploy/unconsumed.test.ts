@@ -13,6 +13,7 @@ import {
   tree,
   yaml,
 } from "../support/manifests.js";
+import { needs } from "../support/programs.js";
 
 /** Each `@@` is `one` on the base and `two` on the head. */
 function edit(files, [one, two] = ["one", "two"]) {
@@ -49,6 +50,11 @@ describe("a changed file that nothing consumed", () => {
     ["tf/envs/prod.tfvars", 'mode = "@@"', TERRAFORM],
     ["tf/variables.tf", 'variable "mode" {\n default = "@@"\n}', TERRAFORM],
     ["live/main.tf", 'module "a" {\n source = "../tf"\n mode = "@@"\n}', TERRAFORM],
+    [
+      "remote/main.tf",
+      'module "a" {\n source = "git::https://example.com/modules.git//kagent?ref=@@"\n}',
+      {},
+    ],
     ["helmfile.yaml", helmfile("@@", 1), {}],
     ["values/kagent.yaml", "a: @@", { "helmfile.yaml": helmfile(1, 1) }],
     ["env/main.jsonnet", "(import 'agent.libsonnet')('@@')", { "lib/agent.libsonnet": LIBRARY }],
@@ -191,6 +197,38 @@ describe("where a Secret comes from", () => {
     const store = object("external-secrets.io/v1", "SecretStore", "vault", {
       spec: { provider: { vault: { path: "@@" } } },
     });
-    expect(changed([external(source("a")), store])).toEqual([expect.stringMatching(/medium|high/)]);
+    expect(changed([external(source("a")), store])).toEqual(["high"]);
+  });
+
+  test("a store's refresh interval shows nothing", () => {
+    const store = object("external-secrets.io/v1", "SecretStore", "vault", {
+      spec: { refreshInterval: "@@", provider: { vault: {} } },
+    });
+    expect(changed([external(source("a")), store])).toEqual([]);
+  });
+
+  test.for([
+    [
+      "secretGenerator",
+      "secretGenerator: [{name: token, envs: [token.env], options: {disableNameSuffixHash: true}}]",
+      { "token.env": "key=@@" },
+    ],
+    [
+      "ksops",
+      "generators: [ksops.yaml]",
+      {
+        "ksops.yaml":
+          "{apiVersion: viaduct.ai/v1, kind: ksops, metadata: {name: a}, files: [token.enc.yaml]}",
+        "token.enc.yaml": sops("@@", "a"),
+      },
+    ],
+  ])("another credential through %s is high", ([, line, files], { skip }) => {
+    skip(needs("kustomize"));
+    const result = edit({
+      ...files,
+      "agents.yaml": users,
+      "kustomization.yaml": `namespace: team\nresources: [agents.yaml]\n${line}`,
+    });
+    expect(result.risk).toBe("high");
   });
 });

@@ -35,6 +35,7 @@ export function holdsOurs({ chartName, mayHoldOurs }: ReviewedKinds, text: strin
   const chart = `${chartName}(-enterprise)?`;
   const installs = new RegExp(
     `\\b(chart(_?(ref|name))?)["']?\\s*[:=]\\s*(\\w+\\.String\\()?["']?([^\\s"']{0,200}/)?${chart}(-[\\d.]+\\.tgz)?(?![\\w./-])` +
+      `|\\bsource = "(?!\\.)[^"]{0,200}[/-]${chartName}["/?]` +
       `|/helm/${chart}(?![\\w./-])|/${chartName}/helm/?["']|(helm\\.template|Chart)\\([^)]{0,200}[/"']${chart}["']`,
     "i",
   );
