@@ -30,7 +30,8 @@ harmless:
     - description
   patience:
     - (\w*[_-])?(request|connect|idle|read|write)?timeouts?([_-]?(seconds|ms))?
-    - (retry|retries|keepAlive|tcpKeepalive|compression|sessionAffinity|sessionPersistence)
+    - refresh(Interval|After|Time)
+    - (retry|retries|retrySettings|keepAlive|tcpKeepalive|compression|sessionAffinity|sessionPersistence)
 
 # The same, from the top of one kind's manifest. What these choose shows as a dependency that comes or goes.
 harmlessIn:

@@ -61,10 +61,21 @@ function fileCandidate(builder: Builder, file: string): Candidate | undefined {
   if (!holdsDeployers && objects.length === 0) return undefined;
   const home = folderOf(file);
   const owner = builder.read(home);
+  // ksops deploys encrypted files through a generator, so the kustomization does not list them.
+  const isDecrypted = (): boolean =>
+    objects.every(({ body }) => body.sops) &&
+    builder.layout.fields(owner?.at.path ?? "")?.generators !== undefined;
   const units = (): Unit[] => {
     const { releases, problems, templates, failed } = NOTHING_BUILT;
     const built = { objects, files: [file], releases, problems, templates, failed };
-    return [unit(file, home, withDefaultNamespace(built, owner?.fields.namespace ?? ""), owner?.at.path)];
+    return [
+      unit(
+        file,
+        home,
+        withDefaultNamespace(built, owner?.fields.namespace ?? ""),
+        isDecrypted() ? undefined : owner?.at.path,
+      ),
+    ];
   };
   return { file, mayHoldDeployers: !owner && holdsDeployers, units };
 }
