@@ -2,6 +2,7 @@ import type { Manifest } from "../model/manifest.js";
 import type { Built } from "./built.js";
 import type { Followed, Follower } from "./kustomize/follow.js";
 import type { Kustomization } from "./kustomize/kustomization.js";
+import type { Known, Reach } from "./reach.js";
 import type { Workspace } from "./workspace.js";
 
 export type Named = Pick<Manifest, "kind" | "name">;
@@ -25,6 +26,10 @@ export interface Builder extends Workspace, Follower {
   canAffectOurs(followed: Followed): boolean;
   /** Whether a source that `mayMake` some objects is to be built, for one that Flux reads on the way to ours. */
   isWanted(mayMake: (object: Named) => boolean): boolean;
-  /** Whether it left unbuilt something that may make one of these. */
-  passedOver(objects: readonly Named[]): boolean;
+  /** What ours may depend on, as far as is known. */
+  reach(): Reach;
+  /** Whether a source is to be built for a dependency. If not, it is asked again once more is known. */
+  isNeeded(mayMake: (reach: Reach) => boolean): boolean;
+  /** Whether it left unbuilt something that may make one of these, or that is needed given what is now `known`. */
+  passedOver(objects: readonly Named[], known: () => Known): boolean;
 }

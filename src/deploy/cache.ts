@@ -3,9 +3,10 @@ import { newParseCache } from "../manifests/files.js";
 import { LIMITS } from "../model/limits.js";
 import type { Tree } from "../tree/tree.js";
 import type { Scan } from "./scan.js";
+import type { Settled } from "./settle.js";
 import type { ContentCache } from "./workspace.js";
 
-export interface BaseScan {
+export interface BaseScan extends Pick<Settled, "lacks"> {
   readonly scan: Scan;
   /** Whether Flux or Argo CD deploys objects of ours. */
   readonly managed: boolean;

@@ -14,7 +14,7 @@ import { explainFiles } from "./explain.js";
 import { layoutOf } from "./layout.js";
 import { emptyTemplateProblems, keepInView, notPrunedProblems } from "./out-of-view.js";
 import { isManaged, scanOf, type Scan } from "./scan.js";
-import { settledUnits } from "./settle.js";
+import { settledUnits, type Settled } from "./settle.js";
 import { unconsumedProblems } from "./unconsumed/problems.js";
 import type { Unit } from "./unit.js";
 import { externalContentProblems, unreadableProblems } from "./unreadable.js";
@@ -30,11 +30,16 @@ export interface DeployOptions {
   readonly files?: readonly string[];
 }
 
-function unitsOf(tree: Tree, options: DeployOptions): { workspace: Workspace; units: Unit[] } {
+function unitsOf(
+  tree: Tree,
+  options: DeployOptions,
+  others?: readonly Unit[],
+): Settled & { workspace: Workspace } {
   const { kinds, dryRun, settings, cache, files = [] } = options;
   const layout = layoutOf(tree, cache.parsed, files, pathMatcher(settings.ignore));
   const workspace = { layout, kinds, settings, cache, dryRun };
-  return { workspace, units: withEmbedded(workspace, settledUnits(workspace)) };
+  const { units, lacks } = settledUnits(workspace, others);
+  return { workspace, lacks, units: withEmbedded(workspace, units) };
 }
 
 function namespacesOf({ workspace: { layout, settings }, units }: Scan): Set<string> {
@@ -48,15 +53,22 @@ function namespacesOf({ workspace: { layout, settings }, units }: Scan): Set<str
   return names;
 }
 
+/** What only the head's agents need is built on the base too, so that it does not look new or edited. */
+function builtFor(head: readonly Unit[], tree: Tree, scanned: BaseScan, options: DeployOptions): BaseScan {
+  if (options.dryRun || !scanned.lacks(head)) return scanned;
+  const { workspace, units } = unitsOf(tree, options, head);
+  return { ...scanned, scan: scanOf(workspace, units, scanned.managed) };
+}
+
 /** The base, which is the same for every push to a pull request. */
 function scanBase(tree: Tree, options: DeployOptions): BaseScan {
   const { bases } = options.cache;
   const known = options.dryRun ? undefined : bases.get(tree);
   if (known && isDeepStrictEqual(known.scan.workspace.settings, options.settings)) return known;
-  const { workspace, units } = unitsOf(tree, options);
+  const { workspace, units, lacks } = unitsOf(tree, options);
   const managed = isManaged(workspace, units);
   const scan = scanOf(workspace, units, managed);
-  const result = { managed, scan, namespaces: lazy(() => namespacesOf(scan)) };
+  const result = { managed, scan, lacks, namespaces: lazy(() => namespacesOf(scan)) };
   // A build may have failed for a reason that passes.
   if (!options.dryRun && units.every(({ failed, problems }) => failed.length + problems.length === 0)) {
     const size = [...workspace.layout.parsed.keys()].reduce(
@@ -70,7 +82,9 @@ function scanBase(tree: Tree, options: DeployOptions): BaseScan {
 
 /** From trees to environments of plain objects. The result has the base, if one is given, and then the head. */
 export function deploy(base: Tree | undefined, head: Tree, options: DeployOptions): Deployment[] {
-  const [old, now] = [base && scanBase(base, options), unitsOf(head, options)];
+  const alone = base && scanBase(base, options);
+  const now = unitsOf(head, options);
+  const old = base && alone && builtFor(now.units, base, alone, options);
   // The base decides, so that adopting Argo CD for one folder does not read as deleting the others.
   const managed = old?.managed ?? isManaged(now.workspace, now.units);
   const before = old?.scan;

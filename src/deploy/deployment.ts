@@ -5,16 +5,24 @@ import type { Risk } from "../model/risk.js";
 import type { Subject } from "../model/subject.js";
 import type { Fields } from "../model/values.js";
 
+/** How one object finds another. A `word` is any short text, which may or may not be a name. */
+export interface Key {
+  readonly type: "name" | "word" | "maker" | "label" | "aggregate" | "host" | "namespace";
+  readonly name: string;
+}
+
 /** Tells this stage which objects matter, so that it need not know kagent. */
 export interface ReviewedKinds {
   /** An object that is reviewed. */
   readonly isOurs: (type: TypeName) => boolean;
   /** Ours, or one that can alter what ours do. */
   readonly matters: (type: TypeName) => boolean;
-  /** Whether one that matters could alter ours, given every word that ours hold. It errs towards yes. */
-  readonly bearsOn: (object: Manifest, words: ReadonlySet<string>) => boolean;
-  /** All that is read of one that matters. */
-  readonly essenceOf: (object: Manifest) => unknown;
+  /** What an object may depend on. It errs towards more. */
+  readonly needsOf: (object: Manifest) => readonly Key[];
+  /** The same for the values of the wanted chart. */
+  readonly needsOfValues: (values: unknown) => readonly Key[];
+  /** The needs that an object may meet. */
+  readonly offersOf: (object: Manifest) => readonly Key[] | "always";
   /** For text that cannot be parsed. */
   readonly mayHoldOurs: (text: string) => boolean;
   readonly ourKinds: readonly string[];

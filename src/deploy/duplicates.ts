@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { placeOf } from "../manifests/manifest.js";
 import { compareText, groupBy, repeats } from "../model/collections.js";
 import type { Manifest } from "../model/manifest.js";
@@ -42,22 +43,32 @@ function duplicateProblem(first: ScannedObject, second: ScannedObject): Problem 
   };
 }
 
-/** Of ours, the copy that both sides have comes first, so a new one is rated as an edit of it. Of the others only one counts, so an edited one must. */
+/**
+ * Of ours, the copy that both sides have comes first, so a new one is rated as an edit of it. Of the others, only the
+ * edited copies count, or one if there is none.
+ */
 function ordered(
   own: readonly ScannedObject[],
-  other: readonly ScannedObject[],
+  other: readonly ScannedObject[] | undefined,
   kinds: ReviewedKinds,
 ): Copies {
   const copies = groupBy(own, ({ subject }) => subject);
   const repeated = [...copies.values()].filter((group) => group.length > 1);
-  const others = repeated.length > 0 ? groupBy(other, ({ subject }) => subject) : undefined;
+  const others = repeated.length > 0 ? groupBy(other ?? [], ({ subject }) => subject) : undefined;
   for (const group of repeated) {
-    const rank = (copy: ScannedObject): number => {
-      const twin = others?.get(copy.subject)?.find((each) => pathOf(each) === pathOf(copy));
-      if (kinds.isOurs(copy.object)) return Number(!twin);
-      return Number(twin?.object.body === copy.object.body) * 2 + Number(!copy.unit.deployer);
-    };
+    const isOurs = kinds.isOurs(group[0].object);
+    const twins = (copy: ScannedObject): ScannedObject[] =>
+      others?.get(copy.subject)?.filter((each) => pathOf(each) === pathOf(copy)) ?? [];
+    const isEdited = (copy: ScannedObject): boolean =>
+      other !== undefined &&
+      !twins(copy).some(
+        ({ unit, object }) => unit.id === copy.unit.id && isDeepStrictEqual(object.body, copy.object.body),
+      );
+    const edited = new Set(isOurs ? [] : group.filter(isEdited));
+    const rank = (copy: ScannedObject): number =>
+      isOurs ? Number(twins(copy).length === 0) : Number(!edited.has(copy)) * 2 + Number(!copy.unit.deployer);
     group.sort((a, b) => rank(a) - rank(b) || compareText(pathOf(a), pathOf(b)));
+    if (!isOurs) group.splice(Math.max(edited.size, 1));
   }
   return copies;
 }
@@ -67,10 +78,9 @@ function layerMembers(
   sides: readonly Copies[],
   kinds: ReviewedKinds,
 ): { repeated: Set<Subject>; moved: Set<Subject> }[] {
-  const groups = sides
-    .flatMap((copies) => [...copies.values()])
-    .filter(([{ object }]) => kinds.isOurs(object));
-  const twins = groups.filter((group) => group.length > 1);
+  const all = sides.flatMap((copies) => [...copies.values()]);
+  const groups = all.filter(([{ object }]) => kinds.isOurs(object));
+  const twins = all.filter((group) => group.length > 1);
   const repeatedAnywhere = new Set(twins.map(([{ subject }]) => subject));
   const singles =
     twins.length > 0
@@ -82,7 +92,9 @@ function layerMembers(
       const here = twins.filter((group) => group.length > index + 1);
       const rivals = [
         ...new Map(
-          here.map((group) => [folderOf(pathOf(group[0])), folderOf(pathOf(group[index + 1] ?? group[0]))]),
+          here
+            .filter(([{ object }]) => kinds.isOurs(object))
+            .map((group) => [folderOf(pathOf(group[0])), folderOf(pathOf(group[index + 1] ?? group[0]))]),
         ),
       ];
       const isNearer = (path: string): boolean =>
@@ -103,7 +115,7 @@ export function withoutCopies(scanned: readonly ScannedObject[]): Sorted {
 export function sortCopies(sides: readonly (readonly ScannedObject[])[], kinds: ReviewedKinds): Sorted[] {
   if (sides.every((scanned) => repeats(scanned, ({ subject }) => subject).length === 0))
     return sides.map(withoutCopies);
-  const all = sides.map((own, index) => ordered(own, sides[1 - index] ?? [], kinds));
+  const all = sides.map((own, index) => ordered(own, sides[1 - index], kinds));
   const layers = layerMembers(all, kinds);
   const isMoved = (subject: Subject): boolean => layers.some(({ moved }) => moved.has(subject));
   return all.map((copies) => {

@@ -77,6 +77,14 @@ function inferredFolders(members: readonly Member[]): Map<string, Place> {
   return folders;
 }
 
+/** Leaves out a new subject that is written once, which overlays only share. */
+function duplicating(base: readonly Member[], head: readonly Member[]): Member[] {
+  const earlier = new Set(base.map(({ subject }) => subject));
+  return [...groupBy(head, ({ subject }) => subject).values()]
+    .filter((group) => earlier.has(group[0].subject) || group.some(({ path }) => path !== group[0].path))
+    .flat();
+}
+
 const ONE_ENVIRONMENT: Partition = {
   names: [DEFAULT_ENVIRONMENT],
   environmentOf: () => undefined,
@@ -122,7 +130,15 @@ export function partitionOf(sides: readonly Scan[], settings: Settings): Partiti
     .filter((name) => name !== undefined)
     .sort();
   if (names.length === 0) return ONE_ENVIRONMENT;
-  const [before, after] = folders;
+  const [before] = folders;
+  const after =
+    members[1] &&
+    inferredFolders(
+      duplicating(
+        members[0] ?? [],
+        members[1].filter(({ unit, path }) => stated(unit, path) === undefined),
+      ),
+    );
   const earlier = new Set([...(before?.keys() ?? [])].map((folder) => basename(folder)));
   const inUse = lazy(() => new Set(members[0]?.map(({ unit }) => inferred(unit.home))));
   const existed = (folder: string): boolean => earlier.has(basename(folder));

@@ -1,27 +1,18 @@
 import { lazy, memoize } from "../model/collections.js";
 import type { Manifest } from "../model/manifest.js";
-import { isRecord, textAt } from "../model/values.js";
+import { isRecord, listAt, textAt } from "../model/values.js";
 import { keyOf, type Builder, type Named } from "./builder.js";
 import { chartNamesOf, isDeployer, pathsOf } from "./deployers.js";
+import { releaseFromSettings } from "./environments.js";
 import { buildKustomization } from "./kustomize/build.js";
 import { follower, type Followed } from "./kustomize/follow.js";
 import type { Kustomization } from "./kustomize/kustomization.js";
 import { isKustomizationFile } from "./layout.js";
 import { folderOf } from "./paths.js";
+import { joinKnown, reachOf, valuesIn, type Known, type Reach } from "./reach.js";
 import type { Workspace } from "./workspace.js";
 
 const NAME = /[a-z\d][a-z\d-]*/g;
-/** Longer text is a prompt or a description, and no reference. */
-const LONGEST_REFERENCE = 300;
-
-function collectWords(value: unknown, words: Set<string>): void {
-  if (Array.isArray(value) || isRecord(value))
-    for (const item of Object.values(value)) collectWords(item, words);
-  else if (typeof value === "string" && value.length <= LONGEST_REFERENCE && !value.includes(" ")) {
-    words.add(value);
-    if (value.includes(".")) for (const word of value.match(NAME) ?? []) words.add(word);
-  }
-}
 
 /** A prefix or suffix may be added at any level, so then a part of the name will do. */
 function mayMake({ objects, kustomizations }: Followed, { kind, name }: Named): boolean {
@@ -36,13 +27,13 @@ function mayMake({ objects, kustomizations }: Followed, { kind, name }: Named): 
   );
 }
 
-/** `wanted` are the objects that Flux reads on the way to ours. */
-export function builderOf(workspace: Workspace, wanted: readonly Named[]): Builder {
-  const { layout, kinds, settings } = workspace;
+/** `wanted` are the objects that Flux reads on the way to ours, and `known` is what earlier builds gave. */
+export function builderOf(workspace: Workspace, wanted: readonly Named[], known: Known): Builder {
+  const { layout, kinds } = workspace;
   const wantedKeys = new Set(wanted.map(keyOf));
   const following = follower(layout);
   const written = lazy(() => layout.allManifests());
-  const ours = lazy(() => written().filter(kinds.isOurs));
+  const ours = lazy(() => [...written(), ...known.objects].filter(kinds.isOurs));
   const ourTemplates = lazy(() => {
     const paths = layout.charts
       .flatMap((chart) => layout.under(chart).map(({ path }) => path))
@@ -55,19 +46,27 @@ export function builderOf(workspace: Workspace, wanted: readonly Named[]): Build
     );
   });
   const names = lazy(() => new Set([kinds.chartName, ...ours().map(({ name }) => name)]));
-  const words = lazy(() => {
-    const all = new Set([
-      settings.kagent.namespace,
-      ...[...ourTemplates().values()].flatMap((text) => text.match(NAME) ?? []),
-    ]);
-    for (const { body } of ours()) collectWords(body, all);
-    return all;
-  });
+  const reachGiven = (more: Known): Reach =>
+    reachOf(
+      workspace,
+      joinKnown(more, {
+        objects: written(),
+        values: releaseFromSettings(workspace)?.values.map(({ values }) => values) ?? [],
+        texts: [],
+      }),
+    );
+  const reach = lazy(() => reachGiven(known));
   const installsChart = (object: Manifest): boolean =>
     isDeployer(object) && chartNamesOf(object).includes(kinds.chartName);
   const holdsOurs = (path: string): boolean =>
     ourTemplates().has(path) || (layout.parsed.has(path) && layout.manifests(path).some(kinds.isOurs));
-  const hasOurs = lazy(() => ours().length > 0 || ourTemplates().size > 0 || written().some(installsChart));
+  const hasOurs = lazy(
+    () =>
+      ours().length > 0 ||
+      ourTemplates().size > 0 ||
+      known.values.length + known.texts.length > 0 ||
+      written().some(installsChart),
+  );
   const namesOurs = (text: string): boolean => (text.match(NAME) ?? []).some((word) => names().has(word));
 
   const kustomizeFolders = new Set(layout.kustomizeFolders);
@@ -85,7 +84,7 @@ export function builderOf(workspace: Workspace, wanted: readonly Named[]): Build
           .filter((each) => kustomizeFolders.has(each));
     const found =
       files.some(
-        (path) => holdsOurs(path) || (layout.parsed.has(path) && layout.manifests(path).some(deploysOurs)),
+        (path) => holdsOurs(path) || (layout.parsed.has(path) && layout.manifests(path).some(bears)),
       ) || nested.some(leadsToOurs);
     visiting.delete(folder);
     return found;
@@ -96,7 +95,7 @@ export function builderOf(workspace: Workspace, wanted: readonly Named[]): Build
     kinds.isOurs(object) ||
     deploysOurs(object) ||
     wantedKeys.has(keyOf(object)) ||
-    (kinds.matters(object) && hasOurs() && kinds.bearsOn(object, words()));
+    (hasOurs() && reach().has(object));
   const transformText = memoize(({ fields, inputs }: Kustomization) =>
     [JSON.stringify({ ...fields, resources: undefined }), ...layout.texts(inputs)].join("\n"),
   );
@@ -117,23 +116,52 @@ export function builderOf(workspace: Workspace, wanted: readonly Named[]): Build
     return false;
   }
 
-  function canAffectOurs({ objects, kustomizations }: Followed): boolean {
-    if (objects.some(bears)) return true;
-    if (!hasOurs()) return kustomizations.some(mentionsOurs);
+  const unneeded: ((reach: Reach) => boolean)[] = [];
+  function isNeeded(makes: (reach: Reach) => boolean): boolean {
+    if (known.isOpen === true || (hasOurs() && makes(reach()))) return true;
+    unneeded.push(makes);
+    return false;
+  }
+
+  /** A patch can make a binding name one of ours, or send a Flux or Argo CD object to our folder. */
+  const patchText = ({ fields, inputs }: Kustomization): string =>
+    [JSON.stringify([fields.patches, fields.patchesJson6902]), ...layout.texts(inputs)].join("\n");
+
+  function mayMakeNeeded({ objects, kustomizations }: Followed, given: Reach): boolean {
+    const renames = kustomizations.some(({ fields }) => fields.namePrefix ?? fields.nameSuffix);
     const generated = kustomizations.flatMap(({ fields }) => [
       ...(fields.configMapGenerator ?? []),
       ...(fields.secretGenerator ?? []),
     ]);
-    // A patch can make a binding name one of ours, or send a Flux or Argo CD object to our folder.
-    const patchable = objects.some((object) => kinds.matters(object) || isDeployer(object));
+    const boundNames = (object: Manifest): string[] =>
+      listAt(object.body, "subjects").map((each) => textAt(each, "name"));
+    const names = [
+      ...generated.map(({ name }) => name),
+      ...(renames ? objects.flatMap((each) => [each.name, ...boundNames(each)]) : []),
+    ];
     return (
-      generated.some(({ name }) => words().has(name)) ||
-      kustomizations.some(
-        (each) =>
-          mentionsOurs(each) ||
-          (patchable &&
-            namesOurs(JSON.stringify(each.fields.patches ?? []) + layout.texts(each.inputs).join("\n"))),
+      objects.some((object) => given.has(object)) ||
+      names.some((name) => given.needs(name, renames)) ||
+      kustomizations.some((each) =>
+        given.isSpeltBy(
+          valuesIn([
+            { ...each.fields, resources: undefined, namespace: undefined, images: undefined },
+            layout.texts(each.inputs),
+          ]),
+        ),
       )
+    );
+  }
+
+  function canAffectOurs(followed: Followed): boolean {
+    const { objects, kustomizations } = followed;
+    return (
+      objects.some(kinds.isOurs) ||
+      objects.some(bears) ||
+      kustomizations.some(
+        (each) => mentionsOurs(each) || (hasOurs() && objects.length > 0 && namesOurs(patchText(each))),
+      ) ||
+      isNeeded((given) => mayMakeNeeded(followed, given))
     );
   }
 
@@ -151,7 +179,17 @@ export function builderOf(workspace: Workspace, wanted: readonly Named[]): Build
       (followed) => canAffectOurs(followed) || isWanted((object) => mayMake(followed, object)),
     ),
     isWanted,
-    passedOver: (objects) => unbuilt.some((makes) => objects.some(makes)),
+    reach,
+    isNeeded,
+    passedOver(objects, now) {
+      if (unbuilt.some((makes) => objects.some(makes))) return true;
+      if (unneeded.length === 0) return false;
+      const more = now();
+      const isAnyOurs =
+        hasOurs() || more.values.length + more.texts.length > 0 || more.objects.some(kinds.isOurs);
+      const wider = lazy(() => reachGiven(more));
+      return isAnyOurs && unneeded.some((makes) => makes(wider()));
+    },
   };
   return builder;
 }

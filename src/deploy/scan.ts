@@ -5,7 +5,7 @@ import { folderOf, UNDEPLOYED_FOLDERS } from "./paths.js";
 import type { Unit } from "./unit.js";
 import type { Workspace } from "./workspace.js";
 
-/** One object that matters, with its final namespace and the unit that yields it. */
+/** One object, with its final namespace and the unit that yields it. */
 export interface ScannedObject {
   readonly object: Manifest;
   readonly subject: Subject;

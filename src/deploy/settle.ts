@@ -1,15 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
 import { placeOf } from "../manifests/manifest.js";
-import { uniqueBy } from "../model/collections.js";
+import { lazy, uniqueBy } from "../model/collections.js";
 import { listAt, textAt } from "../model/values.js";
 import { keyOf, type Builder, type Named } from "./builder.js";
 import { notAnalysed } from "./built.js";
 import { deployerName } from "./deployers.js";
 import { discover } from "./discover.js";
+import { withEmbedded } from "./embedded/units.js";
 import { objectFinder, type ObjectFinder } from "./flux/lookup.js";
 import { childPath } from "./paths.js";
+import { joinKnown, knownFrom } from "./reach.js";
 import { builderOf } from "./relevance.js";
 import type { Lookup, Unit } from "./unit.js";
+import { withUnseenPatches } from "./unseen-patches.js";
 import type { Workspace } from "./workspace.js";
 
 /** Each link of a chain of generated variables takes one. */
@@ -56,26 +59,44 @@ function unsettled(builder: Builder, unit: Unit, findObject: ObjectFinder): Unit
   return { ...unit, problems: [...problems, problem] };
 }
 
+export interface Settled {
+  readonly units: Unit[];
+  /** Whether it left unbuilt something that the objects of another tree need. */
+  readonly lacks: (other: readonly Unit[]) => boolean;
+}
+
 /**
  * The units of a tree. Flux reads variables, values and sources from objects that any other unit may generate, render
- * or patch. So discovery is repeated with what it last found, until that would change nothing.
+ * or patch, and a build may show that another one is needed. So discovery is repeated with what it last found, until
+ * that would change nothing. What `others` need is built too.
  */
-export function settledUnits(workspace: Workspace): Unit[] {
-  let findObject = objectFinder(workspace.layout, []);
+export function settledUnits(workspace: Workspace, others: readonly Unit[] = []): Settled {
+  const { layout, dryRun } = workspace;
+  let findObject = objectFinder(layout, []);
   let wanted: readonly Named[] = [];
+  let known = knownFrom(others);
   for (let round = 1; ; round += 1) {
-    const builder = builderOf(workspace, wanted);
-    const units = discover(builder, findObject);
+    const builder = builderOf(workspace, wanted, known);
+    const units = discover(builder, findObject).map((unit) => withUnseenPatches(workspace, unit));
     const asking = units.filter(({ lookups }) => lookups?.length);
-    const known = wanted.length;
+    const asked = wanted.length;
     wanted = withTheirNeeds(
       [...wanted, ...lookupsOf(asking.filter((unit) => mayConcernUs(builder, unit)))],
       asking,
     );
-    findObject = objectFinder(workspace.layout, units);
+    findObject = objectFinder(layout, units);
     const stale = new Set(asking.filter((unit) => isStale(unit, findObject)));
-    if (stale.size === 0 && !builder.passedOver(wanted.slice(known))) return units;
+    const earlier = known;
+    const found = lazy(() => joinKnown(earlier, knownFrom(withEmbedded(workspace, units), dryRun?.textsOf(layout))));
+    const lacks = (other: readonly Unit[]): boolean =>
+      builder.passedOver([], () => joinKnown(found(), knownFrom(other)));
+    if (stale.size === 0 && !builder.passedOver(wanted.slice(asked), found)) return { units, lacks };
+    // With rounds running out, all that is left is built.
+    known = round < MOST_ROUNDS - 1 ? found() : { ...found(), isOpen: true };
     if (round === MOST_ROUNDS)
-      return units.map((unit) => (stale.has(unit) ? unsettled(builder, unit, findObject) : unit));
+      return {
+        units: units.map((unit) => (stale.has(unit) ? unsettled(builder, unit, findObject) : unit)),
+        lacks,
+      };
   }
 }

@@ -32,6 +32,7 @@ export interface ContentCache {
 
 /** What a dry run is told. */
 export interface BuildLog {
+  textsOf(layout: Layout): readonly string[];
   skip(layout: Layout, key: string, job: Job): void;
   noteIndirection(): void;
 }

@@ -1,8 +1,4 @@
-import { dataOf } from "../cluster/secrets.js";
 import type { ReviewedKinds } from "../deploy/deployment.js";
-import type { Manifest } from "../model/manifest.js";
-import { nameOf } from "../model/subject.js";
-import { listAt, textAt } from "../model/values.js";
 import {
   isKagent,
   KAGENT_GROUP,
@@ -11,25 +7,14 @@ import {
   READABLE_KINDS,
   subjectOfManifest,
 } from "./kinds.js";
-
-function bearsOn(object: Manifest, words: ReadonlySet<string>): boolean {
-  const { kind, name, namespace, body } = object;
-  if (kind.endsWith("RoleBinding"))
-    return listAt(body, "subjects").some(
-      (subject) =>
-        textAt(subject, "kind") === "Group" || words.has(textAt(subject, "name").split(":").at(-1) ?? ""),
-    );
-  // A policy names no pod, and its namespace may yet be filled in.
-  if (kind === "NetworkPolicy")
-    return namespace === "" || words.has(namespace) || JSON.stringify(body).includes("kagent");
-  return words.has(name) || words.has(nameOf(dataOf(object)?.subject ?? ""));
-}
+import { needsOf, needsOfOurs, offersOf } from "./needs.js";
 
 export const REVIEWED_KINDS: ReviewedKinds = {
   isOurs: isKagent,
   matters,
-  bearsOn,
-  essenceOf: (object) => object,
+  needsOf,
+  needsOfValues: needsOfOurs,
+  offersOf,
   mayHoldOurs: mayHoldKagent,
   ourKinds: READABLE_KINDS,
   subjectOf: subjectOfManifest,

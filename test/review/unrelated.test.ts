@@ -85,6 +85,7 @@ describe.skipIf(needs("kustomize") || needs("helm"))("a change", () => {
   test.each([
     ["a README", { "README.md": "Agents", "agents/README.md": "Agents" }],
     ["a workflow", { ".github/workflows/test.yml": { on: "push", jobs: {} } }],
+    ["another application's ServiceAccount", { "web/deployment.yaml": deployment("web:1", "admin") }],
     ["another application's image", { "web/deployment.yaml": deployment("web:2") }],
   ])("of %s builds nothing", (_name, edit) => {
     for (const files of [OVERLAY, CHART, CHART_WITH_FILE])
@@ -172,7 +173,7 @@ describe.skipIf(needs("kustomize") || needs("helm"))("a change", () => {
     expect(read.mock.calls.flat(2).map(({ path }) => path)).not.toContain("data/rows.json");
   });
 
-  test("of a workload's ServiceAccount is built, once", () => {
-    expect(reviewed(OVERLAY, { "web/deployment.yaml": deployment("web:1", "admin") }).builds).toBe(1);
+  test("of a binding for an agent is built, once", () => {
+    expect(reviewed(OVERLAY, { "web/deployment.yaml": binding("view") }).builds).toBe(1);
   });
 });

@@ -1,6 +1,6 @@
 import { manifestsOf } from "../../manifests/manifest.js";
 import type { BuildFailure } from "../../model/causes/deploy.js";
-import { unique } from "../../model/collections.js";
+import { lazy, unique } from "../../model/collections.js";
 import type { Manifest } from "../../model/manifest.js";
 import { fileLine, type Place, type Problem } from "../../model/problem.js";
 import { isRecord, recordAt, textAt, valueAt } from "../../model/values.js";
@@ -11,9 +11,11 @@ import type { ChartRelease, ValuesSource } from "../deployment.js";
 import { isKustomizationFile } from "../layout.js";
 import { childPath } from "../paths.js";
 import { failureProblem, runProgram } from "../program.js";
+import { valuesIn, type Reach } from "../reach.js";
 import { mergeSources, valuesFile } from "../values.js";
 import type { Rendered, Workspace } from "../workspace.js";
 import { CHART_FOLDER, chartCopy, type ChartCopy, type Dependency } from "./chart-copy.js";
+import { remoteRelease } from "./remote-release.js";
 
 /** How a chart of the repository is installed. */
 export interface Install extends Pick<ChartRelease, "name" | "namespace" | "values" | "postRender"> {
@@ -127,7 +129,27 @@ function objectsOf(
   });
 }
 
-/** Renders a chart of the repository, if its templates can yield something of ours. */
+/** The names that a chart's objects are most likely to have. */
+function likelyNames(
+  { layout }: Workspace,
+  install: Install,
+  texts: readonly string[],
+  values: unknown,
+): string[] {
+  const literal = texts.flatMap((text) =>
+    Array.from(text.matchAll(/^ {2}name: *["']?([a-z\d][a-z\d.-]*)["']? *$/gm), ([, name = ""]) => name),
+  );
+  const chart = textAt(layout.fields(childPath(install.folder, "Chart.yaml")), "name");
+  return [
+    install.name,
+    chart,
+    textAt(values, "fullnameOverride"),
+    textAt(values, "nameOverride"),
+    ...literal,
+  ];
+}
+
+/** Renders a chart of the repository, if its templates can yield something of ours or that ours depend on. */
 export function buildChart(builder: Builder, install: Install): Built {
   const { layout, kinds } = builder;
   const copy = chartCopy(builder, install.folder);
@@ -161,8 +183,31 @@ export function buildChart(builder: Builder, install: Install): Built {
     builder.isWanted(({ kind, name }) =>
       texts.some((text) => text.includes(`kind: ${kind}`) && text.includes(`name: ${name}`)),
     );
-  if (paths.length === 0 || (!holdsOurs && !mayLead && !feedsFlux))
-    return { ...NOTHING_BUILT, files, releases };
+  const own = lazy(() =>
+    mergeSources([
+      ...(install.defaults ?? valuesFile(layout, childPath(install.folder, "values.yaml"))),
+      ...install.values,
+    ]),
+  );
+  const isNamed = (reach: Reach): boolean =>
+    likelyNames(builder, install, texts, own()).some((name) => reach.needs(name));
+  const mayServe = (reach: Reach): boolean => {
+    const text = valuesIn([install.name, own(), texts, others]);
+    const mayAttach = texts.some((each) => /RoleBinding|Policy\b(?!:)|Ingress|Route|LoadBalancer/.test(each));
+    return isNamed(reach) || reach.isSpeltBy(text) || (mayAttach && builder.namesOurs(text));
+  };
+  const remote = copy.dropped
+    .filter(({ entry }) => !textAt(entry, "name").startsWith(kinds.chartName))
+    .flatMap((dependency) =>
+      umbrellaRelease(builder, install, dependency).map((release) =>
+        remoteRelease(dependency.entry, release.versionAt, {
+          ...release,
+          name: `${install.name}-${textAt(dependency.entry, "alias") || textAt(dependency.entry, "name")}`,
+        }),
+      ),
+    );
+  if (paths.length === 0 || (!holdsOurs && !mayLead && !feedsFlux && !builder.isNeeded(mayServe)))
+    return { ...NOTHING_BUILT, objects: remote, files, releases };
 
   const result = render(
     builder,
@@ -189,7 +234,7 @@ export function buildChart(builder: Builder, install: Install): Built {
       files,
       releases,
       failed: [...files, ...copy.files],
-      problems: holdsOurs || feedsFlux ? [...dropped, failure] : [],
+      problems: holdsOurs || feedsFlux || builder.isNeeded(isNamed) ? [...dropped, failure] : [],
     };
   }
   const { objects } = withDefaultNamespace(
@@ -199,7 +244,7 @@ export function buildChart(builder: Builder, install: Install): Built {
   const patched = install.postRender?.(objects) ?? { objects, problems: [] };
   const printed = holdsOurs ? copy.files : files;
   return {
-    objects: patched.objects,
+    objects: [...patched.objects, ...remote],
     files: unique([...files, ...printed]),
     releases,
     failed: [],

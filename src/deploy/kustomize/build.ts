@@ -1,11 +1,14 @@
+import { unique } from "../../model/collections.js";
 import type { Manifest } from "../../model/manifest.js";
-import { fileLine, type Problem } from "../../model/problem.js";
+import { fileLine, type Place, type Problem } from "../../model/problem.js";
 import { recordAt, textAt, textsAt, valueAt } from "../../model/values.js";
 import type { Builder } from "../builder.js";
 import { contentOf, joinBuilt, notAnalysed, NOTHING_BUILT, type Built } from "../built.js";
 import type { ChartRelease } from "../deployment.js";
+import { remoteRelease } from "../helm/remote-release.js";
 import { isUnder, resolvePath } from "../paths.js";
 import { failureProblem } from "../program.js";
+import type { Reach } from "../reach.js";
 import { valuesFile } from "../values.js";
 import { deployable, type Followed } from "./follow.js";
 import { below, transforms, type Kustomization, type Omission } from "./kustomization.js";
@@ -47,23 +50,55 @@ function omissionProblem(
   );
 }
 
+function installOf(
+  { layout, settings }: Builder,
+  top: Kustomization,
+  entry: unknown,
+  at: Place,
+): Pick<ChartRelease, "name" | "namespace" | "values"> {
+  const files = [textAt(entry, "valuesFile"), ...textsAt(entry, "additionalValuesFiles")]
+    .filter(Boolean)
+    .map((path) => valuesFile(layout, resolvePath(top.folder, path)));
+  const inline = { values: recordAt(entry, "valuesInline"), at: below(at, "valuesInline") };
+  return {
+    name: textAt(entry, "releaseName") || "release-name",
+    namespace: top.fields.namespace ?? (textAt(entry, "namespace") || settings.kagent.namespace),
+    values: [...files.slice(0, 1).flat(), inline, ...files.slice(1).flat()],
+  };
+}
+
 function chartReleases(builder: Builder, { top }: Followed): ChartRelease[] {
-  const { kinds, layout, settings } = builder;
   return top.helmCharts
-    .filter(({ entry }) => textAt(entry, "name") === kinds.chartName)
+    .filter(({ entry }) => textAt(entry, "name") === builder.kinds.chartName)
+    .map(({ entry, at }) => ({
+      ...installOf(builder, top, entry, at),
+      version: textAt(entry, "version"),
+      versionAt: valueAt(entry, "version") ? below(at, "version") : at,
+      postRender: postRenderer(builder, [top]),
+    }));
+}
+
+/** The other charts of one level. Its patches and those of `outer` may act on their output. */
+function remoteReleases(builder: Builder, { top }: Followed, outer = top): Manifest[] {
+  const postRenderers = unique([top, outer])
+    .map(({ fields: { patches, patchesJson6902, images }, inputs }) => ({
+      patches,
+      patchesJson6902,
+      images,
+      inputs,
+    }))
+    .filter(({ patches, patchesJson6902, images }) => patches ?? patchesJson6902 ?? images)
+    .map(({ inputs, ...edits }) => ({ ...edits, files: contentOf(builder, inputs) }));
+  return top.helmCharts
+    .filter(({ entry }) => textAt(entry, "name") !== builder.kinds.chartName)
     .map(({ entry, at }) => {
-      const files = [textAt(entry, "valuesFile"), ...textsAt(entry, "additionalValuesFiles")]
-        .filter(Boolean)
-        .map((path) => valuesFile(layout, resolvePath(top.folder, path)));
-      const inline = { values: recordAt(entry, "valuesInline"), at: below(at, "valuesInline") };
-      return {
-        name: textAt(entry, "releaseName") || "release-name",
-        namespace: top.fields.namespace ?? (textAt(entry, "namespace") || settings.kagent.namespace),
-        version: textAt(entry, "version"),
-        versionAt: valueAt(entry, "version") ? below(at, "version") : at,
-        values: [...files.slice(0, 1).flat(), inline, ...files.slice(1).flat()],
-        postRender: postRenderer(builder, [top]),
-      };
+      const install = installOf(builder, top, entry, at);
+      return remoteRelease(
+        entry,
+        at,
+        { ...install, namespace: outer.fields.namespace ?? install.namespace },
+        postRenderers.length > 0 ? { postRenderers } : {},
+      );
     });
 }
 
@@ -92,11 +127,29 @@ function levelProblems(builder: Builder, followed: Followed): Problem[] {
   ];
 }
 
+/** Where a level holds only dependencies: the parts that may alter one, or that bear the name of one. */
+function dependencyOmissions(builder: Builder, { top, objects, files }: Followed): Problem[] {
+  const holdsNeeded = (reach: Reach): boolean =>
+    objects.some((object) => reach.has(object) && reach.needs(object.name) && object.kind !== "Namespace");
+  const edits = [{ ...top.fields, resources: undefined }, contentOf(builder, top.inputs)];
+  return top.omissions
+    .filter(({ key, alters }) =>
+      builder.isNeeded((reach) => (alters ? holdsNeeded(reach) : reach.isSpeltBy(key))),
+    )
+    .map((omission) => omissionProblem(top, omission, omission.alters ? contentOf(builder, files) : edits));
+}
+
 /** What one level leaves out. It is told only where it stands beside objects of ours, or `beside` does. */
 function omissionProblems(builder: Builder, followed: Followed, beside?: Followed): Problem[] {
   const { top } = followed;
   const { files } = beside ?? followed;
-  const otherCharts = top.helmCharts.filter(({ entry }) => textAt(entry, "name") !== builder.kinds.chartName);
+  // Any other chart is compared as a release, unless there are signs that it makes objects of ours.
+  const { chartName } = builder.kinds;
+  const otherCharts = top.helmCharts.filter(({ entry }) => {
+    const name = textAt(entry, "name");
+    const mayMakeOurs = !textAt(entry, "repo") || /agent/.test(name) || builder.mentionsOurs(top);
+    return name !== chartName && mayMakeOurs;
+  });
   const omissions = [
     ...top.omissions,
     ...otherCharts.map(({ entry, at }): Omission => ({
@@ -115,7 +168,7 @@ function omissionProblems(builder: Builder, followed: Followed, beside?: Followe
         .filter((path) => builder.holdsOurs(path))
     : [];
   if (!beside && inFolder.length === 0 && !builder.yieldsOurs(followed) && !builder.mentionsOurs(top))
-    return [];
+    return dependencyOmissions(builder, followed);
   const patches = builder.mentionsOurs(top)
     ? [{ ...top.fields, resources: undefined }, contentOf(builder, top.inputs)]
     : null;
@@ -139,9 +192,10 @@ function transformed(builder: Builder, followed: Followed, editors: readonly str
     ),
   );
   const problems = all.flatMap((level) => levelProblems(builder, level));
-  if (!builder.canAffectOurs(followed)) return { objects, releases, problems };
+  const remote = all.flatMap((level) => remoteReleases(builder, level, top));
+  if (!builder.canAffectOurs(followed)) return { objects: [...objects, ...remote], releases, problems };
   const result = runKustomize(builder, followed, editors);
-  if (!("reason" in result)) return { objects: result, releases, problems };
+  if (!("reason" in result)) return { objects: [...result, ...remote], releases, problems };
   // In a wide build, an edit of some other application is no reason to ask for approval.
   const bearing = all.filter((level) => builder.canAffectOurs(level)).map((level) => level.top);
   const inputs = [
@@ -157,7 +211,7 @@ function transformed(builder: Builder, followed: Followed, editors: readonly str
     contentOf(builder, inputs),
   ]);
   return {
-    objects,
+    objects: [...objects, ...remote],
     releases,
     failed: files,
     problems: [...problems, { ...failure, at: { ...failure.at, inputs: [...inputs, ...editors] } }],
@@ -183,7 +237,11 @@ export function buildKustomization(
   );
   const built = joinBuilt([
     ...parts,
-    { releases: chartReleases(builder, followed), problems: levelProblems(builder, followed) },
+    {
+      objects: remoteReleases(builder, followed),
+      releases: chartReleases(builder, followed),
+      problems: levelProblems(builder, followed),
+    },
   ]);
   const { namespace } = top.fields;
   const moved: readonly Manifest[] = moveTo(namespace, built.objects);

@@ -108,6 +108,10 @@ export const DEPLOY_WORDING: Wording<DeployCause> = {
     message: `${code(name)} is no longer YAML once Flux has put its variables in.`,
     fix: "Quote the values.",
   }),
+  "patch-for-unseen-source": ({ deployer }) => ({
+    message: `${deployer.kind} ${code(deployer.name)} patches kagent objects that are in another repository, so what it does to them is unknown.`,
+    fix: "Make the edit in that repository, or have an approver read the patch.",
+  }),
   "variables-loop": ({ deployer }) => ({
     message: `${deployer.kind} ${code(deployer.name)} reads from a chain of variables that loops, or is too long to follow.`,
     fix: "Shorten the chain.",

@@ -40,6 +40,7 @@ export type DeployCause =
   | { readonly type: "argo-plugin-not-run"; readonly application: string }
   | { readonly type: "generators-not-followed"; readonly name: string; readonly parts: readonly string[] }
   | { readonly type: "substitution-breaks-yaml"; readonly name: string }
+  | { readonly type: "patch-for-unseen-source"; readonly deployer: DeployerName }
   | { readonly type: "variables-loop"; readonly deployer: DeployerName }
   | { readonly type: "source-changed"; readonly deployer: DeployerName }
   | { readonly type: "not-pruned"; readonly name: string; readonly deployer: DeployerName }
