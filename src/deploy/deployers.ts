@@ -2,7 +2,7 @@ import { basename } from "node:path/posix";
 import type { DeployerName } from "../model/causes/deploy.js";
 import type { KeyPath } from "../model/location.js";
 import type { Manifest } from "../model/manifest.js";
-import { listAt, textAt, valueAt } from "../model/values.js";
+import { isRecord, listAt, recordAt, textAt, valueAt, type Fields } from "../model/values.js";
 import { resolvePath } from "./paths.js";
 
 // Objects that deploy others. Flux's Kustomization shares its kind with Kustomize's file, so the group decides.
@@ -38,9 +38,25 @@ export function sourceKeys(body: unknown, spec: KeyPath = ["spec"]): KeyPath[] {
 }
 
 function sourcesOf({ kind, body }: Manifest): unknown[] {
-  return sourceKeys(body, kind === "ApplicationSet" ? ["spec", "template", "spec"] : ["spec"]).map((keys) =>
-    valueAt(body, ...keys),
-  );
+  const templates =
+    kind === "ApplicationSet"
+      ? [valueAt(body, "spec", "template"), ...listAt(body, "spec", "generators").flatMap(generatorTemplate)]
+      : [body];
+  return templates.flatMap((each) => sourceKeys(each).map((keys) => valueAt(each, ...keys)));
+}
+
+/** The template that an ApplicationSet's generator lays over the set's, if it has one. */
+export function generatorTemplate(generator: unknown): Fields[] {
+  return Object.values(recordAt(generator))
+    .map((each) => valueAt(each, "template"))
+    .filter(isRecord);
+}
+
+const EDITION = /-enterprise$/;
+
+/** Whether a chart is the wanted one, or its enterprise edition, which takes the same values. */
+export function isEditionOf(wanted: string, chart: string): boolean {
+  return chart.replace(EDITION, "") === wanted;
 }
 
 /** The folders that it names, as written. For a placeholder, the folder above it. */
@@ -59,8 +75,12 @@ export function pathsOf(deployer: Manifest): string[] {
     .flatMap((path) => resolvePath("", path.replace(/[^/]*(\{\{|\$\{).*/s, "")) ?? []);
 }
 
-/** The charts that it may install, without looking its source up. */
+/** The charts that it may install, without looking its source up, and whatever their edition. */
 export function chartNamesOf(deployer: Manifest): string[] {
+  return writtenCharts(deployer).map((name) => name.replace(EDITION, ""));
+}
+
+function writtenCharts(deployer: Manifest): string[] {
   const { kind, body, name } = deployer;
   if (kind === "HelmRelease")
     return [

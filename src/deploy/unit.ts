@@ -9,7 +9,7 @@ export interface Source extends Built {
   readonly key: string;
   /** Undefined when it is not in this repository. */
   readonly path?: string;
-  /** Argo CD's destination, where that is another cluster. */
+  /** Argo CD's destination or Flux's `kubeConfig`, where that is another cluster. */
   readonly destination?: string;
   /** Whether an object that leaves git is deleted, and whether one is when its deployer goes. */
   readonly prunes: boolean;

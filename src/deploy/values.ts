@@ -50,6 +50,13 @@ function setScalar(text: string): unknown {
   return /^(0|-?[1-9]\d{0,14})$/.test(text) ? Number(text) : text;
 }
 
+/** The keys that `--set` means by `a.b[0]`. */
+export function keysOfSet(name: string): KeyPath {
+  return [...name.matchAll(/((?:\\.|[^.[\\])+)|\[(\d+)\]/g)]
+    .slice(0, LIMITS.nesting.most)
+    .map(([, key, index]) => key?.replace(/\\(.)/g, "$1") ?? Math.min(Number(index), LONGEST_LIST));
+}
+
 /** Helm's `--set NAME=TEXT`, as one more source. It can edit an item of a list in the earlier ones. */
 export function setValue(
   earlier: readonly ValuesSource[],
@@ -58,9 +65,7 @@ export function setValue(
   literal: boolean,
   at: Place,
 ): ValuesSource {
-  const keys = [...name.matchAll(/((?:\\.|[^.[\\])+)|\[(\d+)\]/g)]
-    .slice(0, LIMITS.nesting.most)
-    .map(([, key, index]) => key?.replace(/\\(.)/g, "$1") ?? Math.min(Number(index), LONGEST_LIST));
+  const keys = keysOfSet(name);
   const list = /^\{(.*)\}$/.exec(text)?.[1]?.split(",");
   const value = literal ? text : (list?.filter(Boolean).map(setScalar) ?? setScalar(text));
   const start = keys.some((key) => typeof key === "number") ? mergeSources(earlier) : {};

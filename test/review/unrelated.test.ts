@@ -140,7 +140,7 @@ describe.skipIf(needs("kustomize") || needs("helm"))("a change", () => {
     [
       "what Flux leaves out",
       { "release.yaml": release() },
-      { ".sourceignore": "chart/templates/policy.yaml" },
+      { ".sourceignore": "chart/templates/all.yaml" },
     ],
     [
       "a file that a generated Flux variable names",

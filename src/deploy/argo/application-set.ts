@@ -1,15 +1,27 @@
 import { basename } from "node:path/posix";
 import picomatch from "picomatch";
 import { manifestOf } from "../../manifests/manifest.js";
+import { parseYaml } from "../../manifests/parse.js";
+import { unique } from "../../model/collections.js";
 import { enforceLimit } from "../../model/limits.js";
 import type { Manifest } from "../../model/manifest.js";
-import { asText, isRecord, listAt, recordAt, textAt, valueAt, type Fields } from "../../model/values.js";
+import {
+  asText,
+  isRecord,
+  listAt,
+  recordAt,
+  textAt,
+  textMapAt,
+  textsAt,
+  valueAt,
+  type Fields,
+} from "../../model/values.js";
+import { generatorTemplate } from "../deployers.js";
 import type { Layout } from "../layout.js";
 import { resolvePath } from "../paths.js";
-
-type Parameters = Readonly<Record<string, string>>;
-
-const PLACEHOLDER = /\{\{([^{}]*)\}\}/g;
+import { mergeValues } from "../values.js";
+import { possibleApplications } from "./open-parameters.js";
+import { fill, withoutZeros, type Parameters } from "./template.js";
 
 function flatten(value: unknown, name = ""): [string, string][] {
   return isRecord(value)
@@ -46,72 +58,65 @@ function directoryParameters(layout: Layout, git: Fields): Parameters[] {
     }));
 }
 
-/** A generator that needs live data gives one empty set, so its placeholders stay. */
-function parametersOf(layout: Layout, generator: unknown, unfollowed: string[]): Parameters[] {
-  if (valueAt(generator, "list", "elements"))
-    return listAt(generator, "list", "elements").map((element) => Object.fromEntries(flatten(element)));
-  if (valueAt(generator, "git", "directories"))
-    return directoryParameters(layout, recordAt(generator, "git"));
-  if (!valueAt(generator, "matrix")) {
-    unfollowed.push(Object.keys(recordAt(generator)).join());
-    return [{}];
-  }
-  const [first = [], second = []] = listAt(generator, "matrix", "generators").map((each) =>
-    parametersOf(layout, each, unfollowed),
+function listParameters(list: Fields, unfollowed: string[]): Parameters[] {
+  const text = textAt(list, "elementsYaml");
+  const more = parseYaml(text).documents[0]?.value;
+  const isOpen = text.trim() !== "" && !Array.isArray(more);
+  if (isOpen) unfollowed.push("elementsYaml");
+  return [...listAt(list, "elements"), ...(isOpen ? [{}] : listAt(more))].map((element) =>
+    Object.fromEntries(flatten(element)),
   );
-  enforceLimit("source count", first.length * second.length, "A matrix generator");
-  return first.flatMap((one) => second.map((other) => ({ ...one, ...other })));
 }
 
-function mapText(value: unknown, change: (text: string) => string): unknown {
-  if (Array.isArray(value)) return value.map((item) => mapText(item, change));
-  if (isRecord(value))
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapText(item, change)]));
-  return typeof value === "string" ? change(value) : value;
+/** The first generator's parameters fill in the second, and win over it. */
+function matrixParameters(layout: Layout, matrix: Fields, unfollowed: string[]): Parameters[] {
+  const [first, second] = listAt(matrix, "generators");
+  const all: Parameters[] = [];
+  for (const one of parametersOf(layout, first, unfollowed)) {
+    for (const other of parametersOf(layout, fill(second, one), unfollowed)) all.push({ ...other, ...one });
+    enforceLimit("source count", all.length, "A matrix generator");
+  }
+  return all;
 }
 
-function parameterName(expression: string): string {
-  return expression
-    .replace(/^-|-$/g, "")
-    .trim()
-    .replace(/^index \.(\S+)\.segments (\d+)$/, "$1[$2]")
-    .replace(/^\./, "");
+/** A generator that needs live data gives one empty set, so its placeholders stay. */
+function generatedBy(layout: Layout, generator: Fields, unfollowed: string[]): Parameters[] {
+  if (generator.list) return listParameters(recordAt(generator, "list"), unfollowed);
+  if (generator.matrix) return matrixParameters(layout, recordAt(generator, "matrix"), unfollowed);
+  if (
+    valueAt(generator, "git", "directories") &&
+    !JSON.stringify(valueAt(generator, "git", "directories")).includes("{{")
+  )
+    return directoryParameters(layout, recordAt(generator, "git"));
+  unfollowed.push(Object.keys(generator).join());
+  return [{}];
 }
 
-function fill(template: unknown, parameters: Parameters): Fields {
-  const lookUp = (all: string, expression: string): string =>
-    asText(valueAt(parameters, parameterName(expression)) ?? all);
-  return recordAt(mapText(template, (text) => text.replace(PLACEHOLDER, lookUp)));
-}
-
-/** A path that still holds a placeholder may be any folder that fits it. */
-function forEachFolder(layout: Layout, application: Fields): Fields[] {
-  const path = textAt(application, "spec", "source", "path");
-  const pattern = path.replace(PLACEHOLDER, "*");
-  if (pattern === path || !/[^*/.]/.test(pattern)) return [application];
-  return foldersMatching(layout, [pattern]).map((folder) => {
-    const segments = folder.split("/");
-    const found = (resolvePath("", path) ?? "")
-      .split("/")
-      .flatMap((segment, index) =>
-        /^\{\{[^{}]*\}\}$/.test(segment)
-          ? [[parameterName(segment.slice(2, -2)), segments[index] ?? ""]]
-          : [],
+function parametersOf(layout: Layout, written: unknown, unfollowed: string[]): Parameters[] {
+  const { selector, ...generator } = recordAt(written);
+  const known = unfollowed.length;
+  const all = generatedBy(layout, generator, unfollowed);
+  // A parameter that only the cluster knows may match.
+  const isOpen = unfollowed.length > known;
+  const conditions = [
+    ...Object.entries(textMapAt(selector, "matchLabels")).map(([key, value]) => ({
+      key,
+      operator: "In",
+      values: [value],
+    })),
+    ...listAt(selector, "matchExpressions"),
+  ];
+  return all.filter((parameters) =>
+    conditions.every((condition) => {
+      const value = valueAt(parameters, textAt(condition, "key"));
+      const [operator, values] = [textAt(condition, "operator"), textsAt(condition, "values")];
+      if (value === undefined) return isOpen || operator === "NotIn" || operator === "DoesNotExist";
+      return (
+        operator === "Exists" ||
+        (operator.endsWith("In") && values.includes(asText(value)) === (operator === "In"))
       );
-    const filled = fill(application, Object.fromEntries(found) as Parameters);
-    const spec = recordAt(filled, "spec");
-    const cluster = JSON.stringify(spec.destination ?? {}).includes("{{")
-      ? { name: found[0]?.[1] ?? folder }
-      : {};
-    return {
-      ...filled,
-      spec: {
-        ...spec,
-        source: { ...recordAt(spec, "source"), path: folder },
-        destination: { ...recordAt(spec, "destination"), ...cluster },
-      },
-    };
-  });
+    }),
+  );
 }
 
 /** The Applications that a set makes, and the parts of it that we do not follow. */
@@ -122,10 +127,14 @@ export function applicationsOf(
   const unfollowed = valueAt(set.body, "spec", "templatePatch") ? ["templatePatch"] : [];
   const template = recordAt(set.body, "spec", "template");
   const origin = { ...set.origin, keys: [...set.origin.keys, "spec", "template"] };
-  const bodies = listAt(set.body, "spec", "generators")
-    .flatMap((generator) => parametersOf(layout, generator, unfollowed))
-    .flatMap((parameters) => forEachFolder(layout, fill(template, parameters)));
-  const applications = bodies.map((body) => {
+  const bodies = listAt(set.body, "spec", "generators").flatMap((generator) => {
+    const own = generatorTemplate(generator).map(withoutZeros).reduce(mergeValues, template);
+    return parametersOf(layout, generator, unfollowed).flatMap((parameters) =>
+      // A parameter may itself hold a placeholder, as a git generator's `values` do.
+      possibleApplications(layout, fill(own, fill(parameters, parameters) as Parameters)),
+    );
+  });
+  const applications = bodies.map(({ body, labels }) => {
     const metadata = {
       ...recordAt(body, "metadata"),
       finalizers: valueAt(set.body, "spec", "syncPolicy", "preserveResourcesOnDeletion")
@@ -137,9 +146,11 @@ export function applicationsOf(
       origin,
     );
     const name = application.name.includes("{{")
-      ? `${set.name}-${basename(textAt(body, "spec", "source", "path"))}`
+      ? unique([set.name, ...labels, basename(textAt(body, "spec", "source", "path"))])
+          .filter(Boolean)
+          .join("-")
       : application.name;
     return { ...application, name, namespace: set.namespace };
   });
-  return { applications, unfollowed };
+  return { applications, unfollowed: unique(unfollowed) };
 }

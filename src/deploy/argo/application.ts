@@ -1,8 +1,7 @@
-import { basename } from "node:path/posix";
 import { hasManifestExtension } from "../../manifests/files.js";
 import { placeOf } from "../../manifests/manifest.js";
 import type { Manifest } from "../../model/manifest.js";
-import { recordAt, textAt, textsAt, valueAt } from "../../model/values.js";
+import { recordAt, textAt, textsAt, valueAt, type Fields } from "../../model/values.js";
 import { nameMatcher } from "../../settings/patterns.js";
 import type { Builder } from "../builder.js";
 import {
@@ -18,10 +17,13 @@ import { buildChart } from "../helm/render.js";
 import { buildKustomization } from "../kustomize/build.js";
 import { edited, sanitize } from "../kustomize/kustomization.js";
 import { childPath, folderOf } from "../paths.js";
+import { chartAddress, remoteChart } from "../remote-chart.js";
 import type { Scope, Source } from "../unit.js";
 import { mergeValues } from "../values.js";
+import { withBuildVariables } from "./build-variables.js";
 import { helmValues } from "./helm-values.js";
 import type { Part } from "./part.js";
+import { mapText, withoutZeros } from "./template.js";
 
 const IN_CLUSTER = /^(|in-cluster|https:\/\/kubernetes\.default\.svc(\.cluster\.local)?(:443)?\/?)$/;
 const SKIP = "+argocd:skip-file-rendering";
@@ -53,11 +55,15 @@ function directory(builder: Builder, { source }: Part, folder: string): Built {
     .under(folder)
     .map(({ path }) => path)
     .filter(chosen);
-  const manifests = paths.filter(hasManifestExtension);
+  const readsAll = valueAt(source, "directory", "disableExtensionFilter") === true;
+  const manifests = paths.filter((path) => readsAll || hasManifestExtension(path));
   const texts = layout.texts(manifests);
+  // Argo CD passes over a file that holds no objects.
+  const isRead = (path: string, text: string): boolean =>
+    !text.includes(SKIP) && (hasManifestExtension(path) || /\bkind["']?\s*:/.test(text));
   const built = builtFromFiles(
     builder,
-    manifests.filter((_path, index) => !texts[index]?.includes(SKIP)),
+    manifests.filter((path, index) => isRead(path, texts[index] ?? "")),
   );
   const jsonnet = paths.filter(
     (path) => path.endsWith(".jsonnet") && builder.kinds.mayHoldOurs(layout.texts([path]).join("")),
@@ -73,14 +79,22 @@ function directory(builder: Builder, { source }: Part, folder: string): Built {
   return { ...built, problems };
 }
 
-function kustomized(
-  builder: Builder,
-  { application, keys, source }: Part,
-  folder: string,
-): Built | undefined {
+function kustomized(builder: Builder, part: Part, folder: string): Built | undefined {
+  const { application, keys, source } = part;
   const own = builder.read(folder);
   if (!own) return undefined;
-  const options = recordAt(source, "kustomize");
+  const written = recordAt(source, "kustomize");
+  const filled = [
+    "images",
+    "commonLabels",
+    ...(written.commonAnnotationsEnvsubst ? ["commonAnnotations"] : []),
+  ];
+  const options = Object.fromEntries(
+    Object.entries(written).map(([key, value]) => [
+      key,
+      filled.includes(key) ? mapText(value, (text) => withBuildVariables(part, text)) : value,
+    ]),
+  );
   const images = textsAt(options, "images").map((image) => {
     const [, name, newName, newTag, digest] =
       /^(?:([^=]+)=)?(.*?)(?::([\w.-]+))?(?:@(.+))?$/s.exec(image) ?? [];
@@ -113,6 +127,11 @@ function plugin(builder: Builder, { application, keys, source }: Part, folder: s
   return { ...plain, problems: [...plain.problems, problem] };
 }
 
+/** A block of zero values does not choose the tool. */
+function normalised({ helm, kustomize, directory, ...source }: Fields): Fields {
+  return { ...source, ...withoutZeros({ helm, kustomize, directory }) };
+}
+
 function buildPart(scope: Scope, written: Part): Pick<Source, "path" | "pin"> & Built {
   const { builder } = scope;
   const { layout, kinds } = builder;
@@ -132,7 +151,7 @@ function buildPart(scope: Scope, written: Part): Pick<Source, "path" | "pin"> & 
       : [".argocd-source.yaml", `.argocd-source-${application.name}.yaml`].map(
           (name) => layout.fields(childPath(path, name)) ?? {},
         );
-  const part = { ...written, source: overrides.reduce(mergeValues, written.source) };
+  const part = { ...written, source: overrides.reduce(mergeValues, normalised(written.source)) };
   const { source } = part;
   const { values, hidden } = helmValues(builder, part, path);
   const install = {
@@ -142,17 +161,20 @@ function buildPart(scope: Scope, written: Part): Pick<Source, "path" | "pin"> & 
   };
   const revision = textAt(written.source, "targetRevision");
   if (path === undefined) {
-    const isWanted =
-      (chart || url.startsWith("oci://") || source.helm) &&
-      basename(chart || writtenPath.replace(/^\.$/, "") || url) === kinds.chartName;
-    const releases = isWanted
-      ? [{ ...install, version: revision, versionAt: placeOf(application, [...keys, "targetRevision"]) }]
-      : [];
+    const address = chartAddress(url, chart || writtenPath);
+    const isLent = textsAt(source, "helm", "valueFiles").some((file) => file.startsWith("$"));
+    const release = {
+      ...install,
+      version: revision,
+      versionAt: placeOf(application, [...keys, "targetRevision"]),
+    };
+    const unseen = [...hidden, ...(isLent ? part.lenders.values() : [])];
     return {
-      ...NOTHING_BUILT,
-      releases,
+      ...(chart || url.startsWith("oci://") || (writtenPath && written.source.helm)
+        ? remoteChart(kinds, address, release, { at: placeOf(application, keys), hidden: unseen })
+        : NOTHING_BUILT),
       files: values.map(({ at }) => at.path).filter((file) => file !== application.origin.path),
-      pin: [sameRepository(url), chart, writtenPath, hidden],
+      pin: [address, hidden],
     };
   }
   const isChart = layout.isFile(childPath(path, "Chart.yaml"));
@@ -171,6 +193,11 @@ function buildPart(scope: Scope, written: Part): Pick<Source, "path" | "pin"> & 
   };
 }
 
+function chartOf(source: Fields): string {
+  const [url, named] = [textAt(source, "repoURL"), textAt(source, "chart") || textAt(source, "path")];
+  return textAt(source, "chart") || url.startsWith("oci://") ? chartAddress(url, named).chart : named;
+}
+
 export function applicationSources(scope: Scope, application: Manifest): Source[] {
   const { body } = application;
   const destination =
@@ -179,25 +206,32 @@ export function applicationSources(scope: Scope, application: Manifest): Source[
   const automated = recordAt(body, "spec", "syncPolicy", "automated");
   const all = sourceKeys(body);
   // A source that only lends its files decides the values of the others.
-  const lenders = all
-    .map((keys) => recordAt(body, ...keys))
-    .filter(({ ref }) => ref)
-    .map((source) => [sameRepository(textAt(source, "repoURL")), textAt(source, "targetRevision") || "HEAD"]);
+  const lenders = new Map(
+    all
+      .map((keys) => recordAt(body, ...keys))
+      .filter(({ ref }) => ref)
+      .map((source) => [
+        textAt(source, "ref"),
+        [sameRepository(textAt(source, "repoURL")), textAt(source, "targetRevision") || "HEAD"],
+      ]),
+  );
   const sources = all.map((keys, index): Source => {
     const { pin, path, ...built } = buildPart(scope, {
       application,
       keys,
       source: recordAt(body, ...keys),
       namespace,
+      lenders,
     });
     return {
       ...withDefaultNamespace(built, namespace),
       key:
         all.length > 1
-          ? textAt(body, ...keys, "path") || textAt(body, ...keys, "chart") || String(index)
+          ? (path === undefined ? chartOf(recordAt(body, ...keys)) : textAt(body, ...keys, "path")) ||
+            String(index)
           : "",
       path,
-      pin: [pin, built.releases.length + built.templates.length > 0 ? lenders : []],
+      pin: [pin, built.releases.length + built.templates.length > 0 ? [...lenders.values()] : []],
       pinAt: placeOf(application, [...keys, "repoURL"]),
       destination: IN_CLUSTER.test(destination) ? undefined : destination.replace(/^https?:\/\/|\/$/g, ""),
       prunes: automated.prune === true && automated.enabled !== false,

@@ -1,30 +1,39 @@
+import picomatch from "picomatch";
 import { placeOf } from "../../manifests/manifest.js";
 import { parseYaml } from "../../manifests/parse.js";
 import type { KeyPath } from "../../model/location.js";
 import { listAt, recordAt, textAt, textsAt, valueAt } from "../../model/values.js";
-import { nameMatcher } from "../../settings/patterns.js";
 import type { Builder } from "../builder.js";
 import type { ValuesSource } from "../deployment.js";
 import { resolvePath } from "../paths.js";
 import { setValue, valuesFile } from "../values.js";
+import { withBuildVariables } from "./build-variables.js";
 import type { Part } from "./part.js";
 
 /** `hidden` are value files that are not in this repository. */
 export function helmValues(
   { layout }: Builder,
-  { application, keys, source }: Part,
+  part: Part,
   folder: string | undefined,
 ): { values: ValuesSource[]; hidden: string[] } {
+  const { application, keys, source, lenders } = part;
   const helm = recordAt(source, "helm");
   const at = (...rest: KeyPath): ValuesSource["at"] => placeOf(application, [...keys, "helm", ...rest]);
-  const pathOf = (file: string): string | undefined =>
-    /^(\$[\w-]+)?\//.test(file)
-      ? resolvePath("", file.replace(/^[^/]*/, ""))
-      : folder === undefined
-        ? undefined
-        : resolvePath(folder, file);
+  const isLent = (file: string): boolean => lenders.has(/^\$([^/]+)\//.exec(file)?.[1] ?? "");
+  const pathOf = (written: string): string | undefined => {
+    const file = withBuildVariables(part, isLent(written) ? written.replace(/^[^/]*/, "") : written);
+    if (file.startsWith("/")) return resolvePath("", file);
+    return folder === undefined ? undefined : resolvePath(folder, file);
+  };
+  const isSkipped = (file: string): boolean =>
+    helm.ignoreMissingValueFiles === true &&
+    folder !== undefined &&
+    !isLent(file) &&
+    !/:\/\/|\{\{/.test(file);
   const matching = (path: string | undefined): (string | undefined)[] =>
-    path?.includes("*") ? layout.manifestFiles.filter(nameMatcher([path])) : [path];
+    path && /[*?[]/.test(path) && !layout.isFile(path)
+      ? layout.manifestFiles.filter((file) => picomatch.isMatch(file, path, { dot: true })).sort()
+      : [path];
   const files = textsAt(helm, "valueFiles").map((file) => ({
     file,
     found: matching(pathOf(file)).flatMap((path) => valuesFile(layout, path)),
@@ -41,7 +50,7 @@ export function helmValues(
       setValue(
         values,
         textAt(each, "name"),
-        textAt(each, "value"),
+        withBuildVariables(part, textAt(each, "value")),
         valueAt(each, "forceString") === true,
         at("parameters", index),
       ),
@@ -58,5 +67,8 @@ export function helmValues(
       ),
     ),
   );
-  return { values, hidden: files.filter(({ found }) => found.length === 0).map(({ file }) => file) };
+  return {
+    values,
+    hidden: files.filter(({ file, found }) => found.length === 0 && !isSkipped(file)).map(({ file }) => file),
+  };
 }

@@ -8,4 +8,6 @@ export interface Part {
   readonly keys: KeyPath;
   readonly source: Fields;
   readonly namespace: string;
+  /** The sources that lend their files, by `ref`: each one's repository and revision. */
+  readonly lenders: ReadonlyMap<string, readonly string[]>;
 }

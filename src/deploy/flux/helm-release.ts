@@ -1,23 +1,27 @@
 import { basename } from "node:path/posix";
 import { hash } from "node:crypto";
 import { placeOf } from "../../manifests/manifest.js";
-import { parseYaml } from "../../manifests/parse.js";
 import type { Manifest } from "../../model/manifest.js";
 import type { Place } from "../../model/problem.js";
-import { listAt, recordAt, textAt, textsAt, valueAt } from "../../model/values.js";
-import { NOTHING_BUILT } from "../built.js";
-import type { ValuesSource } from "../deployment.js";
+import { listAt, recordAt, textAt, textMapAt, textsAt, valueAt } from "../../model/values.js";
+import { isEditionOf } from "../deployers.js";
 import { buildChart } from "../helm/render.js";
 import { postRenderer } from "../kustomize/build.js";
 import { sanitize } from "../kustomize/kustomization.js";
 import { childPath, resolvePath } from "../paths.js";
+import { chartAddress, remoteChart } from "../remote-chart.js";
 import type { Scope, Source } from "../unit.js";
-import { setValue, valuesFile } from "../values.js";
-import { fluxSourcePin } from "./kustomization.js";
+import { valuesFile } from "../values.js";
+import { releaseValues } from "./release-values.js";
+import { sourceIgnore } from "./source-ignore.js";
+import { fluxSource, fluxSourcePin, kubeConfigOf } from "./source.js";
 
 interface Chart {
   readonly name: string;
   readonly spec: unknown;
+  /** The OCIRepository or HelmChart that names it, if the release does not. */
+  readonly source?: Manifest;
+  readonly digest?: string;
   readonly version: string;
   readonly versionAt: Place;
 }
@@ -47,8 +51,10 @@ function chartOf(scope: Scope, release: Manifest): Chart {
   if (source?.kind === "OCIRepository") {
     const key = valueAt(source.body, "spec", "ref", "semver") ? "semver" : "tag";
     return {
-      name: textAt(source.body, "spec", "url"),
+      name: "",
       spec: undefined,
+      source,
+      digest: textAt(source.body, "spec", "ref", "digest"),
       version: textAt(source.body, "spec", "ref", key),
       versionAt: placeOf(source, ["spec", "ref", key]),
     };
@@ -58,40 +64,9 @@ function chartOf(scope: Scope, release: Manifest): Chart {
   return {
     name: textAt(spec, "chart"),
     spec,
+    source,
     version: textAt(spec, "version"),
     versionAt: placeOf(source ?? release, [...keys, "version"]),
-  };
-}
-
-/** `hidden` are the sources that we cannot or may not read: unseen ones, and Secrets. */
-function valuesOf(scope: Scope, release: Manifest): { values: ValuesSource[]; hidden: unknown[] } {
-  const from = listAt(release.body, "spec", "valuesFrom").map((entry) => {
-    const object = scope.find(textAt(entry, "kind"), release.namespace, textAt(entry, "name"));
-    const keys = ["data", textAt(entry, "valuesKey") || "values.yaml"];
-    return {
-      entry,
-      object,
-      text: textAt(object?.body, ...keys),
-      at: object?.kind === "ConfigMap" ? placeOf(object, keys) : undefined,
-      target: textAt(entry, "targetPath"),
-    };
-  });
-  const whole = from.flatMap(({ text, at, target }) =>
-    at && !target ? [{ values: recordAt(parseYaml(text).documents[0]?.value), at }] : [],
-  );
-  const values = [
-    ...whole,
-    { values: recordAt(release.body, "spec", "values"), at: placeOf(release, ["spec", "values"]) },
-  ];
-  for (const { entry, text, at, target } of from)
-    if (at && target) values.push(setValue(values, target, text, valueAt(entry, "literal") === true, at));
-  return {
-    values,
-    hidden: from
-      .filter(({ at }) => !at)
-      .map(({ entry, object, target }) =>
-        target ? target : [entry, object?.body.data, object?.body.stringData],
-      ),
   };
 }
 
@@ -100,6 +75,7 @@ export function helmRelease(scope: Scope, release: Manifest): Source {
   const { layout, kinds, settings } = builder;
   const chart = chartOf(scope, release);
   const sourceRef = valueAt(chart.spec, "sourceRef");
+  const source = sourceRef ? fluxSource(scope, chart.source ?? release, sourceRef) : chart.source;
   const folder =
     chart.spec && textAt(sourceRef, "kind") !== "HelmRepository" ? resolvePath("", chart.name) : undefined;
   const path = folder !== undefined && layout.isFile(childPath(folder, "Chart.yaml")) ? folder : undefined;
@@ -108,9 +84,10 @@ export function helmRelease(scope: Scope, release: Manifest): Source {
     path,
     prunes: true,
     cascades: true,
+    destination: kubeConfigOf(release),
     pinAt: placeOf(release, ["spec", chart.spec ? "chart" : "chartRef"]),
   };
-  const { values, hidden } = valuesOf(scope, release);
+  const { values, hidden } = releaseValues(scope, release);
   const patches = listAt(release.body, "spec", "postRenderers").map((renderer, index) =>
     sanitize(
       layout,
@@ -126,6 +103,10 @@ export function helmRelease(scope: Scope, release: Manifest): Source {
     namespace,
     values,
     postRender: postRenderer(builder, patches),
+    postRenderers: listAt(release.body, "spec", "postRenderers").map((renderer, index) => ({
+      values: recordAt(renderer, "kustomize"),
+      at: placeOf(release, ["spec", "postRenderers", index, "kustomize"]),
+    })),
   };
   if (path !== undefined) {
     if (valueAt(release.body, "spec", "valuesFrom")) builder.dryRun?.noteIndirection();
@@ -141,24 +122,37 @@ export function helmRelease(scope: Scope, release: Manifest): Source {
       ...built,
       ...common,
       pin: [
-        fluxSourcePin(scope, release, sourceRef),
+        fluxSourcePin(sourceRef, source),
+        // A chart is rendered from all of its files.
+        layout
+          .under(path)
+          .map((entry) => entry.path)
+          .filter(sourceIgnore(layout, textAt(source?.body, "spec", "ignore"))),
         hidden,
         textsAt(chart.spec, "valuesFiles").filter((file) => !layout.isFile(resolvePath("", file) ?? "")),
       ],
     };
   }
-  const repository = textAt(
-    scope.find(
-      textAt(sourceRef, "kind"),
-      textAt(sourceRef, "namespace") || release.namespace,
-      textAt(sourceRef, "name"),
-    )?.body,
-    "spec",
-    "url",
+  const url = textAt(source?.body, "spec", "url");
+  const address = chartAddress(url, chart.name);
+  // In git, a chart's version is the commit's.
+  const gitRef = source?.kind === "GitRepository" ? textMapAt(source.body, "spec", "ref") : {};
+  const { digest, versionAt } = chart;
+  const version = isEditionOf(kinds.chartName, address.chart)
+    ? chart.version
+    : [chart.version, digest, ...Object.values(gitRef)].filter(Boolean).join("@");
+  const unseen = [
+    ...hidden,
+    ...textsAt(chart.spec, "valuesFiles"),
+    ...(url ? [] : [textAt(sourceRef, "name")]),
+  ];
+  const built = remoteChart(
+    kinds,
+    address,
+    { ...install, version, versionAt },
+    { at: placeOf(release, []), written: recordAt(release.written ?? release.body), hidden: unseen },
   );
-  const releases =
-    basename(chart.name) === kinds.chartName
-      ? [{ ...install, version: chart.version, versionAt: chart.versionAt }]
-      : [];
-  return { ...NOTHING_BUILT, ...common, releases, pin: [chart.name, repository, hidden] };
+  // A digest beats the tag, and which version it is cannot be known offline.
+  const pinAt = digest && source ? placeOf(source, ["spec", "ref", "digest"]) : common.pinAt;
+  return { ...built, ...common, pinAt, pin: [address, digest || undefined, gitRef, unseen] };
 }

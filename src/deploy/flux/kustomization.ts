@@ -1,27 +1,33 @@
 import { placeOf } from "../../manifests/manifest.js";
 import { unique } from "../../model/collections.js";
 import type { Manifest } from "../../model/manifest.js";
+import type { Place, Problem } from "../../model/problem.js";
 import { listAt, recordAt, textAt, textMapAt, textsAt, valueAt, type Fields } from "../../model/values.js";
 import type { Builder } from "../builder.js";
-import { contentOf, notAnalysed, NOTHING_BUILT, type Built } from "../built.js";
+import { notAnalysed, NOTHING_BUILT, type Built } from "../built.js";
 import { directsDeployment } from "../deployers.js";
 import { buildKustomization } from "../kustomize/build.js";
 import { edited, sanitize, type Kustomization } from "../kustomize/kustomization.js";
 import { foldersAbove, isUnder, resolvePath } from "../paths.js";
+import { failureProblem } from "../program.js";
 import type { Scope, Source } from "../unit.js";
-import { substitute } from "./substitute.js";
+import { sourceIgnore } from "./source-ignore.js";
+import { fluxSource, fluxSourcePin, kubeConfigOf } from "./source.js";
+import { EXEMPT, substitute, unparsableAt } from "./substitute.js";
 
 /** With no kustomization, Flux takes every YAML file below, and each folder that has one as a unit. */
-function generated(builder: Builder, folder: string, deployer: Manifest): Kustomization {
+function generated(
+  builder: Builder,
+  folder: string,
+  deployer: Manifest,
+  paths: readonly string[],
+): Kustomization {
   const { layout } = builder;
   const unitOf = (path: string): string =>
     foldersAbove(path).findLast(
       (above) => above !== folder && isUnder(folder, above) && layout.kustomizationIn(above),
     ) ?? path;
-  const files = layout
-    .under(folder)
-    .map(({ path }) => path)
-    .filter((path) => /(\.ya?ml|\/Kustomization)$/.test(path) && !path.startsWith(".github/"));
+  const files = paths.filter((path) => /(\.ya?ml|\/Kustomization)$/.test(path));
   const resources = unique(files.map(unitOf)).filter(
     (path) =>
       layout.isFolder(path) || layout.manifests(path).length > 0 || layout.parsed.get(path)?.problems.length,
@@ -51,6 +57,11 @@ function edits({ layout }: Builder, folder: string, spec: Fields): Fields {
   };
 }
 
+/** Flux then applies none of the Kustomization's objects. */
+function refusal(folder: string, at: Place, error: string, revision: unknown): Problem {
+  return failureProblem(folder, at, { reason: "refused", program: "Flux", error }, revision);
+}
+
 function substituted(scope: Scope, deployer: Manifest, built: Built): { built: Built; hidden: unknown } {
   const postBuild = valueAt(deployer.body, "spec", "postBuild");
   if (!postBuild) return { built, hidden: [] };
@@ -69,6 +80,9 @@ function substituted(scope: Scope, deployer: Manifest, built: Built): { built: B
     ...entries.map(({ name, value, secret }) => [name, secret ? undefined : value] as const),
     ...Object.entries(textMapAt(postBuild, "substitute")),
   ]);
+  const seesAll = sources.length === listAt(postBuild, "substituteFrom").length;
+  if (seesAll && variables.size === 0 && textAt(postBuild, "substituteStrategy") !== "Always")
+    return { built, hidden: [] };
   const inputs = [deployer, ...sources].flatMap(({ origin }) => [origin.path, ...(origin.inputs ?? [])]);
   const { kinds, dryRun } = scope.builder;
   const wanted = (object: Manifest): boolean => kinds.matters(object) || directsDeployment(object);
@@ -91,6 +105,14 @@ function substituted(scope: Scope, deployer: Manifest, built: Built): { built: B
         [object.body, [...variables]],
       ),
     );
+  for (const object of built.objects.some(kinds.isOurs) ? built.objects : []) {
+    const keys = unparsableAt(object);
+    if (!keys) continue;
+    const error = `${object.kind} ${object.name} has a \${ that is no variable, so substitution fails. Write $\${, or annotate it with ${EXEMPT}: disabled`;
+    problems.push(
+      refusal(textAt(deployer.body, "spec", "path"), placeOf(object, keys), error, [object.name, keys]),
+    );
+  }
   const used = JSON.stringify(built.objects.filter(kinds.isOurs).map(({ body }) => body));
   const unseen = /\$\{/.test(used)
     ? listAt(postBuild, "substituteFrom").filter(
@@ -108,24 +130,6 @@ function substituted(scope: Scope, deployer: Manifest, built: Built): { built: B
   };
 }
 
-export function fluxSourcePin(scope: Scope, { namespace }: Manifest, reference: unknown): unknown {
-  const source = scope.find(
-    textAt(reference, "kind"),
-    textAt(reference, "namespace") || namespace,
-    textAt(reference, "name"),
-  );
-  const { url, ref, ignore, include } = recordAt(source?.body, "spec");
-  return [
-    textAt(reference, "kind"),
-    textAt(reference, "name"),
-    url,
-    ref,
-    ignore,
-    include,
-    contentOf(scope.builder, scope.builder.layout.sourceIgnoreFiles()),
-  ];
-}
-
 /** A Flux Kustomization, or the root one that a FluxInstance stands for. */
 export function fluxKustomization(scope: Scope, deployer: Manifest): Source {
   const { builder } = scope;
@@ -136,16 +140,23 @@ export function fluxKustomization(scope: Scope, deployer: Manifest): Source {
       ? undefined
       : scope.localFolder(textAt(spec, "path"), textAt(spec, "sourceRef", "name") || "flux-system");
   const prunes = isInstance || spec.prune === true;
-  const origin = isInstance ? [spec.url, spec.ref] : fluxSourcePin(scope, deployer, spec.sourceRef);
+  const source = isInstance ? undefined : fluxSource(scope, deployer, spec.sourceRef);
+  const origin = isInstance ? [spec.url, spec.ref] : fluxSourcePin(spec.sourceRef, source);
   const common = {
     key: "",
     path,
     prunes,
     cascades: prunes,
+    destination: kubeConfigOf(deployer),
     pinAt: placeOf(deployer, ["spec", isInstance ? "sync" : "sourceRef"]),
   };
   if (path === undefined) return { ...NOTHING_BUILT, ...common, pin: [origin, spec.path] };
-  const own = builder.read(path) ?? generated(builder, path, deployer);
+  const { layout, kinds } = builder;
+  const isIgnored = sourceIgnore(layout, textAt(source?.body, "spec", "ignore"));
+  const written = builder.read(path);
+  const inFolder = written ? [] : layout.under(path).map((entry) => entry.path);
+  const kept = inFolder.filter((file) => !isIgnored(file));
+  const own = written ?? generated(builder, path, deployer, kept);
   const top = edited(
     own,
     sanitize(builder.layout, path, edits(builder, path, spec), placeOf(deployer, ["spec"])),
@@ -159,5 +170,31 @@ export function fluxKustomization(scope: Scope, deployer: Manifest): Source {
     ]),
   );
   const files = built.files.filter((file) => file !== deployer.origin.path || isUnder(path, file));
-  return { ...built, ...common, files, pin: [origin, hidden] };
+  const deploysOurs = built.objects.some(kinds.isOurs);
+  const listed = deploysOurs
+    ? built.files.filter((file) => file !== deployer.origin.path && isIgnored(file))
+    : [];
+  const problems = listed
+    .slice(0, 1)
+    .map((file) =>
+      refusal(
+        path,
+        placeOf(deployer, ["spec", "path"]),
+        `${file} is needed, but the source ignores it`,
+        listed,
+      ),
+    );
+  const left = inFolder.filter((file) => layout.parsed.has(file) && isIgnored(file));
+  // What is ignored is gone. Objects of ours stay in view as not deployed, and so hide the loss of any beside them.
+  const gone = left.filter((file) => !builder.holdsOurs(file));
+  const unsure = left.filter(
+    (file) => builder.holdsOurs(file) && !(deploysOurs && layout.manifests(file).every(kinds.isOurs)),
+  );
+  return {
+    ...built,
+    ...common,
+    files: [...files, ...gone],
+    problems: [...built.problems, ...problems],
+    pin: [origin, hidden, unsure],
+  };
 }

@@ -2,6 +2,7 @@ import { stringify } from "yaml";
 import { manifestOf } from "../../manifests/manifest.js";
 import { parseYaml } from "../../manifests/parse.js";
 import { LIMITS } from "../../model/limits.js";
+import type { KeyPath } from "../../model/location.js";
 import type { Manifest } from "../../model/manifest.js";
 import { isRecord, recordAt, textAt } from "../../model/values.js";
 
@@ -30,7 +31,33 @@ export function substituteText(text: string, variables: Variables): string {
   );
 }
 
-const EXEMPT = "kustomize.toolkit.fluxcd.io/substitute";
+export const EXEMPT = "kustomize.toolkit.fluxcd.io/substitute";
+
+function isExempt({ body }: Manifest): boolean {
+  return ["labels", "annotations"].some((key) => textAt(body, "metadata", key, EXEMPT) === "disabled");
+}
+
+/** After `${` come a name, and then the end or an operator. */
+function parses(text: string): boolean {
+  const lastEnd = text.lastIndexOf("}");
+  return [...text.matchAll(/\$\$|\$\{(#\w+\}|\w+[}:=,^/#%])?/g)].every(
+    ({ 0: all, 1: start, index }) => all === "$$" || (start !== undefined && index < lastEnd),
+  );
+}
+
+function unparsableIn(value: unknown): KeyPath | undefined {
+  if (typeof value === "string") return !value.includes("${") || parses(value) ? undefined : [];
+  for (const [key, item] of Array.isArray(value) ? value.entries() : Object.entries(recordAt(value))) {
+    const keys = unparsableIn(key) ?? unparsableIn(item);
+    if (keys) return [key, ...keys];
+  }
+  return undefined;
+}
+
+/** Where an object has a `${` that Flux cannot parse, such as `${{ x }}` or `${a.b}`. */
+export function unparsableAt(object: Manifest): KeyPath | undefined {
+  return isExempt(object) ? undefined : unparsableIn(object.body);
+}
 
 /** It is text replacement over the whole YAML, so it can alter a type or add a list. Undefined if the result does not parse. */
 export function substitute(
@@ -39,10 +66,7 @@ export function substitute(
   inputs: readonly string[],
 ): Manifest | undefined {
   const { body, namespace, origin } = object;
-  const exempt = ["labels", "annotations"].some(
-    (key) => textAt(body, "metadata", key, EXEMPT) === "disabled",
-  );
-  if (exempt || !`${namespace}${JSON.stringify(body)}`.includes("$")) return object;
+  if (isExempt(object) || !`${namespace}${JSON.stringify(body)}`.includes("$")) return object;
   const placed = {
     ...body,
     metadata: { ...recordAt(body, "metadata"), name: object.name, namespace: namespace || undefined },

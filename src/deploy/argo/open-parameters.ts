@@ -1,0 +1,77 @@
+import picomatch from "picomatch";
+import { uniqueBy } from "../../model/collections.js";
+import { enforceLimit, LIMITS } from "../../model/limits.js";
+import { recordAt, textAt, textsAt, type Fields } from "../../model/values.js";
+import { sourceKeys } from "../deployers.js";
+import type { Layout } from "../layout.js";
+import { resolvePath } from "../paths.js";
+import { mergeValues } from "../values.js";
+import { fill, parameterName, PLACEHOLDER, type Parameters } from "./template.js";
+
+// A generator that needs live data leaves placeholders. Those in a path may be whatever makes it name something here.
+
+/** The parameters with which a path names each of `paths` that it can. */
+function fitting(template: string, paths: Iterable<string>): Parameters[] {
+  const names = [...template.matchAll(PLACEHOLDER)].map(([, expression = ""]) => parameterName(expression));
+  const pattern = resolvePath("", template.replace(PLACEHOLDER, "*")) ?? "";
+  if (names.length === 0 || !/[^*/.]/.test(pattern) || pattern.split("*").length !== names.length + 1)
+    return [];
+  const expression = picomatch.makeRe(pattern, { capture: true, nonegate: true });
+  return [...paths].flatMap((path) => {
+    const found = expression.exec(path)?.slice(1);
+    return found ? [Object.fromEntries(names.map((name, index) => [name, found[index] ?? ""]))] : [];
+  });
+}
+
+function sourcesIn(application: Fields): Fields[] {
+  return sourceKeys(application).map((keys) => recordAt(application, ...keys));
+}
+
+function byFolders(layout: Layout, application: Fields): Parameters[] {
+  return sourcesIn(application).flatMap((source) => fitting(textAt(source, "path"), layout.folders()));
+}
+
+function byValuesFiles(layout: Layout, application: Fields): Parameters[] {
+  return sourcesIn(application).flatMap((source) =>
+    textsAt(source, "helm", "valueFiles").flatMap((file) =>
+      fitting(
+        /^(\$[\w-]+)?\//.test(file) ? file.replace(/^[^/]*/, ".") : `${textAt(source, "path")}/${file}`,
+        layout.manifestFiles,
+      ),
+    ),
+  );
+}
+
+/** One Application that a template may stand for, and the values that tell it from the others. */
+export interface Guess {
+  readonly body: Fields;
+  readonly labels: readonly string[];
+}
+
+function guesses(layout: Layout, { body, labels }: Guess): Guess[] {
+  const folders = byFolders(layout, body);
+  const all = folders.length > 0 ? folders : byValuesFiles(layout, body);
+  const names = Object.keys(all[0] ?? {}).join();
+  const alike = all.filter((parameters) => Object.keys(parameters).join() === names);
+  if (alike.length === 0 || labels.length > LIMITS.nesting.most) return [{ body, labels }];
+  const found: Guess[] = [];
+  for (const parameters of uniqueBy(alike, (each) => JSON.stringify(each))) {
+    const values = Object.values(parameters);
+    // The folders of one cluster's applications are deployed together. Other values files are alternatives.
+    const label = folders.length > 0 ? (values[0] ?? "") : values.join("-");
+    found.push(...guesses(layout, { body: fill(body, parameters), labels: [...labels, label] }));
+    enforceLimit("source count", found.length, "An ApplicationSet");
+  }
+  return found;
+}
+
+/** Where the destination is open too, each goes to a cluster of its own. */
+export function possibleApplications(layout: Layout, template: Fields): Guess[] {
+  const isOpen = (body: Fields): boolean =>
+    JSON.stringify(recordAt(body, "spec", "destination")).includes("{{");
+  return guesses(layout, { body: template, labels: [] }).map(({ body, labels }) => {
+    const isNamed = labels.length > 0 && isOpen(labels.length > 1 ? template : body);
+    const destination = { name: labels.join("-") };
+    return { body: isNamed ? mergeValues(body, { spec: { destination } }) : body, labels };
+  });
+}
