@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { renderJson } from "../../src/report/json.js";
 import { diff, object, rows, service } from "../support/manifests.js";
+import { needs } from "../support/programs.js";
 
 const release = (values = {}, { version = "0.9.12", patches } = {}) =>
   object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "kagent/kagent", {
@@ -167,4 +168,16 @@ test("a role or a cloud identity for the chart's own ServiceAccounts is high", (
   });
   expect(rows(beside([], [binding]))).toEqual(["high rbac-added cluster-admin"]);
   expect(rows(beside([], [account]))).toEqual(["high cloud-identity-added eks.amazonaws.com/role-arn"]);
+});
+
+describe("an Ingress to the UI counts", () => {
+  const ingress = object("networking.k8s.io/v1", "Ingress", "kagent/web", {
+    spec: { defaultBackend: { service: { name: "kagent-ui" } } },
+  });
+
+  test.skipIf(needs("kustomize"))("in a build of its own", () => {
+    const edge = { "edge/kustomization.yaml": "resources: [web.yaml]\n", "edge/web.yaml": [ingress] };
+    const base = { "kagent.yaml": [release()] };
+    expect(rows(diff(base, { ...base, ...edge }))).toEqual(["high exposure-added kagent-ui"]);
+  });
 });
