@@ -1,8 +1,8 @@
 import { lazy, unique } from "../model/collections.js";
 import type { Manifest } from "../model/manifest.js";
 import { isRecord } from "../model/values.js";
+import type { Built } from "./built.js";
 import type { Key } from "./deployment.js";
-import type { Unit } from "./unit.js";
 import type { Workspace } from "./workspace.js";
 
 /** What is known of a tree beyond its written objects. */
@@ -37,7 +37,7 @@ function speller(texts: readonly string[]): (name: string) => boolean {
 
 const idOf = ({ type, name }: Key): string => `${type} ${name}`;
 
-export function knownFrom(units: readonly Unit[], texts: readonly string[] = []): Known {
+export function knownFrom(units: readonly Built[], texts: readonly string[] = []): Known {
   return {
     objects: units.flatMap(({ objects }) => objects),
     values: units.flatMap(({ releases }) =>
