@@ -2,6 +2,7 @@ import { basename, dirname } from "node:path/posix";
 import { manifestOf } from "../manifests/manifest.js";
 import { unique } from "../model/collections.js";
 import { fingerprint } from "../model/hash.js";
+import type { Manifest } from "../model/manifest.js";
 import type { Place } from "../model/problem.js";
 import { isRecord, type Fields } from "../model/values.js";
 import { NOTHING_BUILT, type Built } from "./built.js";
@@ -41,21 +42,19 @@ function withSecretsHashed(value: unknown, key = "", isSecret = false): unknown 
   return isSecret && isText && !NAMES_A_SECRET.test(key) ? fingerprint(value) : value;
 }
 
-/**
- * What a release of a chart that is not in the repository yields. The wanted chart's is a `ChartRelease`. Any other
- * is one object that holds all that decides its output. `hidden` is what decides it and cannot or may not be shown.
- */
-export function remoteChart(
-  kinds: ReviewedKinds,
+/** Where a release is declared. `hidden` is what decides its output and cannot or may not be shown. */
+interface Declaration {
+  readonly at: Place;
+  readonly written?: Fields;
+  readonly hidden?: readonly unknown[];
+}
+
+/** The one object that stands for a release of a chart that we do not fetch. It holds all that decides the output. */
+export function releaseObject(
   address: ChartAddress,
-  release: ChartRelease,
-  { at, written = {}, hidden = [] }: { at: Place; written?: Fields; hidden?: readonly unknown[] },
-): Built {
-  const { name, namespace, version, versionAt, values, postRenderers = [] } = release;
-  if (address.chart === kinds.chartName) return { ...NOTHING_BUILT, releases: [release] };
-  // Another edition's version numbers say nothing of the wanted chart's.
-  if (isEditionOf(kinds.chartName, address.chart))
-    return { ...NOTHING_BUILT, releases: [{ ...release, version: `enterprise ${version}`.trim() }] };
+  { name, namespace, version, versionAt, values, postRenderers = [] }: ChartRelease,
+  { at, written = {}, hidden = [] }: Declaration,
+): Manifest {
   const spec = {
     ...address,
     version,
@@ -69,5 +68,19 @@ export function remoteChart(
     { apiVersion: "helm.sh/v3", kind: "HelmRelease", metadata: { name, namespace }, spec },
     { path: at.path, document: at.document, keys: at.keys, inputs },
   );
-  return { ...NOTHING_BUILT, objects: [{ ...object, written }] };
+  return { ...object, written };
+}
+
+/** A release of the wanted chart is a `ChartRelease`, and any other is an object. */
+export function remoteChart(
+  { chartName }: ReviewedKinds,
+  address: ChartAddress,
+  release: ChartRelease,
+  declaration: Declaration,
+): Built {
+  if (!isEditionOf(chartName, address.chart))
+    return { ...NOTHING_BUILT, objects: [releaseObject(address, release, declaration)] };
+  // Another edition's version numbers say nothing of the wanted chart's.
+  const version = address.chart === chartName ? release.version : `enterprise ${release.version}`.trim();
+  return { ...NOTHING_BUILT, releases: [{ ...release, version }] };
 }

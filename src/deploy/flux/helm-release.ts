@@ -1,4 +1,3 @@
-import { basename } from "node:path/posix";
 import { hash } from "node:crypto";
 import { placeOf } from "../../manifests/manifest.js";
 import type { Manifest } from "../../model/manifest.js";

@@ -1,9 +1,8 @@
-import { manifestOf } from "../../manifests/manifest.js";
 import type { Manifest } from "../../model/manifest.js";
 import type { Place } from "../../model/problem.js";
 import { textAt, type Fields } from "../../model/values.js";
 import type { ChartRelease } from "../deployment.js";
-import { mergeSources } from "../values.js";
+import { chartAddress, releaseObject } from "../remote-chart.js";
 
 /** The object that stands for a chart which a kustomization or an umbrella chart fetches. `entry` names it. */
 export function remoteRelease(
@@ -12,18 +11,11 @@ export function remoteRelease(
   install: Pick<ChartRelease, "name" | "namespace" | "values">,
   more: Fields = {},
 ): Manifest {
-  const body = {
-    apiVersion: "helm.sh/v3",
-    kind: "HelmRelease",
-    metadata: { name: install.name, namespace: install.namespace },
-    spec: {
-      chart: textAt(entry, "name"),
-      repository: textAt(entry, "repository") || textAt(entry, "repo"),
-      version: textAt(entry, "version"),
-      values: mergeSources(install.values),
-      ...more,
-    },
-  };
-  const inputs = install.values.flatMap((source) => [source.at.path, ...(source.at.inputs ?? [])]);
-  return { ...manifestOf(body, { ...at, inputs }), written: {} };
+  const address = chartAddress(textAt(entry, "repository") || textAt(entry, "repo"), textAt(entry, "name"));
+  const postRenderers = Object.keys(more).length > 0 ? [{ values: more, at }] : [];
+  return releaseObject(
+    address,
+    { ...install, version: textAt(entry, "version"), versionAt: at, postRenderers },
+    { at },
+  );
 }

@@ -4,11 +4,13 @@ import { fileLine, type Place, type Problem } from "../../model/problem.js";
 import { recordAt, textAt, textsAt, valueAt } from "../../model/values.js";
 import type { Builder } from "../builder.js";
 import { contentOf, joinBuilt, notAnalysed, NOTHING_BUILT, type Built } from "../built.js";
+import { isEditionOf } from "../deployers.js";
 import type { ChartRelease } from "../deployment.js";
 import { remoteRelease } from "../helm/remote-release.js";
 import { isUnder, resolvePath } from "../paths.js";
 import { failureProblem } from "../program.js";
 import type { Reach } from "../reach.js";
+import { chartAddress, remoteChart } from "../remote-chart.js";
 import { valuesFile } from "../values.js";
 import { deployable, type Followed } from "./follow.js";
 import { below, transforms, type Kustomization, type Omission } from "./kustomization.js";
@@ -68,14 +70,20 @@ function installOf(
 }
 
 function chartReleases(builder: Builder, { top }: Followed): ChartRelease[] {
-  return top.helmCharts
-    .filter(({ entry }) => textAt(entry, "name") === builder.kinds.chartName)
-    .map(({ entry, at }) => ({
-      ...installOf(builder, top, entry, at),
-      version: textAt(entry, "version"),
-      versionAt: valueAt(entry, "version") ? below(at, "version") : at,
-      postRender: postRenderer(builder, [top]),
-    }));
+  return top.helmCharts.flatMap(
+    ({ entry, at }) =>
+      remoteChart(
+        builder.kinds,
+        chartAddress(textAt(entry, "repo"), textAt(entry, "name")),
+        {
+          ...installOf(builder, top, entry, at),
+          version: textAt(entry, "version"),
+          versionAt: valueAt(entry, "version") ? below(at, "version") : at,
+          postRender: postRenderer(builder, [top]),
+        },
+        { at },
+      ).releases,
+  );
 }
 
 /** The other charts of one level. Its patches and those of `outer` may act on their output. */
@@ -90,7 +98,7 @@ function remoteReleases(builder: Builder, { top }: Followed, outer = top): Manif
     .filter(({ patches, patchesJson6902, images }) => patches ?? patchesJson6902 ?? images)
     .map(({ inputs, ...edits }) => ({ ...edits, files: contentOf(builder, inputs) }));
   return top.helmCharts
-    .filter(({ entry }) => textAt(entry, "name") !== builder.kinds.chartName)
+    .filter(({ entry }) => !isEditionOf(builder.kinds.chartName, textAt(entry, "name")))
     .map(({ entry, at }) => {
       const install = installOf(builder, top, entry, at);
       return remoteRelease(
@@ -148,7 +156,7 @@ function omissionProblems(builder: Builder, followed: Followed, beside?: Followe
   const otherCharts = top.helmCharts.filter(({ entry }) => {
     const name = textAt(entry, "name");
     const mayMakeOurs = !textAt(entry, "repo") || /agent/.test(name) || builder.mentionsOurs(top);
-    return name !== chartName && mayMakeOurs;
+    return !isEditionOf(chartName, name) && mayMakeOurs;
   });
   const omissions = [
     ...top.omissions,
