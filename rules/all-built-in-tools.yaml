@@ -1,7 +1,7 @@
 title: An agent gains every tool of kagent's tool server
 each: change
 when: >-
-  change.kind == "tool-added" && tool.name == "*" && tool.builtInServer
+  change.kind == "tool-added" && tool.name == "*" && tool.builtInServer && !tool.gated
 risk: critical
 why: They include `shell`, and the chart makes the server cluster-admin.
 fix: List the tools that the agent needs.

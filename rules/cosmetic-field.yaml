@@ -2,7 +2,8 @@ title: A description, card field, label, replica count or resource setting chang
 each: change
 when: >-
   change.kind == "field-changed" && !change.wasInvalid && (
-  change.item.matches("^metadata[.](labels|annotations)") ||
+  change.item.matches("^(metadata[.](labels|annotations)|apiVersion$)") ||
+  change.item.matches("^((template|subAgents.*)[.]description$|harness[.]kagent[.]compaction[.])") ||
   change.item.matches("^spec[.](description|version|iconUrl|documentationUrl|provider[.]|declarative[.]a2aConfig)")
   || change.item.matches("[.]deployment[.](replicas|resources|labels)"))
 risk: low

@@ -1,7 +1,7 @@
 title: A new agent, server or model
 each: change
 when: >-
-  change.kind in ["agent-added", "object-added"]
+  change.kind in ["agent-added", "object-added"] && change.capability != "part"
 risk: medium
 why: Something new runs or can be referred to. Each power that it brings is rated in a row of its own.
 fix: Read the rows beside it.

@@ -1,7 +1,7 @@
 title: A skill is new, or comes from another source
 each: change
 when: >-
-  change.capability == "skill" && change.direction == "wider"
+  change.capability in ["skill", "plugin"] && change.direction == "wider"
 risk: high
 why: A skill is instructions and scripts that the agent runs with `bash`, and the diff shows neither.
 fix: Read the skill at that revision.

@@ -1,7 +1,7 @@
 title: A pod or its sandbox can connect to more
 each: change
 when: >-
-  change.capability in ["egress", "sandbox-domain"] && change.direction == "wider"
+  (change.capability in ["egress", "sandbox-domain"] || change.fromPolicy) && change.direction == "wider"
 risk: high
 why: Egress is the only ceiling on what a BYO image or a sandboxed command can call.
 fix: Allow just the pods and ports that are needed.

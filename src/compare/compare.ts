@@ -1,13 +1,20 @@
 import { groupBy, lazy, uniqueBy } from "../model/collections.js";
 import type { Difference } from "../model/difference.js";
 import type { InventoryIndex } from "../model/inventory-index.js";
-import { isKagentObject, isReadObject, isUnderReview, type Inventory } from "../model/inventory.js";
+import {
+  grantsOfKind,
+  isKagentObject,
+  isReadObject,
+  isUnderReview,
+  type Inventory,
+} from "../model/inventory.js";
 import type { Problem } from "../model/problem.js";
 import type { Subject } from "../model/subject.js";
-import { formerObject, type Comparison } from "./comparison.js";
+import { formerObject, renameFor, type Comparison } from "./comparison.js";
 import { dependencyChanges, linkChanges } from "./dependencies.js";
 import { unreadableChanges } from "./fields.js";
 import { objectChanges, removal } from "./objects.js";
+import { partChanges } from "./parts.js";
 import { findRenames } from "./renames.js";
 import { namespaceComparer, ratedAsSecretSource, secretChanges, serviceChanges } from "./supporting.js";
 
@@ -72,13 +79,27 @@ function pathTo(side: InventoryIndex, subject: Subject): Subject[] | undefined {
   return undefined;
 }
 
+/** A header that moves from an agent to its server is no gain for that agent. */
+function alreadyHeld(comparison: Comparison, agent: Subject, change: Difference): boolean {
+  if (change.type !== "grant-added" || change.grant.kind !== "header" || !comparison.migrations.has(agent))
+    return false;
+  const [{ item, values }, rename] = [change.grant, renameFor(comparison, agent)];
+  return grantsOfKind(formerObject(comparison, agent), "header").some(
+    (held) =>
+      rename(held.to.id) === change.subject &&
+      held.item.toLowerCase() === item.toLowerCase() &&
+      held.values.join() === values.join(),
+  );
+}
+
 /** Adds the agents that the changes of one subject reach. */
 function withAffected(
-  { base, head }: Comparison,
+  comparison: Comparison,
   subject: Subject,
   changes: readonly Difference[],
 ): Difference[] {
   if (changes.length === 0) return [];
+  const { base, head } = comparison;
   const side = head.get(subject) ? head : base;
   const object = side.get(subject);
   if (!object) return [];
@@ -89,7 +110,7 @@ function withAffected(
   const newlyReached = affects.filter((agent) => !formerly.has(agent));
   return changes.map((change) => ({
     ...change,
-    affects: change.affects ?? affects,
+    affects: change.affects ?? affects.filter((agent) => !alreadyHeld(comparison, agent, change)),
     path:
       change.path ??
       (isKagentObject(object) && change.subject === subject ? undefined : pathTo(side, subject)),
@@ -117,6 +138,12 @@ export function compareObjects(comparison: Comparison): Difference[] {
         return after && !(subject.startsWith("ConfigMap/") && head.users(subject).every(isKagentObject))
           ? ratedAsSecretSource(comparison, subject, dependencyChanges(comparison, { before, after }))
           : [];
+      case "part":
+        return after && (!before || before.subject === subject)
+          ? partChanges(comparison, { before, after })
+          : after
+            ? objectChanges(comparison, { before, after }).slice(0, 1)
+            : [removal(object)];
       case "secret":
         return after ? secretChanges(comparison, { before, after }) : [];
       case "unreadable":

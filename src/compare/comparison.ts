@@ -14,6 +14,8 @@ export interface Comparison {
   readonly renames: Renames;
   /** From the head's subject to the one that it is compared with. */
   readonly formerNames: Renames;
+  /** For each object that has moved to another API group: the head's names for what it named. */
+  readonly migrations: ReadonlyMap<Subject, Renames>;
   /** Whether anything on the base already has this use of an outside host, an image or a package. */
   readonly alreadyUsed: (use: string) => boolean;
   /** The places of an object on the base that the API server would refuse. */
@@ -29,7 +31,9 @@ export interface Pair {
 export type Rename = (text: string) => string;
 
 /** The head's names for what an object of the base names. One that keeps an old name has not followed the rename. */
-export function renameFor({ head, renames }: Pick<Comparison, "head" | "renames">, owner: Subject): Rename {
+export function renameFor({ head, renames, migrations }: Comparison, owner: Subject): Rename {
+  const migrated = migrations.get(owner);
+  if (migrated) return (text) => migrated.get(text) ?? text;
   const kept = head.get(renames.get(owner) ?? owner)?.dependsOn;
   return (text) => (renames.has(text) && !kept?.includes(text) ? (renames.get(text) ?? text) : text);
 }

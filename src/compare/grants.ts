@@ -17,7 +17,7 @@ const ALWAYS_HELD: readonly Grant["kind"][] = ["prompt", "runtime", "endpoint"];
 /** Their loss follows from other rows. */
 const LOST_SILENTLY: readonly Grant["kind"][] = [...ALWAYS_HELD, "server", "command"];
 /** Bindings and egress rules add up, so each is judged against all the others of its kind. */
-const ADD_UP: readonly Grant["kind"][] = ["rbac", "egress"];
+const ADD_UP: readonly Grant["kind"][] = ["rbac", "egress", "origin"];
 
 const MAY_RESTRICT: readonly Grant["kind"][] = ["variable", "header", "env-source", "mount", "sidecar"];
 

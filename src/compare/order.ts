@@ -23,6 +23,13 @@ const COVERS: { readonly [Kind in Grant["kind"]]?: Covers<Kind> } = {
   endpoint: (held, wanted) =>
     hasValues(held, wanted) ||
     (wanted.address !== undefined && held.some(({ address }) => address === wanted.address)),
+  // A wildcard stands for exactly one label.
+  origin: (held, wanted) =>
+    hasValues(held, wanted) ||
+    hasValues(held, {
+      ...wanted,
+      values: wanted.values.map((origin) => origin.replace(/\/\/[\w-]+\./, "//*.")),
+    }),
   rbac(held, wanted) {
     const had = new Set(held.flatMap(({ values }) => values));
     const wild = [...had].filter((permission) => permission.includes("*"));

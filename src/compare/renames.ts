@@ -9,10 +9,12 @@ import {
   isReadObject,
   isUnderReview,
   toolsOf,
+  unreadOf,
   type InventoryObject,
 } from "../model/inventory.js";
 import { partsOf, withoutGroup, type Subject } from "../model/subject.js";
 import { renamedGrant, type Comparison, type Rename, type Renames } from "./comparison.js";
+import { migratedNames } from "./migration.js";
 
 /** One round for servers and models, and one for each level of sub-agents. */
 const ROUNDS = 12;
@@ -29,7 +31,8 @@ function signature(object: InventoryObject, renames: Renames): string {
   // An agent that holds nothing is like any other, so only its prompt can tell that it is the same one.
   const isBare = tools.length === 0 && grantsOfKind(object, "delegation").length === 0;
   const prompt = isBare ? grantsOfKind(object, "prompt")[0]?.values : undefined;
-  return canonical([{ ...partsOf(object.subject), name: "" }, grants.sort(), tools.sort(), prompt]);
+  const part = object.role === "part" ? unreadOf(object)?.manifest.body.spec : undefined;
+  return canonical([{ ...partsOf(object.subject), name: "" }, grants.sort(), tools.sort(), prompt, part]);
 }
 
 function onlyIn({ objects }: InventoryIndex, other: InventoryIndex): InventoryObject[] {
@@ -56,11 +59,17 @@ function namesakes(base: InventoryIndex, added: readonly InventoryObject[]): [Su
 export function findRenames(
   base: InventoryIndex,
   head: InventoryIndex,
-): Pick<Comparison, "renames" | "formerNames"> {
+): Pick<Comparison, "renames" | "formerNames" | "migrations"> {
   const added = onlyIn(head, base);
   const formerNames = new Map(namesakes(base, added));
   const renames = new Map(
     [...formerNames].flatMap(([after, before]) => (head.get(before) ? [] : [[before, after] as const])),
+  );
+  const migrations = new Map(
+    [...formerNames].flatMap(([subject, former]) => {
+      const [before, after] = [base.get(former), head.get(subject)];
+      return before && after ? [[subject, migratedNames(base, before, after)] as const] : [];
+    }),
   );
   const removed = added.length > 0 ? onlyIn(base, head).filter(isReadObject) : [];
   const candidates = groupBy(
@@ -78,5 +87,5 @@ export function findRenames(
       formerNames.set(match.subject, object.subject);
     }
   }
-  return { renames, formerNames };
+  return { renames, formerNames, migrations };
 }

@@ -64,7 +64,7 @@ export function settingChange(
   subject: Subject,
   edit: SettingEdit,
   all: readonly DependencySetting[] = [],
-): Difference {
+): Difference & { readonly type: "setting" } {
   const { before, after, setting } = edit;
   // An approval of a container or an image is bound to all that came with it.
   const parts = all.filter((each) =>

@@ -4,7 +4,8 @@ import type { Difference, ToolChangeKind } from "../model/difference.js";
 import type { InventoryIndex } from "../model/inventory-index.js";
 import { grantsOf, grantsOfKind, isUnderReview, toolsOf, type InventoryObject } from "../model/inventory.js";
 import { ALL_TOOLS, power, toolKey, type Tool } from "../model/tool.js";
-import { formerObject, renameFor, type Comparison, type Pair } from "./comparison.js";
+import { formerObject, renameFor, type Comparison, type Pair, type Rename } from "./comparison.js";
+import { isMigration } from "./migration.js";
 import { toolCovers } from "./order.js";
 
 type ToolSet = ReadonlyMap<string, Tool>;
@@ -19,14 +20,23 @@ function toolSet(tools: readonly Tool[]): ToolSet {
   return new Map(tools.map((tool) => [toolKey(tool), tool]));
 }
 
-function formerToolSet(comparison: Comparison, tools: readonly Tool[]): ToolSet {
+function formerToolSet(comparison: Comparison, tools: readonly Tool[], rename?: Rename): ToolSet {
   return toolSet(
     tools.map((tool) =>
-      comparison.renames.has(tool.server)
-        ? { ...tool, server: renameFor(comparison, tool.owner)(tool.server) }
+      (rename ?? comparison.renames.has(tool.server))
+        ? { ...tool, server: (rename ?? renameFor(comparison, tool.owner))(tool.server) }
         : tool,
     ),
   );
+}
+
+/** After a migration, an agent's sub-agents are parts of it, and its runtime's own tools are its shell. */
+function migratedToolSet(comparison: Comparison, before: InventoryObject, after: InventoryObject): ToolSet {
+  const hasShell = grantsOfKind(after, "shell").length > 0;
+  const tools = comparison.base
+    .effectiveTools(before.subject)
+    .filter(({ server }) => server !== "" || !hasShell);
+  return formerToolSet(comparison, tools, renameFor(comparison, after.subject));
 }
 
 /** How a set holds a tool: by name, or as one of all the tools of its server. */
@@ -35,9 +45,11 @@ function heldIn(tools: ToolSet, tool: Tool): Tool | undefined {
   const all = tools.get(toolKey({ server: tool.server, name: ALL_TOOLS }));
   if (!all || named?.owner === all.owner) return named;
   // Approval goes by bare name, so another entry of the same agent can gate it.
-  const gate = [...tools.values()].find(
-    ({ name, owner, gated }) => gated && name === tool.name && owner === all.owner,
-  );
+  const gate = all.gatedByName
+    ? [...tools.values()].find(({ name, owner, gated }) => gated && name === tool.name && owner === all.owner)
+    : all.gated
+      ? all
+      : undefined;
   return gate && named ? named : { ...tool, gated: gate !== undefined, gateAt: gate?.gateAt };
 }
 
@@ -128,7 +140,11 @@ function delegatedRows(comparison: Comparison, { before, after }: Pair, own: Too
 
 export function toolChanges(comparison: Comparison, pair: Pair): Difference[] {
   const { head } = comparison;
-  const [before, after] = [formerToolSet(comparison, toolsOf(pair.before)), toolSet(toolsOf(pair.after))];
+  const before =
+    pair.before && isMigration(pair)
+      ? migratedToolSet(comparison, pair.before, pair.after)
+      : formerToolSet(comparison, toolsOf(pair.before));
+  const after = toolSet(toolsOf(pair.after));
   const rows = [
     ...[...after.values()].flatMap((tool) => keptRows(head, tool, before)),
     ...[...before.values()].flatMap((tool) => lostRows(tool, after)),

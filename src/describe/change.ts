@@ -53,7 +53,7 @@ function grantEdit(change: Of<"grant-changed">): ChangeText {
       before.text === undefined || grant.text === undefined ? "" : textDiff(before.text, grant.text);
     const lines = (sign: string): number => diff.split("\n").filter((line) => line.startsWith(sign)).length;
     const size = diff ? `${count(lines("+"), "line")} added, ${lines("-")} removed` : "text not shown";
-    const summary = `${title(subject)} has another prompt (${size}).`;
+    const summary = `${title(subject)} has another ${what} (${size}).`;
     return {
       summary,
       what,
@@ -71,13 +71,16 @@ function grantEdit(change: Of<"grant-changed">): ChangeText {
 
 function creation({ object, item }: Of<"object-added">): ChangeText {
   const [endpoint] = grantsOfKind(object, "endpoint").map(describeGrant);
+  const sandbox = [...grantsOfKind(object, "shell"), ...grantsOfKind(object, "snapshots")].map(
+    (grant) => describeGrant(grant).does,
+  );
   const prompt = object.provenance === "manifest" ? grantsOfKind(object, "prompt")[0]?.text : undefined;
   const what = `new ${noun(object)}${object.provenance === "chart" ? ", from the kagent chart" : ""}`;
   return {
-    summary: `${code(item)} is a ${what}${endpoint ? ` that ${endpoint.does}` : ""}.`,
+    summary: `${code(item)} is a ${what}${endpoint ? ` that ${endpoint.does}` : ""}.${sandbox.length > 0 ? ` It ${sandbox.join(", and ")}.` : ""}`,
     what,
     before: "",
-    after: endpoint?.shown ?? "deployed",
+    after: endpoint?.shown ?? (sandbox.length > 0 ? sandbox.join("; ") : "deployed"),
     diff: prompt ? textDiff("", prompt) : undefined,
   };
 }

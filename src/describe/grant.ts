@@ -113,10 +113,14 @@ const GRANT_WORDING: { readonly [Kind in Grant["kind"]]: (grant: GrantOf<Kind>) 
     shown: `go to ${code(to.host)}, outside`,
     does: `sends tool calls to ${code(to.host)}, outside the cluster`,
   }),
-  header({ item, to, source, traits }) {
+  header({ item, to, source, audiences, traits }) {
     const [what, shown] = [
       `header ${code(item)} to ${describeReceiver(to)}`,
-      source ? describeSource(source) : "a value in the manifest",
+      source
+        ? describeSource(source)
+        : audiences
+          ? `the sandbox's token for ${codeList(audiences)}`
+          : "a value in the manifest",
     ];
     const flow = traits?.credential
       ? flowTo(to, source ? `Secret ${nameOf(source.subject)}` : item)
@@ -132,8 +136,8 @@ const GRANT_WORDING: { readonly [Kind in Grant["kind"]]: (grant: GrantOf<Kind>) 
   "caller-token": forwarded,
   "forwarded-header": forwarded,
   endpoint,
-  model({ role, name, config, to }) {
-    const what = MODEL_ROLES[role];
+  model({ role, name, config, to, member }) {
+    const what = member === undefined ? MODEL_ROLES[role] : `for sub-agent ${code(member)} the model`;
     const shown =
       code(name) + (config ? ` (${code(config.model)}${to?.host ? ` at ${code(to.host)}` : ""})` : "");
     const key = config?.apiKey && to?.outside ? `, with the key in ${describeSource(config.apiKey)}` : "";
@@ -151,8 +155,8 @@ const GRANT_WORDING: { readonly [Kind in Grant["kind"]]: (grant: GrantOf<Kind>) 
       flow: { to: withoutGroup(target), carries: "delegates", outside: false },
     };
   },
-  prompt: ({ source }) => ({
-    what: "prompt",
+  prompt: ({ source, member }) => ({
+    what: member === undefined ? "prompt" : `prompt of sub-agent ${code(member)}`,
     shown: source ? describeSource(source) : "in the manifest",
     does: "has a prompt",
   }),
@@ -165,6 +169,22 @@ const GRANT_WORDING: { readonly [Kind in Grant["kind"]]: (grant: GrantOf<Kind>) 
     what: `skill ${code(item)}`,
     shown: code(source),
     does: `loads skill ${code(item)} from ${code(source)}`,
+  }),
+  plugin: ({ source }) => ({
+    what: "plugin",
+    shown: code(source),
+    does: `loads the plugin ${code(source)}, which may bring MCP servers that nothing gates`,
+  }),
+  shell: () => ({ what: "shell", shown: "in its sandbox, never asks", does: "has a shell in its sandbox" }),
+  snapshots: ({ values: [location = ""] }) => ({
+    what: "snapshots",
+    shown: code(location),
+    does: `writes every conversation and its files to ${code(location)}`,
+  }),
+  origin: ({ item, policy, to }) => ({
+    what: `origin ${code(item)}`,
+    shown: `allowed by EgressPolicy ${code(policy)}`,
+    does: `may connect to ${code(item)}${to.outside ? ", outside the cluster" : ""} (EgressPolicy ${code(policy)})`,
   }),
   memory: () => present("has", "memory across conversations"),
   "sandbox-domain": ({ item }) => present("lets its commands reach", code(item)),

@@ -11,6 +11,8 @@ import type { Installation } from "./v0/chart/installation.js";
 import { imageArtifact } from "./v0/program.js";
 import { newTrail } from "./v0/read/cursor.js";
 import { readSpec, type Spec } from "./v0/read/read.js";
+import { isV1 } from "./v1/kinds.js";
+import { readSharedKind } from "./v1/read/shared.js";
 
 /** The settings, ready to be asked. */
 export interface Matchers {
@@ -33,7 +35,7 @@ export const readObject = query(
     const object = cluster.objects.get(subject);
     if (!object) return undefined;
     const trail = newTrail();
-    const spec = readSpec(object, trail);
+    const spec = isV1(object) ? readSharedKind(object, trail) : readSpec(object, trail);
     return {
       spec,
       unread: {

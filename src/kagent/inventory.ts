@@ -3,18 +3,17 @@ import { isClusterKind, SECRET_MAKERS } from "../cluster/kinds.js";
 import { followAddress, linksOf, noDependencies, type Dependencies } from "../cluster/links.js";
 import { podSecurityOf } from "../cluster/settings/settings.js";
 import { placeOf } from "../manifests/manifest.js";
-import { grantKey, type Capability, type Grant } from "../model/capability.js";
+import { grantKey, type Capability, type Grant, type UnreadFields } from "../model/capability.js";
 import { groupBy, unique } from "../model/collections.js";
 import { indexInventory, type InventoryIndex } from "../model/inventory-index.js";
 import { isKagentObject, type Inventory, type InventoryObject } from "../model/inventory.js";
 import { query } from "../model/query-cache.js";
-import type { DependencySetting } from "../model/setting.js";
 import type { Subject } from "../model/subject.js";
-import type { Tool } from "../model/tool.js";
 import { dependencyCapabilities } from "./dependencies.js";
 import { readObject, type EnvironmentModel } from "./environment-model.js";
 import { accountGrants, exposuresOf } from "./exposure.js";
 import { isKagent } from "./kinds.js";
+import type { Reading } from "./reading.js";
 import { agentCapabilities } from "./v0/capabilities/agent.js";
 import { modelGrants } from "./v0/capabilities/model.js";
 import {
@@ -26,40 +25,48 @@ import {
 import { agentTools } from "./v0/capabilities/tools.js";
 import { agentOf } from "./v0/resolve/agent.js";
 import { referencesOf } from "./v0/resolve/references.js";
+import { isV1 } from "./v1/kinds.js";
+import { v1Reading } from "./v1/reading.js";
 
-type Reading = Pick<InventoryObject, "role" | "agent" | "labels" | "pods"> & {
-  readonly settings?: readonly DependencySetting[];
-  readonly tools?: readonly Tool[];
-  readonly grants: readonly Grant[];
-  readonly within?: readonly string[];
-};
+function kagentReading(cluster: EnvironmentModel, object: ClusterObject): Reading {
+  const { spec, unread } = readObject(cluster, object.subject) ?? {};
+  const read = { named: spec && referencesOf(spec).map(({ target }) => target), unread };
+  const agent = agentOf(cluster, object.subject);
+  if (agent)
+    return {
+      role: "agent",
+      tools: agentTools(cluster, agent),
+      ...agentCapabilities(cluster, agent),
+      ...read,
+    };
+  if (spec?.is === "remote-server")
+    return { role: "server", grants: remoteServerGrants(cluster, object, spec), ...read };
+  if (spec?.is === "hosted-server")
+    return { role: "server", grants: hostedServerGrants(cluster, object, spec), ...read };
+  if (spec?.is === "model") return { role: "model", grants: modelGrants(cluster, object, spec), ...read };
+  return { role: "unreadable", grants: [], unread };
+}
 
-function readingOf(cluster: EnvironmentModel, object: ClusterObject): Reading | undefined {
+function readingOf(cluster: EnvironmentModel, object: ClusterObject): Reading {
   const { subject, kind, name } = object;
-  if (isKagent(object)) {
-    const spec = cluster.spec(subject);
-    const agent = agentOf(cluster, subject);
-    if (agent)
-      return { role: "agent", tools: agentTools(cluster, agent), ...agentCapabilities(cluster, agent) };
-    if (spec?.is === "remote-server")
-      return { role: "server", grants: remoteServerGrants(cluster, object, spec) };
-    if (spec?.is === "hosted-server")
-      return { role: "server", grants: hostedServerGrants(cluster, object, spec) };
-    if (spec?.is === "model") return { role: "model", grants: modelGrants(cluster, object, spec) };
-    return { role: "unreadable", grants: [] };
-  }
-  if (!isClusterKind(object)) return { role: "dependency", ...dependencyCapabilities(cluster, object) };
-  if (kind === "Service")
-    return { role: "service", grants: serviceGrants(cluster, object), within: ["spec"] };
-  if (SECRET_MAKERS.has(kind)) return { role: "secret", grants: secretGrants(object) };
-  if (kind !== "Namespace") return { role: "dependency", ...dependencyCapabilities(cluster, object) };
-  const within = ["metadata", "labels"];
+  if (isKagent(object))
+    return (isV1(object) ? v1Reading(cluster, subject) : undefined) ?? kagentReading(cluster, object);
+  const unreadWithin = (...within: string[]): UnreadFields | undefined => {
+    const unread = readObject(cluster, subject)?.unread;
+    return unread && { ...unread, within };
+  };
+  const known = isClusterKind(object) ? kind : "";
+  if (known === "Service")
+    return { role: "service", grants: serviceGrants(cluster, object), unread: unreadWithin("spec") };
+  // A Secret's manifest stays out of the Inventory.
+  if (SECRET_MAKERS.has(known)) return { role: "secret", grants: secretGrants(object) };
+  if (known !== "Namespace") return { role: "dependency", ...dependencyCapabilities(cluster, object) };
   return {
     role: "namespace",
     grants: [],
     settings: [podSecurityOf(object, placeOf(object))],
-    within,
-    labels: { values: namespaceLabels(cluster, name), at: placeOf(object, within) },
+    unread: unreadWithin("metadata", "labels"),
+    labels: { values: namespaceLabels(cluster, name), at: placeOf(object, ["metadata", "labels"]) },
   };
 }
 
@@ -79,11 +86,10 @@ function merged(grants: readonly Grant[]): Grant[] {
 
 function kagentLinks(
   cluster: EnvironmentModel,
-  { subject, namespace }: ClusterObject,
-  grants: readonly Grant[],
+  { namespace }: ClusterObject,
+  { grants, named = [] }: Reading,
 ): Dependencies {
-  const [links, spec] = [noDependencies(), cluster.spec(subject)];
-  if (spec) for (const { target } of referencesOf(spec)) links.named.push(target);
+  const links = { ...noDependencies(), named: [...named] };
   for (const grant of grants)
     if (grant.kind === "endpoint" && "url" in grant) followAddress(cluster, grant.url, namespace, links);
   return links;
@@ -92,11 +98,11 @@ function kagentLinks(
 function dependenciesOf(
   cluster: EnvironmentModel,
   object: ClusterObject,
-  { role, grants }: Reading,
+  reading: Reading,
 ): Pick<InventoryObject, "dependsOn" | "attached" | "rules"> {
-  if (role === "namespace") return { dependsOn: [] };
+  if (reading.role === "namespace") return { dependsOn: [] };
   const { named, attached, rules } = isKagent(object)
-    ? kagentLinks(cluster, object, grants)
+    ? kagentLinks(cluster, object, reading)
     : linksOf(cluster, object);
   const targets = new Set([...named, ...attached]);
   for (const target of targets)
@@ -109,12 +115,9 @@ export const inventoryObject = query((cluster: EnvironmentModel, subject): Inven
   const object = cluster.objects.get(subject);
   const reading = object && readingOf(cluster, object);
   if (!reading) return undefined;
-  const { role, agent, labels, pods, tools = [], settings = [], grants, within } = reading;
+  const { role, agent, labels, pods, tools = [], settings = [], grants, unread } = reading;
   const capabilities: Capability[] = [...tools, ...merged(grants), ...settings];
-  // A Secret's manifest stays out of the Inventory, and a dependency's settings are all of its own.
-  const unread =
-    role === "secret" || role === "dependency" ? undefined : readObject(cluster, subject)?.unread;
-  if (unread) capabilities.push(within ? { ...unread, within } : unread);
+  if (unread) capabilities.push(unread);
   return {
     subject,
     role,

@@ -16,6 +16,8 @@ export const NO_TRAITS = {
   untrusted: false,
   everyone: false,
   restricts: false,
+  fromPolicy: false,
+  stock: false,
 };
 export type Traits = Readonly<typeof NO_TRAITS>;
 
@@ -54,13 +56,16 @@ interface Common {
   readonly traits?: Partial<Traits>;
   /** The uses that count as new if nothing in the environment has them yet: of an outside host, image or package. */
   readonly uses?: readonly string[];
+  /** The sub-agent that holds it, where that is part of the agent. */
+  readonly member?: string;
   /** The shared object that it comes with. An edit of that object is reported there, once. */
   readonly from?: Subject;
 }
 
 type Traffic = { readonly to: Receiver } & (
   | { readonly kind: "server" }
-  | { readonly kind: "header"; readonly source?: DataKey }
+  | { readonly kind: "header"; readonly source?: DataKey; readonly audiences?: readonly string[] }
+  | { readonly kind: "origin"; readonly policy: string }
   | { readonly kind: "api-key"; readonly source: DataKey }
   | {
       readonly kind: "caller-token" | "forwarded-header";
@@ -96,8 +101,10 @@ type Behaviour =
   /** One that comes from a Secret has no `text`. */
   | { readonly kind: "prompt"; readonly source?: DataKey; readonly text?: string }
   | { readonly kind: "runtime"; readonly runtime: string; readonly isDefault: boolean }
-  | { readonly kind: "skill"; readonly source: string }
-  | { readonly kind: "memory" | "sandbox-domain" | "unverified-tls" };
+  | { readonly kind: "skill" | "plugin"; readonly source: string }
+  /** `chartAt` is the value that could take it away. */
+  | { readonly kind: "shell"; readonly chartAt?: Place }
+  | { readonly kind: "memory" | "snapshots" | "sandbox-domain" | "unverified-tls" };
 
 type Pod =
   | { readonly kind: "image" | "package"; readonly role: string; readonly name: string }

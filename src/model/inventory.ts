@@ -51,9 +51,19 @@ export interface AgentDetails {
 /** An agent, or an object that agents share or depend on. */
 export interface InventoryObject {
   readonly subject: Subject;
-  /** `unreadable` is a kagent kind or version whose effect we cannot work out. A `dependency` is any other object. */
+  /** `unreadable` is a kagent kind or version whose effect we cannot work out. A `part` is a template, Harness or policy, which acts
+   * only through agents. A `dependency` is any other object. */
   readonly role:
-    "agent" | "server" | "model" | "unreadable" | "service" | "secret" | "namespace" | "dependency";
+    | "agent"
+    | "server"
+    | "model"
+    | "part"
+    | "sandbox"
+    | "unreadable"
+    | "service"
+    | "secret"
+    | "namespace"
+    | "dependency";
   readonly provenance: Provenance;
   readonly at: Place;
   /** What it names, whether that exists or not, and the objects that make those. */
@@ -125,7 +135,7 @@ export function isUnderReview<Object extends { readonly provenance: Provenance }
 
 /** One of kagent's own objects that we can read. */
 export function isReadObject({ role }: InventoryObject): boolean {
-  return role === "agent" || role === "server" || role === "model";
+  return role === "agent" || role === "server" || role === "model" || role === "part" || role === "sandbox";
 }
 
 export function isKagentObject(object: InventoryObject): boolean {

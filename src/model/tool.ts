@@ -22,6 +22,8 @@ export interface Classified extends ToolNature {
 /** How an agent calls a server. An approval of a tool is one of this too. */
 export interface ToolRoute {
   readonly url?: string;
+  /** The same for every spelling of the URL. */
+  readonly address?: string;
   readonly to: Destination;
   /** Each header's name and source, sorted. */
   readonly headers: readonly string[];
@@ -41,6 +43,8 @@ export interface Tool extends Classified {
   /** What its server is known to serve. */
   readonly offers?: readonly string[];
   readonly gated: boolean;
+  /** For all tools of a server: a name that its agent gates on any server is gated here too. */
+  readonly gatedByName?: boolean;
   readonly owner: Subject;
   /** The sub-agents through which it is reached, ending with its owner. Empty for an agent's own tool. */
   readonly via: readonly Subject[];

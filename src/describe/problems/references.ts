@@ -17,6 +17,10 @@ const VERBS: Record<Purpose, string> = {
   prompt: "takes its prompt from",
   fragments: "takes prompt fragments from",
   skills: "fetches skills with",
+  template: "is made from",
+  harness: "runs on",
+  policy: "selects",
+  "output-schema": "takes its output schema from",
 };
 
 const EFFECTS = {

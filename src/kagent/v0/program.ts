@@ -65,7 +65,7 @@ function packageArtifact(written: Named): Artifact {
 }
 
 /** What `npx` or `uvx` downloads when the pod starts. A flag that names another registry counts as one too. */
-export function packagesOf({ command }: Pod): Artifact[] {
+export function packagesOf({ command }: Pick<Pod, "command">): Artifact[] {
   const [program, ...args] = command;
   const runner = program?.name.split("/").at(-1);
   if (runner !== "npx" && runner !== "uvx") return [];

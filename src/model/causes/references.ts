@@ -13,7 +13,11 @@ export type Purpose =
   | "sub-agent"
   | "prompt"
   | "fragments"
-  | "skills";
+  | "skills"
+  | "template"
+  | "harness"
+  | "policy"
+  | "output-schema";
 
 /** Why a reference fails. */
 export type ReferenceReason =

@@ -3,17 +3,14 @@ import { egressOf, type Egress } from "../../../cluster/network-policy.js";
 import { rolesOf } from "../../../cluster/rbac.js";
 import type { Workload } from "../../../cluster/workload.js";
 import { placeOf } from "../../../manifests/manifest.js";
-import { TOKEN_EXCHANGE, type DataKey, type Grant } from "../../../model/capability.js";
-import { fingerprint } from "../../../model/hash.js";
+import { TOKEN_EXCHANGE, type Grant } from "../../../model/capability.js";
 import type { AgentDetails, ByoBounds } from "../../../model/inventory.js";
 import type { Place } from "../../../model/problem.js";
-import { code } from "../../../model/prose.js";
 import { nameOf } from "../../../model/subject.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import { imageArtifact, parseImage } from "../program.js";
 import type { AgentSpec } from "../read/agent.js";
 import { forwardedToServer, type Connection, type ResolvedAgent } from "../resolve/agent.js";
-import type { Prompt } from "../resolve/prompt.js";
 import { referencesOf } from "../resolve/references.js";
 import { mountsOverConfig } from "../resolve/variables.js";
 import { serversReached, workloadOf } from "../workload.js";
@@ -22,11 +19,13 @@ import { egressGrants, identityGrants } from "./identity.js";
 import { modelUseGrants } from "./model.js";
 import { named, podGrants, privilege } from "./pod.js";
 import { maskedCommand, programGrants } from "./program.js";
+import { promptGrant } from "./prompt.js";
 import {
   callerToken,
   fixedHeader,
   forwardedHeader,
   isSecret,
+  outsideCalls,
   receiver,
   serverDestination,
   sharedWith,
@@ -39,46 +38,13 @@ function connectionGrants(cluster: EnvironmentModel, agent: ResolvedAgent, conne
   const from = server.subject;
   const to = receiver(from, serverDestination(cluster, server, object.namespace));
   const at = (): Place => placeOf(object, [...entry.keys, "name"]);
-  const grants: Grant[] = to.outside
-    ? [
-        {
-          kind: "server",
-          item: nameOf(from),
-          key: [from],
-          values: [to.host],
-          at: at(),
-          to,
-          uses: [`tool calls to ${to.host}`],
-          from,
-        },
-      ]
-    : [];
+  const grants = to.outside ? outsideCalls(to, at()) : [];
   for (const header of headers) {
     const grant = fixedHeader(cluster, header.owner, header, to);
     grants.push(header.owner === object ? grant : { ...grant, at: at(), from });
   }
   for (const header of forwardedToServer(agent, connection)) grants.push(forwardedHeader(object, header, to));
   return grants;
-}
-
-function promptGrant({ text, secret, parts }: Prompt, source: DataKey | undefined): Grant {
-  const content = fingerprint(text);
-  const where =
-    source &&
-    `Secret ${code(nameOf(source.subject))}${source.key === undefined ? "" : `, key ${code(source.key)}`}`;
-  return {
-    kind: "prompt",
-    item: "systemMessage",
-    key: [],
-    values: secret && where ? [content, where] : [content],
-    at: parts[0].at,
-    parts: parts.map((part) => ({
-      content: part.text === text ? content : fingerprint(part.text),
-      at: part.at,
-    })),
-    source,
-    text: secret ? undefined : text,
-  };
 }
 
 function behaviourGrants({ object, spec, prompt, runtime }: ResolvedAgent): Grant[] {

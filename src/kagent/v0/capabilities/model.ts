@@ -9,7 +9,15 @@ import type { ModelUse } from "../read/agent.js";
 import type { DataSource } from "../read/common.js";
 import type { ModelSpec } from "../read/model.js";
 import { valueOf } from "../resolve/variables.js";
-import { callerToken, fixedHeader, outsideHost, receiver, settingContent, tlsGrants } from "./traffic.js";
+import {
+  callerToken,
+  fixedHeader,
+  outsideHost,
+  receiver,
+  settingContent,
+  sharedWith,
+  tlsGrants,
+} from "./traffic.js";
 
 function endpointUrl(cluster: EnvironmentModel, { endpoint, endpointFrom }: ModelSpec): string {
   if (!endpointFrom) return endpoint.name;
@@ -59,8 +67,9 @@ export function modelGrants(
     },
     ...(spec.apiKey ? [apiKey(cluster, model, spec.apiKey, authUrl ? receiverAt(authUrl) : to)] : []),
     ...spec.headers.map((header) => fixedHeader(cluster, model, header, to)),
-    ...(spec.passthrough ? [callerToken(model, spec.passthrough, to, "apiKeyPassthrough")] : []),
+    ...(spec.passthrough ? [callerToken(model, spec.passthrough, to, String(spec.passthrough.at(-1)))] : []),
     ...tlsGrants(model, spec.tls),
+    ...(spec.allowedNamespaces ? sharedWith(model, spec.allowedNamespaces) : []),
   ];
 }
 
@@ -97,7 +106,7 @@ const usedAlone = query((cluster: EnvironmentModel, target) => usedBeside(cluste
 export function modelUseGrants(
   cluster: EnvironmentModel,
   agent: ClusterObject,
-  { role, target, keys }: ModelUse,
+  { role, target, keys }: Omit<ModelUse, "omitted">,
   main: Subject,
 ): Grant[] {
   const used = target === main ? usedAlone(cluster, target) : usedBeside(cluster, target, main);

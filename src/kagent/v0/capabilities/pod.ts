@@ -23,7 +23,7 @@ export function named(
   return { item: name, key: [name], values: [], at: placeOf(owner, keys) };
 }
 
-function variableGrant(cluster: EnvironmentModel, owner: ClusterObject, variable: Variable): Grant {
+export function variableGrant(cluster: EnvironmentModel, owner: ClusterObject, variable: Variable): Grant {
   const { name, source, literal } = variable;
   return {
     ...named(owner, variable),

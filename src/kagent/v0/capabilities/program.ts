@@ -31,7 +31,7 @@ function artifactGrant(
   };
 }
 
-export function maskedCommand({ command }: Pod): string[] {
+export function maskedCommand({ command }: Pick<Pod, "command">): string[] {
   return textsAt(masked(command.map(({ name }) => name)));
 }
 
@@ -39,7 +39,7 @@ export function maskedCommand({ command }: Pod): string[] {
 export function programGrants(
   cluster: EnvironmentModel,
   owner: ClusterObject,
-  pod: Pod,
+  pod: Pick<Pod, "image" | "command" | "keys">,
   adapter?: Named,
 ): Grant[] {
   const image = pod.image && imageArtifact(pod.image);

@@ -7,25 +7,7 @@ import type { Named } from "../read/cursor.js";
 import type { ResolvedAgent } from "../resolve/agent.js";
 import { CODE_BLOCKS, runtimeTools } from "../resolve/runtime-tools.js";
 import type { Server } from "../resolve/server.js";
-import { serverDestination } from "./traffic.js";
-
-function routeOf(
-  cluster: EnvironmentModel,
-  { connections, object }: ResolvedAgent,
-  server: Server,
-): ToolRoute {
-  const headers = connections.flatMap((each) =>
-    each.server === server
-      ? each.headers.map(({ name, source }) => [name.toLowerCase(), source?.subject, source?.key].join(" "))
-      : [],
-  );
-  return {
-    url: server.url,
-    to: serverDestination(cluster, server, object.namespace),
-    headers: headers.sort(),
-    provider: server.object?.subject ?? server.subject,
-  };
-}
+import { routeTo } from "./traffic.js";
 
 /** Approval is enforced by bare name across all entries of one agent. */
 export function agentTools(cluster: EnvironmentModel, agent: ResolvedAgent): Tool[] {
@@ -55,6 +37,7 @@ export function agentTools(cluster: EnvironmentModel, agent: ResolvedAgent): Too
       builtInServer: server?.builtIn ?? false,
       offers: server?.offers,
       gated: gate !== undefined,
+      gatedByName: name === ALL_TOOLS,
       gateAt: gate && placeOf(object, gate),
       owner: object.subject,
       via: NO_KEYS,
@@ -64,7 +47,8 @@ export function agentTools(cluster: EnvironmentModel, agent: ResolvedAgent): Too
     if (!tools.has(key)) tools.set(key, tool);
   }
   for (const { entry, server } of connections) {
-    const route = routeOf(cluster, agent, server);
+    const headers = connections.flatMap((each) => (each.server === server ? each.headers : []));
+    const route = routeTo(cluster, server, headers, object.namespace);
     // kagent takes a written "*" for a name that matches nothing. Quoting it keeps it apart from all tools.
     const named = entry.toolNames.map((tool) =>
       tool.name === ALL_TOOLS ? { ...tool, name: `"${ALL_TOOLS}"` } : tool,

@@ -1,6 +1,6 @@
 import { isRestriction, namesPermission } from "../../../catalogue/settings.js";
 import type { ClusterObject } from "../../../cluster/cluster.js";
-import { destinationOf } from "../../../cluster/hosts.js";
+import { canonicalAddress, destinationOf } from "../../../cluster/hosts.js";
 import { requirementsOf } from "../../../cluster/selectors.js";
 import { placeOf } from "../../../manifests/manifest.js";
 import {
@@ -13,9 +13,11 @@ import {
 import { fingerprint } from "../../../model/hash.js";
 import type { KeyPath } from "../../../model/location.js";
 import type { Destination } from "../../../model/network.js";
+import type { Place } from "../../../model/problem.js";
 import { query } from "../../../model/query-cache.js";
 import { namesCredential } from "../../../model/secrets.js";
-import { partsOf } from "../../../model/subject.js";
+import { nameOf, partsOf } from "../../../model/subject.js";
+import type { ToolRoute } from "../../../model/tool.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import type { AllowedNamespaces, Setting, Tls } from "../read/common.js";
 import { isTokenHeader, type Forwarded } from "../resolve/agent.js";
@@ -46,13 +48,55 @@ export function serverDestination(
     : destinationOf(cluster, url, namespace);
 }
 
+const ownAddress = query((cluster: EnvironmentModel, subject) => {
+  const { url } = resolveServer(cluster, subject);
+  return url && canonicalAddress(cluster, url, partsOf(subject).namespace);
+});
+
+export function routeTo(
+  cluster: EnvironmentModel,
+  server: Server,
+  headers: readonly Setting[],
+  namespace: string,
+): ToolRoute {
+  return {
+    url: server.url,
+    address: ownAddress(cluster, server.subject),
+    to: serverDestination(cluster, server, namespace),
+    headers: headers
+      .map(({ name, source }) => [name.toLowerCase(), source?.subject, source?.key].join(" "))
+      .sort(),
+    provider: server.object?.subject ?? server.subject,
+  };
+}
+
+/** An agent's use of a server, where that is outside. */
+export function outsideCalls(to: Receiver, at: Place): Grant[] {
+  const { id: from, host } = to;
+  return to.outside
+    ? [
+        {
+          kind: "server",
+          item: nameOf(from),
+          key: [from],
+          values: [host],
+          at,
+          to,
+          uses: [`tool calls to ${host}`],
+          from,
+        },
+      ]
+    : [];
+}
+
 export function isSecret(source: DataKey | undefined): boolean {
   return source?.subject.startsWith("Secret/") ?? false;
 }
 
 /** Tells one value from another, and shows none. A Secret's own edits are reported on the Secret. */
 export function settingContent(cluster: EnvironmentModel, setting: Setting): string {
-  const { source } = setting;
+  const { source, actorJwt } = setting;
+  if (actorJwt) return `actorJwt ${actorJwt.audiences.join(" ")}`;
   const value = isSecret(source) ? "" : fingerprint(valueOf(cluster, setting));
   return source ? `${source.subject} ${source.key ?? ""} ${value}` : value;
 }
@@ -74,6 +118,7 @@ export function fixedHeader(
     at: placeOf(owner, keys),
     to,
     source,
+    audiences: header.actorJwt?.audiences,
     isRestriction: isRestriction(name, valueOf(cluster, header)),
     traits: { credential, restricts: !namesCredential(name) && namesPermission(name) },
     uses: credential ? outsideHost(to).map((host) => `credential ${content} to ${host}`) : [],

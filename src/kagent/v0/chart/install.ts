@@ -64,6 +64,7 @@ export function install(found: ChartRelease | undefined, { kagent }: Settings): 
       tools: servedTools(shaped),
     },
     watchedNamespaces,
+    runtimeDefaults: { disableBash: false, readsTokenVariables: true },
     agentPodLabels: textMapAt(values, "controller", "agentDeployment", "podLabels"),
     settings: chartSettings(shaped, server, watchedNamespaces),
     values: otherValues(shaped, release.version !== "" && !newerThanKnown),

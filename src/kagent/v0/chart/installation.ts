@@ -31,6 +31,16 @@ export interface Installation {
   };
   /** Empty means all. */
   readonly watchedNamespaces: readonly string[];
+  /** What 1.0's chart sets for every Agent. */
+  readonly runtimeDefaults: {
+    readonly disableBash: boolean;
+    /** Where that is, or would be, written. Undefined for an assumed chart. */
+    readonly bashAt?: Place;
+    /** Where token propagation is switched on, if it is. */
+    readonly tokenPropagationAt?: Place;
+    /** No final release is in view, so the variables of 0.x that forward tokens may still work. */
+    readonly readsTokenVariables: boolean;
+  };
   readonly agentPodLabels: Labels;
   readonly settings: readonly ChartSetting[];
   readonly values: ChartValues;

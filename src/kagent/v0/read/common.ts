@@ -1,3 +1,4 @@
+import { TOKEN_HEADER } from "../../../model/capability.js";
 import type { KeyPath } from "../../../model/location.js";
 import { subjectOf, type Subject } from "../../../model/subject.js";
 import type { Fields } from "../../../model/values.js";
@@ -17,6 +18,13 @@ export interface Setting {
   readonly keys: KeyPath;
   readonly literal?: string;
   readonly source?: DataSource;
+  readonly actorJwt?: ActorJwt;
+}
+
+/** A short-lived token that names the sandbox, and not the user. */
+export interface ActorJwt {
+  readonly audiences: readonly string[];
+  readonly keys: KeyPath;
 }
 
 export interface AllowedNamespaces {
@@ -77,4 +85,19 @@ export function readTls(tls: Cursor, namespace: string): Tls {
     verifyOff: tls.at("disableVerify").flag(),
     authority: dataSource("Secret", namespace, tls.at("caCertSecretRef"), tls.at("caCertSecretKey")),
   };
+}
+
+export function readActorJwt(jwt: Cursor): ActorJwt | undefined {
+  jwt.at("expirationSeconds").defaultsTo(900);
+  const audiences = jwt
+    .at("audiences")
+    .names()
+    .map(({ name }) => name);
+  return jwt.present ? { audiences: audiences.sort(), keys: jwt.keys } : undefined;
+}
+
+/** The header that a 1.0 server's or model's `actorJwt` fills. */
+export function actorJwtHeaders(spec: Cursor): Setting[] {
+  const actorJwt = readActorJwt(spec.at("actorJwt"));
+  return actorJwt ? [{ name: TOKEN_HEADER, keys: actorJwt.keys, actorJwt }] : [];
 }

@@ -1,5 +1,13 @@
 import type { KeyPath } from "../../../model/location.js";
-import { dataSource, readLiterals, readTls, type DataSource, type Setting, type Tls } from "./common.js";
+import {
+  dataSource,
+  readLiterals,
+  readTls,
+  type AllowedNamespaces,
+  type DataSource,
+  type Setting,
+  type Tls,
+} from "./common.js";
 import type { Cursor, Named } from "./cursor.js";
 
 export interface ModelSpec {
@@ -18,6 +26,8 @@ export interface ModelSpec {
   readonly tokenExchange: boolean;
   readonly headers: readonly Setting[];
   readonly tls: Tls;
+  /** 0.x shares no model. */
+  readonly allowedNamespaces?: AllowedNamespaces;
 }
 
 interface Provider {
@@ -35,6 +45,7 @@ function vertex(block: Cursor): string {
 const PROVIDERS: ReadonlyMap<string, Provider> = new Map<string, Provider>([
   ["OpenAI", { block: "openAI", urlField: "baseUrl", vendor: () => "https://api.openai.com/v1" }],
   ["Anthropic", { block: "anthropic", urlField: "baseUrl", vendor: () => "https://api.anthropic.com" }],
+  ["Mistral", { block: "mistral", urlField: "baseUrl", vendor: () => "https://api.mistral.ai" }],
   ["Gemini", { block: "gemini", vendor: () => "https://generativelanguage.googleapis.com" }],
   ["AzureOpenAI", { block: "azureOpenAI", urlField: "azureEndpoint", needsBlock: true }],
   ["Ollama", { block: "ollama", urlField: "host", needsBlock: true }],

@@ -16,6 +16,7 @@ export interface RemoteServerSpec {
   readonly url: Named;
   readonly sse: boolean;
   readonly headers: readonly Setting[];
+  readonly passthrough?: KeyPath;
   readonly tls: Tls;
   readonly allowedNamespaces: AllowedNamespaces;
 }

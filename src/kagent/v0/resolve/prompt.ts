@@ -97,8 +97,26 @@ export function resolvePrompt(
   connections: readonly ToolSource[],
 ): Prompt | undefined {
   const { prompt } = spec;
-  const raw = prompt && rawPrompt(cluster, agent, prompt);
-  if (!prompt || !raw || prompt.fragments.length === 0) return raw;
+  return (
+    prompt &&
+    renderPrompt(
+      cluster,
+      agent,
+      prompt,
+      prompt.fragments.length > 0 ? contextOf(agent, spec, connections) : undefined,
+    )
+  );
+}
+
+/** With no `context`, it is not templated. */
+export function renderPrompt(
+  cluster: EnvironmentModel,
+  agent: ClusterObject,
+  prompt: PromptSpec,
+  context: Context | undefined,
+): Prompt {
+  const raw = rawPrompt(cluster, agent, prompt);
+  if (!context) return raw;
   const { known, clash } = fragmentsOf(cluster, prompt);
   const unseen = prompt.fragments
     .filter(({ subject }) => !dataNamed(cluster, subject))
@@ -111,7 +129,7 @@ export function resolvePrompt(
       throw new TemplateError("no-fragment", name, [...known.keys()]);
     return part?.text ?? `[${name}]`;
   };
-  const { text, error } = raw.exact ? expand(raw.text, contextOf(agent, spec, connections), include) : {};
+  const { text, error } = raw.exact ? expand(raw.text, context, include) : {};
   const failure: TemplateFailure | undefined =
     clash === undefined ? error : { is: "fragment-twice", word: clash, known: [] };
   const assumed =

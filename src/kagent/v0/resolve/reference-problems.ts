@@ -78,7 +78,13 @@ function denial(
   // Across namespaces kagent asks the Agent of that name, even when the target is a SandboxAgent.
   const spec = cluster.spec(parts.kind === "SandboxAgent" ? subjectOf({ ...parts, kind: "Agent" }) : target);
   if (parts.kind === "SandboxAgent" && !spec) return denied({ is: "sandbox-elsewhere" });
-  if (!spec || !("allowedNamespaces" in spec) || spec.allowedNamespaces.from === "All") return undefined;
+  if (
+    !spec ||
+    !("allowedNamespaces" in spec) ||
+    !spec.allowedNamespaces ||
+    spec.allowedNamespaces.from === "All"
+  )
+    return undefined;
   if (spec.allowedNamespaces.from === "Same") {
     const inChart = cluster.objects.get(target)?.provenance !== "manifest";
     return denied({ is: "not-allowed", chartServer: inChart && parts.kind === "RemoteMCPServer" });

@@ -19,7 +19,7 @@ export interface Reference {
   readonly entry?: ServerEntry;
 }
 
-function toData(
+export function toData(
   purpose: Purpose,
   sources: readonly (DataSource | undefined)[],
   byKubelet = false,

@@ -1,0 +1,25 @@
+import type { DataKey, Grant } from "../../../model/capability.js";
+import { fingerprint } from "../../../model/hash.js";
+import { code } from "../../../model/prose.js";
+import { nameOf } from "../../../model/subject.js";
+import type { Prompt } from "../resolve/prompt.js";
+
+export function promptGrant({ text, secret, parts }: Prompt, source: DataKey | undefined): Grant {
+  const content = fingerprint(text);
+  const where =
+    source &&
+    `Secret ${code(nameOf(source.subject))}${source.key === undefined ? "" : `, key ${code(source.key)}`}`;
+  return {
+    kind: "prompt",
+    item: "systemMessage",
+    key: [],
+    values: secret && where ? [content, where] : [content],
+    at: parts[0].at,
+    parts: parts.map((part) => ({
+      content: part.text === text ? content : fingerprint(part.text),
+      at: part.at,
+    })),
+    source,
+    text: secret ? undefined : text,
+  };
+}
