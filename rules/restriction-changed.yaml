@@ -1,4 +1,4 @@
-title: A variable, header, sidecar or mounted file that may restrict is changed or removed
+title: An argument, variable, header, sidecar or mounted file that may restrict is changed or removed
 each: change
 when: >-
   change.restricts && change.direction == "wider" && !(change.kind in ["mount-added", "sidecar-added"]) && (change.capability != "variable" || change.kind == "variable-removed" || !change.subject.matches("^(Sandbox)?Agent/"))

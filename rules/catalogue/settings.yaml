@@ -18,7 +18,8 @@ harmless:
   scheduling:
     - (nodeSelector|tolerations|affinity|topologySpreadConstraints|priorityClassName|schedulerName)
   rollout:
-    - (strategy|updateStrategy|revisionHistoryLimit|progressDeadlineSeconds|minReadySeconds|podManagementPolicy)
+    - rollingUpdate
+    - (revisionHistoryLimit|progressDeadlineSeconds|minReadySeconds|podManagementPolicy)
     - (terminationGracePeriodSeconds|terminationMessage(Path|Policy)|restartPolicy|enableServiceLinks)
     - (imagePullPolicy|pullPolicy|imagePullSecrets|pullSecrets)
     - lifecycle\.preStop\.sleep

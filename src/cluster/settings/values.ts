@@ -14,7 +14,7 @@ const HARDENING =
 const GRANTING =
   /(^|\.)((privileged|hostNetwork|hostPID|hostIPC|shareProcessNamespace)=true|hostPath\..*|capabilities\.add=.*|run(AsUser|AsGroup)=0)$/;
 const DEFAULT =
-  /(^|\.)((privileged|hostNetwork|hostPID|hostIPC|shareProcessNamespace|optional)=false|dnsPolicy=ClusterFirst)$/;
+  /(^|\.)((privileged|hostNetwork|hostPID|hostIPC|shareProcessNamespace|optional)=false|dnsPolicy=ClusterFirst|(updateS|s)trategy(\.type)?=(RollingUpdate|Recreate|OnDelete))$/;
 const ALLOW_LIST = /^(toolsFilter|(allowed|enabled)_?(Tools|Toolsets|Namespaces)|toolsets)$/i;
 /** A whole word such as `@acme/mcp@1.2.0` or `mcp==1.2`. In `app@10.0.0.1`, what follows the sign is a host. */
 const PACKAGE = /^((?:--[\w-]+=)?@?[\w./[\],-]+)(?:@|==)(?!\d+(?:\.\d+){3}$)(?:v?\d[\w.+-]*|latest)$/;
