@@ -87,7 +87,9 @@ export function settledUnits(workspace: Workspace, others: readonly Unit[] = [])
     findObject = objectFinder(layout, units);
     const stale = new Set(asking.filter((unit) => isStale(unit, findObject)));
     const earlier = known;
-    const found = lazy(() => joinKnown(earlier, knownFrom(withEmbedded(workspace, units), dryRun?.textsOf(layout))));
+    const found = lazy(() =>
+      joinKnown(earlier, knownFrom(withEmbedded(workspace, units), dryRun?.textsOf(layout))),
+    );
     const lacks = (other: readonly Unit[]): boolean =>
       builder.passedOver([], () => joinKnown(found(), knownFrom(other)));
     if (stale.size === 0 && !builder.passedOver(wanted.slice(asked), found)) return { units, lacks };

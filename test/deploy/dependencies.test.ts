@@ -107,6 +107,21 @@ describe.skipIf(needs("kustomize") || needs("helm"))("builds without agents", ()
         },
       }),
     ],
+    [
+      "an umbrella chart",
+      (readOnly) => ({
+        "ledger/Chart.yaml": {
+          apiVersion: "v2",
+          name: "ledger",
+          version: "1.0.0",
+          dependencies: [{ name: "ledger", version: "1.0.0", repository: "oci://charts.example" }],
+        },
+        "ledger/values.yaml": { ledger: { readOnly } },
+        "app.yaml": object("argoproj.io/v1alpha1", "Application", "argocd/ledger", {
+          spec: { source: { path: "ledger" }, destination: { namespace: "mcp" } },
+        }),
+      }),
+    ],
   ])("the values of a remote chart in %s are compared", (_name, source) => {
     expect(reviewed({ ...base, ...source(true) }, source(false)).verdict).toBe("needs-approval");
   });
