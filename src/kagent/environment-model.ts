@@ -7,7 +7,7 @@ import type { Subject } from "../model/subject.js";
 import { nameMatcher } from "../settings/patterns.js";
 import type { Settings } from "../settings/settings.js";
 import { toolClassifier, type Classifier } from "./tool-class.js";
-import type { Installation } from "./v0/chart/installation.js";
+import type { Installation } from "./chart/installation.js";
 import { imageArtifact } from "./v0/program.js";
 import { newTrail } from "./v0/read/cursor.js";
 import { readSpec, type Spec } from "./v0/read/read.js";

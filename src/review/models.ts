@@ -2,7 +2,7 @@ import { deploy, type DeployOptions } from "../deploy/deploy.js";
 import type { Deployment, Environment } from "../deploy/deployment.js";
 import { assembler, type Assembled } from "../kagent/assemble.js";
 import { REVIEWED_KINDS } from "../kagent/reviewed-kinds.js";
-import type { Installation } from "../kagent/v0/chart/installation.js";
+import type { Installation } from "../kagent/chart/installation.js";
 import { lazy, memoize } from "../model/collections.js";
 import { fingerprint } from "../model/hash.js";
 import type { Side } from "../model/location.js";

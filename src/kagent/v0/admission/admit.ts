@@ -3,7 +3,7 @@ import type { Problem } from "../../../model/problem.js";
 import { checkSchema, refusalOf } from "../../admission/refusals.js";
 import { unservedType } from "../../admission/unserved.js";
 import { isReadable, KAGENT_GROUP } from "../../kinds.js";
-import type { Installation } from "../chart/installation.js";
+import type { Installation } from "../../chart/installation.js";
 import { COMMON_MISTAKES } from "./common-mistakes.js";
 import { schemaOf } from "./schemas/objects.js";
 import { SERVED_VERSIONS } from "./served.js";

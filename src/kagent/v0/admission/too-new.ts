@@ -7,7 +7,7 @@ import { ITEM } from "../../../model/schema-path.js";
 import { listAt, valueAt } from "../../../model/values.js";
 import { namedPath } from "../../admission/problem-key.js";
 import { aboutField } from "../../admission/refusals.js";
-import { isAtLeast } from "../chart/version.js";
+import { isAtLeast } from "../../chart/version.js";
 
 interface Addition {
   readonly steps: readonly string[];

@@ -3,8 +3,8 @@ import type { Manifest } from "../../../model/manifest.js";
 import { textAt, valueAt, type Fields } from "../../../model/values.js";
 import { KAGENT_GROUP } from "../../kinds.js";
 import { DEFAULT_MODEL } from "../read/agent.js";
-import { chartObject, enableKeys, isEnabled, type Shaped } from "./release.js";
-import { isAtLeast } from "./version.js";
+import { chartObject, enableKeys, isEnabled, type Shaped } from "../../chart/release.js";
+import { isAtLeast } from "../../chart/version.js";
 
 function toolsOf({ tools, subAgents, earlier }: ChartAgent, version: string): Fields[] {
   const namesAt = (name: string): string[] =>

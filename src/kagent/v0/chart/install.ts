@@ -4,14 +4,14 @@ import { subjectOf } from "../../../model/subject.js";
 import { textMapAt, textsAt } from "../../../model/values.js";
 import { SETTINGS_PATH, type Settings } from "../../../settings/settings.js";
 import { DEFAULT_MODEL } from "../read/agent.js";
-import { extraObjects } from "./extra-objects.js";
-import type { Installation } from "./installation.js";
+import { extraObjects } from "../../chart/extra-objects.js";
+import type { Installation } from "../../chart/installation.js";
 import { chartObjects } from "./objects.js";
-import { chartAccounts, openServices } from "./pods.js";
-import { shape } from "./release.js";
+import { chartAccounts, openServices } from "../../chart/pods.js";
+import { shape } from "../../chart/release.js";
 import { chartSettings, otherValues } from "./settings.js";
-import { servedTools } from "./tool-server.js";
-import { chartVersion, isAtLeast, nearestKnown } from "./version.js";
+import { servedTools } from "../../chart/tool-server.js";
+import { chartVersion, isAtLeast, nearestKnown } from "../../chart/version.js";
 
 function versionNote({ versionAt }: ChartRelease, written: string, version: string): Problem {
   return {

@@ -6,8 +6,8 @@ import type { Manifest } from "../../../model/manifest.js";
 import { recordAt, textAt, valueAt, type Fields } from "../../../model/values.js";
 import { DEFAULT_MODEL } from "../read/agent.js";
 import { chartAgents } from "./agents.js";
-import { chartObject, enableKeys, isEnabled, subchartName, type Shaped } from "./release.js";
-import { isAtLeast } from "./version.js";
+import { chartObject, enableKeys, isEnabled, subchartName, type Shaped } from "../../chart/release.js";
+import { isAtLeast } from "../../chart/version.js";
 
 export const TOOLS_ENABLED: KeyPath = ["kagent-tools", "enabled"];
 

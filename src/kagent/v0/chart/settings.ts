@@ -7,8 +7,8 @@ import type { Subject } from "../../../model/subject.js";
 import { asText, listAt, textAt, textsAt, valueAt } from "../../../model/values.js";
 import { chartValues, imageSource } from "../../chart-values.js";
 import { TOOLS_ENABLED } from "./objects.js";
-import { enableKeys, isEnabled, type Shaped } from "./release.js";
-import { servedTools, toolServerValues } from "./tool-server.js";
+import { enableKeys, isEnabled, type Shaped } from "../../chart/release.js";
+import { servedTools, toolServerValues } from "../../chart/tool-server.js";
 
 /** Any other value of these sends traffic elsewhere, or changes who agents are. */
 const REPLACEABLE = [

@@ -3,7 +3,7 @@ import { placeOf } from "../../../manifests/manifest.js";
 import type { Problem } from "../../../model/problem.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import { admit } from "../admission/admit.js";
-import type { Installation } from "../chart/installation.js";
+import type { Installation } from "../../chart/installation.js";
 import type { Spec } from "../read/read.js";
 import { agentOf, type ResolvedAgent } from "../resolve/agent.js";
 import { checkReferences } from "../resolve/check-references.js";

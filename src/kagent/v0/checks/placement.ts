@@ -2,7 +2,7 @@ import { dataNamed, type ClusterObject } from "../../../cluster/cluster.js";
 import { subjectOf } from "../../../model/subject.js";
 import { valueAt } from "../../../model/values.js";
 import type { EnvironmentModel } from "../../environment-model.js";
-import type { Installation } from "../chart/installation.js";
+import type { Installation } from "../../chart/installation.js";
 import type { ResolvedAgent } from "../resolve/agent.js";
 import type { ObjectProblem } from "./object-problem.js";
 

@@ -1,5 +1,5 @@
-import { builtInTools } from "../../../catalogue/built-in-tools.js";
-import { textsAt } from "../../../model/values.js";
+import { builtInTools } from "../../catalogue/built-in-tools.js";
+import { textsAt } from "../../model/values.js";
 import type { Shaped } from "./release.js";
 import { isAtLeast } from "./version.js";
 

@@ -1,10 +1,10 @@
-import type { ChartRelease } from "../../../deploy/deployment.js";
-import { mergeSources, placeOfValue } from "../../../deploy/values.js";
-import { manifestOf } from "../../../manifests/manifest.js";
-import type { KeyPath } from "../../../model/location.js";
-import type { Manifest } from "../../../model/manifest.js";
-import { textAt, valueAt, type Fields } from "../../../model/values.js";
-import { KAGENT_GROUP } from "../../kinds.js";
+import type { ChartRelease } from "../../deploy/deployment.js";
+import { mergeSources, placeOfValue } from "../../deploy/values.js";
+import { manifestOf } from "../../manifests/manifest.js";
+import type { KeyPath } from "../../model/location.js";
+import type { Manifest } from "../../model/manifest.js";
+import { textAt, valueAt, type Fields } from "../../model/values.js";
+import { KAGENT_GROUP } from "../kinds.js";
 import { isAtLeast } from "./version.js";
 
 /** A release with its values merged and its names worked out. */

@@ -2,7 +2,7 @@ import compare from "semver/functions/compare.js";
 import coerce from "semver/functions/coerce.js";
 import valid from "semver/functions/valid.js";
 import maxSatisfying from "semver/ranges/max-satisfying.js";
-import { chartCatalogue } from "../../../catalogue/chart.js";
+import { chartCatalogue } from "../../catalogue/chart.js";
 
 export interface ChartVersion {
   readonly version: string;

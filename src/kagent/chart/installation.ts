@@ -1,10 +1,10 @@
-import type { OpenService } from "../../../model/exposure.js";
-import type { ChartSetting, ChartValues } from "../../../model/inventory.js";
-import type { Manifest } from "../../../model/manifest.js";
-import type { Labels } from "../../../model/network.js";
-import type { Place, Problem } from "../../../model/problem.js";
-import type { Subject } from "../../../model/subject.js";
-import type { Runtime } from "../read/agent.js";
+import type { OpenService } from "../../model/exposure.js";
+import type { ChartSetting, ChartValues } from "../../model/inventory.js";
+import type { Manifest } from "../../model/manifest.js";
+import type { Labels } from "../../model/network.js";
+import type { Place, Problem } from "../../model/problem.js";
+import type { Subject } from "../../model/subject.js";
+import type { Runtime } from "../v0/read/agent.js";
 
 /** kagent as it is installed in one environment. */
 export interface Installation {

@@ -1,7 +1,7 @@
-import type { OpenService } from "../../../model/exposure.js";
-import type { Labels } from "../../../model/network.js";
-import { subjectOf, type Subject } from "../../../model/subject.js";
-import { textAt, valueAt } from "../../../model/values.js";
+import type { OpenService } from "../../model/exposure.js";
+import type { Labels } from "../../model/network.js";
+import { subjectOf, type Subject } from "../../model/subject.js";
+import { textAt, valueAt } from "../../model/values.js";
 import { enableKeys, isEnabled, subchartName, type Shaped } from "./release.js";
 
 /** The Services that let any caller use every agent, or the tool server's rights. */

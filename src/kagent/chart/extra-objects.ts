@@ -1,11 +1,11 @@
-import { placeOfValue } from "../../../deploy/values.js";
-import { manifestsOf } from "../../../manifests/manifest.js";
-import { parseYaml } from "../../../manifests/parse.js";
-import { fingerprint } from "../../../model/hash.js";
-import type { Manifest } from "../../../model/manifest.js";
-import type { Problem } from "../../../model/problem.js";
-import { asText, listAt, valueAt } from "../../../model/values.js";
-import { matters, mayHoldKagent } from "../../kinds.js";
+import { placeOfValue } from "../../deploy/values.js";
+import { manifestsOf } from "../../manifests/manifest.js";
+import { parseYaml } from "../../manifests/parse.js";
+import { fingerprint } from "../../model/hash.js";
+import type { Manifest } from "../../model/manifest.js";
+import type { Problem } from "../../model/problem.js";
+import { asText, listAt, valueAt } from "../../model/values.js";
+import { matters, mayHoldKagent } from "../kinds.js";
 import type { Shaped } from "./release.js";
 import { isAtLeast } from "./version.js";
 
