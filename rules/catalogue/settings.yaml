@@ -12,7 +12,7 @@ harmless:
     - (emptyDir|sizeLimit|volumeClaimTemplates)
     - persistence\.(size|storageClass(Name)?|accessModes?)
   probes:
-    - (liveness|readiness|startup)(Probe)?(?!.*\.exec\b)
+    - (liveness|readiness|startup)(Probe)?(?!.*\.(exec|command|script|args)\b)
     - probes(?!.*\.exec\b)
     - healthChecks?
   scheduling:
@@ -25,7 +25,8 @@ harmless:
     - lifecycle\.preStop\.sleep
     - dnsConfig\.options
   observing:
-    - (serviceMonitor|podMonitor|prometheusRule|dashboards?)
+    - (serviceMonitor|podMonitor|prometheusRule)
+    - (?<!tool\w*\.)dashboards?\.(enabled|labels?|annotations|namespace|folder)
     - metrics\.(enabled|port|path)
     - (log|logs|logging|logger)[._-]?(level|format|json)
     - description
@@ -42,6 +43,8 @@ harmlessIn:
   Gateway: ['spec\.(listeners|addresses)']
   Ingress: ['spec\.tls']
   VirtualService: ['spec\.(hosts|gateways)']
+  DestinationRule: ['spec\.host', 'spec\.trafficPolicy\.(connectionPool|outlierDetection|loadBalancer)']
+  CiliumNetworkPolicy: ['spec\.(endpointSelector|ingress)']
   StatefulSet: ['spec\.serviceName']
   PersistentVolumeClaim: ['spec\.(accessModes|storageClassName|volumeMode)']
 
@@ -51,18 +54,21 @@ harmlessAnnotations:
   - restartedAt$
   - ^(kubectl|deployment)\.kubernetes\.io/
   - ^kubernetes\.io/(change-cause|description)$
-  - (argoproj|fluxcd|prometheus|backstage|cert-manager)\.io/
+  - (argoproj|fluxcd|prometheus|backstage|cert-manager|gatus|hajimari|metallb|lbipam\.cilium)\.io/
+  - ^external-dns\.
   - (^|\.)(helm\.sh|stakater\.com|gethomepage\.dev|home-operations\.com)/
   - (timeout|body-size|buffering)$
   - (^|/)(description|owner|team|contact|documentation|runbook)$
 
 # Names of variables, flags, headers and labels, as words joined by `_`.
 names:
-  # These only tune, whatever else the name holds, unless it ends in a place or a credential.
-  tuning: (^|_)(log|logs|logging|verbose|verbosity|v|tz|lang|timeout|ttl|retries|gomaxprocs|gomemlimit|metrics|cache|max_tokens)(_|$)(?!.*(url|endpoint|host|token|auth))
+  # These only tune, whatever else the name holds, unless it ends in a place or a credential, or grants: `ALLOW_LOG_DELETE`.
+  tuning: ^(?!(.*_)?(allow\w*|deny|sensitive|delete|admin|read_?only|writes?|tools|toolsets?)(_|$)(?!.*timeout))(.*_)?(log|logs|logging|verbose|verbosity|v|tz|lang|timeout|ttl|retries|gomaxprocs|gomemlimit|metrics|cache|max_tokens)(_|$)(?!.*(url|endpoint|host|token|auth))
   # Switched on, these restrict.
   restrictions: (^|_)(read_?only|non_destructive|disable_(write|writes|destructive|exec|shell)|lockdown|safe_mode)(_mode|_tools|_only)?$
   # These choose what a caller may do.
-  permissions: read_?only|(^|_)(allow\w*|deny\w*|denied|block\w*|permit\w*|(white|black)list|restrict\w*|unrestricted|lockdown|scopes?|roles?|permissions?|access|tools?|toolsets?|groups?|filters?|writes?|writable|admin|destructive|(un)?safe|dangerous\w*|exec|shell|sudo|privileg\w*|impersonat\w*|sandbox\w*|polic(y|ies)|rbac|acl)(_|$)
-  # These say where traffic goes, and as whom.
-  traffic: (^|_)(proxy|urls?|uris?|endpoints?|hosts?|hostname|addr|address|server|upstream|base|dsn|connection|conn|database|db|cluster|context|kubeconfig|namespaces?|projects?|account|tenant|org|profile|identity|user|username|client_id|o?auth\w*|oidc|jwt|issuer|audience|tokens?|keys?|secrets?|pass|passw\w*|credentials?|pat|insecure|tls|m?tls|ssl|verify|cert\w*|cors|origins?|inject|dataplane|mode|enabled?|disabled?|skip|bypass|options|config|path|pythonpath|preload|root|dirs?|director(y|ies))(_|$)
+  permissions: read_?only|(^|_)(allow\w*|deny\w*|denied|block\w*|permit\w*|(white|black)list|restrict\w*|unrestricted|lockdown|scopes?|roles?|permissions?|access|tools?|toolsets?|groups?|filters?|writes?|writable|admin|destructive|(un)?safe|dangerous\w*|exec|shell|sudo|privileg\w*|impersonat\w*|sandbox\w*|polic(y|ies)|rbac|acl|delet\w*|mutat\w*|approv\w*|confirm\w*|dry_?run|mask\w*|redact\w*|guard\w*|superuser|sensitive|(in|ex)clude\w*)(_|$)
+  # As a value, these say as much as a name can.
+  extents: ^(_|all|any|full|rw|ro|root|readwrite|prod|production)$
+  # These say where traffic goes, and as whom. Some are written as one word with a product's name: `PGUSER`.
+  traffic: (^|_)(proxy|urls?|uris?|endpoints?|hosts?|hostname|addr|address|server|upstream|base|dsn|connection|conn|database|db|cluster|context|kubeconfig|namespaces?|projects?|account|tenant|org|profile|identity|user|username|client_id|o?auth\w*|oidc|jwt|issuer|audience|tokens?|keys?|secrets?|pass|passw\w*|credentials?|pat|insecure|tls|m?tls|ssl|verify|cert\w*|cors|origins?|inject|dataplane|mode|enabled?|disabled?|skip|bypass|options|config|path|pythonpath|preload|root|dirs?|director(y|ies)|[a-z]*(user|username|host|password|database|token|url|sslmode))(_|$)

@@ -13,6 +13,7 @@ const SettingData = z.strictObject({
     tuning: z.string(),
     restrictions: z.string(),
     permissions: z.string(),
+    extents: z.string(),
     traffic: z.string(),
   }),
 });
@@ -58,6 +59,12 @@ export function namesAccess(name: string): boolean {
   return (
     (isIn("permissions", name) || isIn("traffic", name) || isIn("restrictions", name)) && !namesTuning(name)
   );
+}
+
+/** Whether a value is an address, or a word such as `admin` or `*`, whatever its name is. */
+export function valueSpeaksOfAccess(value: string): boolean {
+  if (/^[a-z][a-z\d+.-]*:\/\//i.test(value)) return true;
+  return /^(\*|[a-z][\w-]{1,30})$/i.test(value) && (isIn("extents", value) || namesPermission(value));
 }
 
 /** Whether it is a restriction that is switched on, such as `READ_ONLY=true`. */

@@ -148,6 +148,7 @@ export function linksOf(cluster: Cluster, object: ClusterObject): Dependencies {
   const links = noDependencies();
   const { kind, subject, namespace, body } = object;
   if (kind === "Service") {
+    links.rules.push(`${subject} ports`);
     links.attached.push(...subjectsOf(behindService(cluster, subject)));
     return links;
   }

@@ -1,5 +1,6 @@
 import { unique } from "../model/collections.js";
 import type { Manifest } from "../model/manifest.js";
+import type { Labels } from "../model/network.js";
 import { partsOf, subjectOf, type Subject } from "../model/subject.js";
 import { recordAt, textAt, textMapAt, valueAt } from "../model/values.js";
 import { NO_KEYS, type Cluster, type ClusterObject, type Index } from "./cluster.js";
@@ -59,4 +60,13 @@ export function makersOf(cluster: Cluster, service: Subject): readonly ClusterOb
   return object
     ? []
     : WORKLOAD_KINDS.flatMap((kind) => cluster.objects.get(subjectOf({ kind, namespace, name })) ?? []);
+}
+
+/** The labels that charts and operators usually give the pods that they make. */
+export function servingLabels(object: Manifest): Labels | undefined {
+  const [name, chart = name] = servingNames(object);
+  if (name === undefined || chart === undefined) return undefined;
+  return object.kind === "Gateway"
+    ? { "gateway.networking.k8s.io/gateway-name": name }
+    : { "app.kubernetes.io/instance": name, "app.kubernetes.io/name": chart };
 }

@@ -18,6 +18,7 @@ export interface Mentions {
 const NOT_FOLLOWED =
   /^(status|ownerReferences|targetRefs?|scaleTargetRef|certificateRefs|imagePullSecrets|pullSecrets|fieldRef|resourceFieldRef|remoteRef)$/;
 const KINDS_BY_KEY: readonly (readonly [RegExp, string])[] = [
+  [/^secretProviderClass$/, "SecretProviderClass"],
   [/store/i, ""],
   [/secret/i, "Secret"],
   [/configMap/i, "ConfigMap"],

@@ -37,3 +37,14 @@ export function selectedBy(cluster: Cluster, { namespace, body }: ClusterObject)
     .filter((object) => selects({ matchLabels }, podLabelsOf(object)))
     .sort((a, b) => compareText(a.kind, b.kind));
 }
+
+const BY_SELECTOR: Index = ({ kind, namespace, body }) =>
+  kind === "Service" ? labelKeys(namespace, textMapAt(body, "spec", "selector")).slice(0, 1) : NO_KEYS;
+
+/** The Services that a workload answers for. */
+export function servicesOf(cluster: Cluster, workload: Manifest): ClusterObject[] {
+  const labels = podLabelsOf(workload);
+  return labelKeys(workload.namespace, labels)
+    .flatMap((key) => cluster.find(BY_SELECTOR, key))
+    .filter(({ body }) => selects({ matchLabels: textMapAt(body, "spec", "selector") }, labels));
+}

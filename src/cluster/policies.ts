@@ -1,25 +1,32 @@
+import { unique } from "../model/collections.js";
 import type { Manifest } from "../model/manifest.js";
 import type { Labels } from "../model/network.js";
-import type { SubjectParts } from "../model/subject.js";
+import { nameOf, partsOf, type SubjectParts } from "../model/subject.js";
 import { listAt, textAt, textMapAt, valueAt, type Fields } from "../model/values.js";
+import { serviceNamed } from "./address.js";
 import { NO_KEYS, type Cluster, type ClusterObject, type Index } from "./cluster.js";
 import { isClusterKind } from "./kinds.js";
+import { servingLabels } from "./makers.js";
 import { labelKeys, podKeys, podLabelsOf } from "./pods.js";
 import { selects } from "./selectors.js";
 
 const EVERY_POD = "*";
+/** A policy in Istio's own namespace covers every namespace. */
+const MESH_ROOT = "istio-system";
+const POD_POLICIES = ["EnvoyFilter", "Sidecar", "CiliumNetworkPolicy"];
 
 function targetKey(kind: string, namespace: string, name: string): string {
   return `${kind} ${namespace}/${name}`;
 }
 
-/** Istio's policies choose pods by label, and with no choice at all cover their namespace. */
+/** Istio's and Cilium's policies choose pods by label, and with no choice at all cover their namespace. */
 function podSelectorOf({ group, kind, body }: Manifest): Labels | undefined {
-  const isMeshPolicy = group === "security.istio.io" || kind === "EnvoyFilter";
+  const isMeshPolicy = group === "security.istio.io" || POD_POLICIES.includes(kind);
   if (!isMeshPolicy || targetsOf(body).length > 0) return undefined;
   return {
     ...textMapAt(body, "spec", "selector", "matchLabels"),
     ...textMapAt(body, "spec", "workloadSelector", "labels"),
+    ...textMapAt(body, "spec", "endpointSelector", "matchLabels"),
   };
 }
 
@@ -40,6 +47,12 @@ function attachments(object: Manifest): readonly string[] {
     return [
       targetKey("Service", namespace, textAt(body, "metadata", "labels", "kubernetes.io/service-name")),
     ];
+  if (kind === "DestinationRule") {
+    const service = serviceNamed(textAt(body, "spec", "host"), namespace);
+    return service
+      ? [targetKey("Service", partsOf(service.subject).namespace, nameOf(service.subject))]
+      : NO_KEYS;
+  }
   // An autoscaler has a `targetRef` too.
   if (isClusterKind(object) || group.startsWith("autoscaling")) return NO_KEYS;
   const pods = podSelectorOf(object);
@@ -65,8 +78,10 @@ export function attachedTo(
   object?: Manifest,
 ): ClusterObject[] {
   const own = textMapAt(object?.body, "metadata", "labels");
-  const pod = object && podKeys(object) ? podLabelsOf(object) : undefined;
-  const byPod = pod ? [...labelKeys(namespace, pod), `${namespace} ${EVERY_POD}`] : [];
+  const pod = object && (podKeys(object) ? podLabelsOf(object) : servingLabels(object));
+  const byPod = pod
+    ? unique([namespace, MESH_ROOT]).flatMap((each) => [...labelKeys(each, pod), `${each} ${EVERY_POD}`])
+    : [];
   return [
     ...cluster.find(BY_TARGET, targetKey(kind, namespace, name)),
     ...cluster
@@ -76,6 +91,7 @@ export function attachedTo(
       ),
     ...byPod
       .flatMap((key) => cluster.find(BY_TARGET, key))
+      .filter((policy) => policy.namespace === namespace || policy.group === "security.istio.io")
       .filter((policy) => selects({ matchLabels: podSelectorOf(policy) }, pod ?? {})),
   ];
 }

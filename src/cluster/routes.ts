@@ -1,7 +1,9 @@
 import { unique } from "../model/collections.js";
 import type { KeyPath } from "../model/location.js";
 import type { Manifest } from "../model/manifest.js";
+import { partsOf } from "../model/subject.js";
 import { listAt, textAt, textMapAt, textsAt, valueAt } from "../model/values.js";
+import { serviceNamed } from "./address.js";
 import { NO_KEYS, type Cluster, type ClusterObject, type Index } from "./cluster.js";
 import { isClusterKind } from "./kinds.js";
 
@@ -29,7 +31,17 @@ function rule(keys: KeyPath, hosts: readonly string[], paths: readonly string[])
   return { name: paths.join(" ") || "/", keys, hosts: hosts.map((host) => host.toLowerCase()), prefixes };
 }
 
-export function rulesOf({ kind, group, body }: Manifest): RouteRule[] {
+function entranceOf({ namespace, name }: Pick<Manifest, "namespace" | "name">): string {
+  return `${namespace}/${name}`;
+}
+
+/** In a mesh a host stands for its Service, however the caller spells that. */
+function meshHosts(hosts: readonly string[], namespace: string): string[] {
+  const services = hosts.flatMap((host) => serviceNamed(host, namespace)?.subject ?? []);
+  return [...hosts, ...services.map(partsOf).map(entranceOf)];
+}
+
+export function rulesOf({ kind, group, namespace, body }: Manifest): RouteRule[] {
   if (kind === "Ingress")
     return [
       ...listAt(body, "spec", "rules").flatMap((each, outer) =>
@@ -43,7 +55,7 @@ export function rulesOf({ kind, group, body }: Manifest): RouteRule[] {
   if (kind === "VirtualService")
     return listAt(body, "spec", "http").map((each, index) => {
       const paths = listAt(each, "match").map((match) => Object.values(textMapAt(match, "uri"))[0] ?? "");
-      return rule(["spec", "http", index], textsAt(body, "spec", "hosts"), paths);
+      return rule(["spec", "http", index], meshHosts(textsAt(body, "spec", "hosts"), namespace), paths);
     });
   if (kind === "IngressRoute")
     return listAt(body, "spec", "routes").map((each, index) => {
@@ -89,12 +101,13 @@ export function rulesTaken(
   parents: readonly Pick<Manifest, "namespace" | "name">[],
 ): Taken[] {
   const names = [host, ...wildcardsOf(host)];
-  const entrances = [...names, ...parents.map(({ namespace, name }) => `${namespace}/${name}`)];
+  const exact = [host, ...parents.map(entranceOf)];
+  const entrances = [...names, ...exact];
   const scored = unique(entrances.flatMap((key) => cluster.find(BY_ENTRANCE, key))).flatMap((route) =>
     rulesOf(route).flatMap((each) => {
       const lengths = each.prefixes.filter((prefix) => path.startsWith(prefix)).map(({ length }) => length);
       // A header can name another host, so a rule for one counts when nothing else does.
-      const byHost = each.hosts.includes(host)
+      const byHost = each.hosts.some((name) => exact.includes(name))
         ? 3
         : each.hosts.some((name) => names.includes(name))
           ? 2

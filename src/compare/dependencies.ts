@@ -1,4 +1,4 @@
-import type { Capability, Grant } from "../model/capability.js";
+import { allowsAnyEgress, type Capability, type Grant } from "../model/capability.js";
 import { lazy } from "../model/collections.js";
 import type { Difference } from "../model/difference.js";
 import type { InventoryIndex } from "../model/inventory-index.js";
@@ -8,9 +8,11 @@ import type { DependencySetting } from "../model/setting.js";
 import { nameOf, partsOf, type Subject } from "../model/subject.js";
 import type { Comparison, Pair } from "./comparison.js";
 import { grantChanges } from "./grants.js";
-import { settingChange, settingEdits } from "./settings.js";
+import { settingChange, settingEdits, withWholeItems, type SettingEdit } from "./settings.js";
 
 const IDENTITY: readonly Grant["kind"][] = ["service-account", "rbac", "cloud-identity"];
+
+const REWRITES = /transformation|modifier|rewrite|passthrough|backend\.auth|forwardOriginalToken/i;
 
 function isDependency(object: InventoryObject | undefined): object is InventoryObject {
   return object?.role === "dependency" && isUnderReview(object);
@@ -32,6 +34,11 @@ function settingsReached(
   );
 }
 
+/** A Service's port that comes or goes leads no present request elsewhere. */
+function isNews({ before, after, setting }: SettingEdit): boolean {
+  return !setting.rule?.startsWith("Service/") || (before !== undefined && after !== undefined);
+}
+
 /** The edits of a workload, route, policy or release that agents reach. */
 export function dependencyChanges(comparison: Comparison, { before, after }: Pair): Difference[] {
   const { head } = comparison;
@@ -46,7 +53,9 @@ export function dependencyChanges(comparison: Comparison, { before, after }: Pai
     grantsOf(object).filter(({ kind }) => !isBehindService || !IDENTITY.includes(kind)),
   );
   return [
-    ...settingEdits(old, now).map((edit) => settingChange(after.subject, edit, now)),
+    ...withWholeItems(settingEdits(old, now).filter(isNews), old, now).map((edit) =>
+      settingChange(after.subject, edit, now),
+    ),
     ...grantChanges(comparison, after.subject, had, has),
   ];
 }
@@ -76,6 +85,21 @@ function linkChange(
         : null,
     ],
   };
+}
+
+/** A first policy can only take away from "all", unless it brings a credential or an address, or rewrites requests. */
+function isFirstGuard(policy: InventoryObject, owner: InventoryObject): boolean {
+  const { kind } = partsOf(policy.subject);
+  // Network policies of all kinds add up.
+  const isFirst =
+    !owner.dependsOn.some((each) => partsOf(each).kind === kind) &&
+    (!kind.endsWith("NetworkPolicy") || grantsOf(owner).some(allowsAnyEgress));
+  return (
+    /(Policy|Authentication)$/.test(kind) &&
+    isFirst &&
+    policy.dependsOn.length === 0 &&
+    !settingsOfObject(policy).some(({ item }) => REWRITES.test(item))
+  );
 }
 
 /** What comes to stand behind an object, or no longer does. `isEdited` says that its own rows tell of what it names. */
@@ -110,12 +134,7 @@ export function linkChanges(
         after: object,
       });
     if (object.capabilities.length === 0) return [];
-    // A first policy can only take away from "all", unless it brings a credential or an address.
-    const isFirstGuard =
-      /(Policy|Authentication)$/.test(partsOf(object.subject).kind) &&
-      object.dependsOn.length === 0 &&
-      !before.dependsOn.some((each) => partsOf(each).kind === partsOf(object.subject).kind);
-    return [linkChange(after.subject, object, "added", isFirstGuard ? "neutral" : "wider")];
+    return [linkChange(after.subject, object, "added", isFirstGuard(object, before) ? "neutral" : "wider")];
   });
   // Pods that go leave nothing to call. Anything else may have been a guard.
   return [

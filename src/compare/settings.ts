@@ -1,5 +1,6 @@
-import { uniqueBy } from "../model/collections.js";
+import { groupBy, unique, uniqueBy } from "../model/collections.js";
 import type { Difference } from "../model/difference.js";
+import { fingerprint } from "../model/hash.js";
 import type { Direction } from "../model/review.js";
 import { settingKey, type Argument, type DependencySetting } from "../model/setting.js";
 import type { Subject } from "../model/subject.js";
@@ -28,7 +29,8 @@ export function settingDirection(
     return before?.effect === "restricts" && before.item.includes("capabilities") ? "wider" : "narrower";
   if (!after && before?.effect === "grants") return "narrower";
   if (before?.allows && after?.allows && isSubset(after.allows, before.allows)) return "narrower";
-  return (after ?? before)?.routine && before?.effect !== "restricts" ? "neutral" : "wider";
+  const isRoutine = [before, after].every((each) => !each || each.routine);
+  return isRoutine && before?.effect !== "restricts" ? "neutral" : "wider";
 }
 
 export interface SettingEdit {
@@ -58,6 +60,38 @@ export function settingEdits(
         larger.has(settingKey({ sort: "container", item: setting.container }))
       ) && !(setting.sort === "version" && larger.has(settingKey({ ...setting, sort: "image" }))),
   );
+}
+
+/** The names of the list items that a field lies in, outermost first. */
+function listItemsOf({ sort, item }: DependencySetting): string[] {
+  return sort === "field" ? Array.from(item.matchAll(/\]/g), ({ index }) => item.slice(0, index + 1)) : [];
+}
+
+/** A list item that comes or goes whole, such as a route's backend, is one edit and not one for each of its fields. */
+export function withWholeItems(
+  edits: readonly SettingEdit[],
+  base: readonly DependencySetting[],
+  head: readonly DependencySetting[],
+): SettingEdit[] {
+  if (edits.length < 2) return [...edits];
+  const [onBase, onHead] = [base, head].map((side) => new Set(side.flatMap(listItemsOf)));
+  const itemOf = ({ before, after, setting }: SettingEdit): string | undefined =>
+    (before && after) || setting.effect || setting.routine || setting.container !== undefined
+      ? undefined
+      : listItemsOf(setting).find((item) => !(after ? onBase : onHead)?.has(item));
+  return [...groupBy(edits, (edit) => itemOf(edit) ?? settingKey(edit.setting))].map(([item, all]) => {
+    const [first] = all;
+    if (all.length === 1) return first;
+    const setting = {
+      ...first.setting,
+      item,
+      content: fingerprint(all.map((each) => [each.setting.item, each.setting.content])),
+      shown: unique(all.flatMap((each) => each.setting.shown ?? [])).join(", ") || null,
+      allows: undefined,
+      arguments: undefined,
+    };
+    return first.after ? { setting, after: setting } : { setting, before: setting };
+  });
 }
 
 export function settingChange(

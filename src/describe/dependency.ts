@@ -12,7 +12,7 @@ export function kindAndName(subject: Subject): Prose {
 }
 
 /** "`sales` uses `crm`, served by Deployment `crm-mcp`, which": how an agent comes to depend on the subject. */
-export function reachOf({ subject, path = [] }: Difference): Prose {
+export function reachOf({ subject, path = [], traits }: Difference): Prose {
   const [agent, used] = path;
   const name = kindAndName(subject ?? "");
   if (agent === undefined) return name;
@@ -24,16 +24,22 @@ export function reachOf({ subject, path = [] }: Difference): Prose {
     : /Policy$|Authentication$/.test(kind)
       ? "guarded by"
       : /Secret|Config|Store/.test(kind)
-        ? "which draws on"
+        ? /Secret/.test(kind)
+          ? "with credentials from"
+          : "configured by"
         : kind === "Namespace"
-          ? "which runs in"
+          ? "running in"
           : "served by";
-  return `${code(nameOf(agent))} uses ${code(nameOf(used))}, ${how} ${name}, which`;
+  // A Service's rows tell who its pods are.
+  const isOfPod =
+    kind === "Service" && /^(rbac|cloud-identity|service-account)$/.test(traits?.capability ?? "");
+  return `${code(nameOf(agent))} uses ${code(nameOf(used))}, ${how} ${name}, ${isOfPod ? "whose pod" : "which"}`;
 }
 
 function shownValue(setting: DependencySetting | undefined): Prose {
   if (!setting) return "";
-  return setting.shown === null ? "not shown" : setting.shown ? code(setting.shown) : "not set";
+  if (setting.shown === null) return "not shown";
+  return setting.shown ? code(setting.shown) : setting.sort === "pod-security" ? "not set" : "empty";
 }
 
 function nounOf({ sort, item, container }: DependencySetting): Prose {
@@ -47,7 +53,8 @@ function nounOf({ sort, item, container }: DependencySetting): Prose {
     version: "the version in ",
     arguments: "",
   };
-  return `${nouns[sort]}${code(item)}${container === undefined ? "" : ` of ${code(container)}`}`;
+  const name = item.replace(/^spec\.template\.spec\./, "").replace(/^spec\.(?=values\.)/, "");
+  return `${nouns[sort]}${code(name)}${container === undefined ? "" : ` of ${code(container)}`}`;
 }
 
 function argumentEdit(before: readonly Argument[] = [], after: readonly Argument[] = []): Prose | undefined {
@@ -71,6 +78,9 @@ function edited(setting: DependencySetting, before?: DependencySetting, after?: 
     after?.effect !== "restricts" &&
     /read.?only(_mode)?$/i.test(setting.item);
   if (wasReadOnly && !setting.item.startsWith("volumeMounts")) return `is no longer read-only (${what})`;
+  if (setting.rule?.startsWith("Service/")) return `now answers ${what} from ${is} in place of ${was}`;
+  if (setting.sort === "field" && setting.item.endsWith("]") && !(before && after))
+    return `${after ? "gains" : "loses"} ${what}`;
   if (setting.sort === "container") return after ? `gains ${what}, from ${is}` : `loses ${what}`;
   if (!after) return `no longer sets ${what}`;
   if (setting.sort === "image" && before) return `now runs ${is} in place of ${was}`;
@@ -89,7 +99,7 @@ export function settingText(change: Of<"setting">): ChangeText {
     summary: `${reachOf(change)} ${does}.`,
     what: nounOf(setting),
     before: was,
-    after: was === is ? `${is}, changed` : is,
+    after: was !== is ? is : after?.shown === null ? "changed" : `${is}, changed`,
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Cluster, ClusterObject } from "../cluster/cluster.js";
-import { servingNames } from "../cluster/makers.js";
+import { servingLabels, servingNames } from "../cluster/makers.js";
 import { mentionsIn } from "../cluster/mentions.js";
 import { egressOf } from "../cluster/network-policy.js";
 import { podKeys } from "../cluster/pods.js";
@@ -23,13 +23,9 @@ function workloadsOf(cluster: Cluster, object: ClusterObject): Workload[] {
   );
   return unique([...named.map(({ name }) => name), ...own, own.slice(0, 2).join("-")]).map((name) => {
     const account = subjectOf({ kind: "ServiceAccount", namespace, name });
-    const labels = {
-      "app.kubernetes.io/instance": object.name,
-      "app.kubernetes.io/name": own[1] ?? object.name,
-    };
     return {
       namespace,
-      labels: () => labels,
+      labels: () => servingLabels(object) ?? {},
       account,
       cloudIdentity: cloudIdentityOf(cluster.objects.get(account)),
     };

@@ -136,7 +136,7 @@ export function podReader(cluster: Cluster, owner: ClusterObject, plain: Walk): 
         ? configFiles(cluster, configMap(owner, textAt(value, "name")))
         : undefined;
     // Under their volume's name, or two volumes could trade places unseen.
-    const volume = textAt(owner.body, ...keys.slice(0, -1), "name");
+    const volume = textAt(owner.body, ...keys.slice(0, keys.lastIndexOf("volumes") + 2), "name");
     return (
       files && [
         ...files.map((each) => ({ ...each, item: `${volume}/${each.item}` })),

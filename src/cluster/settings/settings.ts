@@ -8,6 +8,7 @@ import type { Cluster, ClusterObject } from "../cluster.js";
 import { rulesOf } from "../routes.js";
 import { configFiles } from "./files.js";
 import { accountSettings, podReader } from "./pod.js";
+import { portSettings } from "./ports.js";
 import { setting } from "./values.js";
 import { settingsIn, TOP, type Walk } from "./walk.js";
 
@@ -51,6 +52,7 @@ export function settingsOf(cluster: Cluster, object: ClusterObject): DependencyS
   const settings = withUniqueItems([
     ...settingsIn(walk, { ...fields, metadata: { labels, annotations } }, TOP),
     ...accountSettings(cluster, object),
+    ...portSettings(cluster, object),
   ]);
   return SECRET_STORE.test(kind) ? settings.map((each) => ({ ...each, routine: true })) : settings;
 }

@@ -1,4 +1,4 @@
-import { isRestriction, namesAccess, namesTuning } from "../../catalogue/settings.js";
+import { isRestriction, namesAccess, namesTuning, valueSpeaksOfAccess } from "../../catalogue/settings.js";
 import { fingerprint } from "../../model/hash.js";
 import type { Place } from "../../model/problem.js";
 import { namesCredential, redact } from "../../model/secrets.js";
@@ -23,6 +23,7 @@ const MAY_HOLD_SECRET = /^(-[pPaH]|--headers?)$/;
 
 /** Only what is plainly no secret: a short word or number, or a URL's host. A webhook's path is its key. */
 export function showable(name: string, value: string): string | null {
+  if (value === "true" || value === "false") return value;
   if (namesCredential(name) || MAY_HOLD_SECRET.test(name)) return null;
   const { scheme, host, port } = parseAddress(value);
   if (scheme) return `${scheme}://${host}${port && `:${port}`}${/\/\/[^/?]*[/?]./.test(value) ? "/…" : ""}`;
@@ -39,9 +40,10 @@ export function setting(
   return { kind: "setting", sort, item, content: fingerprint(value), shown, at };
 }
 
-/** For variables, annotations and labels, of which only the name tells us anything. */
+/** For variables, annotations and labels, whose meaning we can only guess from their words. */
 export function ratingByName(name: string, value: string | undefined): Rating {
-  return { routine: !namesAccess(name), effect: isRestriction(name, value) ? "restricts" : undefined };
+  const speaksOfAccess = namesAccess(name) || (!namesTuning(name) && valueSpeaksOfAccess(value ?? ""));
+  return { routine: !speaksOfAccess, effect: isRestriction(name, value) ? "restricts" : undefined };
 }
 
 /** A scalar, or a list of them. Undefined when it says no more than leaving it out would. */
@@ -72,6 +74,10 @@ export function fieldSetting(
   };
 }
 
+export function shortVersion(version: string): string {
+  return version.replace(/(sha256:\w{12})\w+/, "$1…");
+}
+
 /** Which image it is, and which version of it. */
 export function imageSettings(item: string, image: string, at: Place): DependencySetting[] {
   const [, written = image, version = ""] = /^([^@]*?)((?::[^:/@]+)?(?:@.*)?)$/.exec(image) ?? [];
@@ -79,13 +85,7 @@ export function imageSettings(item: string, image: string, at: Place): Dependenc
   return [
     setting("image", item, repository, written, at),
     {
-      ...setting(
-        "version",
-        item,
-        version,
-        version.replace(/^:/, "").replace(/(sha256:\w{12})\w+/, "$1…") || "latest",
-        at,
-      ),
+      ...setting("version", item, version, shortVersion(version.replace(/^:/, "")) || "latest", at),
       routine: true,
     },
   ];
@@ -102,7 +102,8 @@ function argumentOf(word: string, before: string, after: string | undefined): Ar
     return {
       id,
       shown: isPackage ? redact(word) : (showable(owner, word) ?? "…"),
-      sort: namesTuning(owner) ? "tuning" : "other",
+      // After a switch such as `--verbose`, a path is an argument of its own.
+      sort: namesTuning(owner) && !word.includes("/") ? "tuning" : "other",
     };
   }
   const given = value ?? (after === undefined || after.startsWith("-") ? "true" : after);

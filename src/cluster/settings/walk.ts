@@ -9,7 +9,15 @@ import type { Place } from "../../model/problem.js";
 import { namesCredential, redact } from "../../model/secrets.js";
 import type { DependencySetting } from "../../model/setting.js";
 import { asText, isRecord, listAt, recordAt, textAt, textsAt, type Fields } from "../../model/values.js";
-import { argumentsSetting, fieldSetting, imageSettings, ratingByName, setting, showable } from "./values.js";
+import {
+  argumentsSetting,
+  fieldSetting,
+  imageSettings,
+  ratingByName,
+  setting,
+  shortVersion,
+  showable,
+} from "./values.js";
 
 /** A place in a manifest, or in a file that it holds. */
 export interface Position {
@@ -32,6 +40,8 @@ export const TOP: Position = { path: "", item: "", key: "", keys: [] };
 
 const VARIABLES = /^(env|envs|extraEnvs?|(extra)?EnvVars|environment)$/i;
 const ARGUMENTS = /^(args|command|extraArgs|additionalArgs|cmd)$/;
+/** Controllers take annotations on these as configuration, so one can switch a guard off under any name. */
+const CONFIGURED_BY_ANNOTATION = /(Policy|Authentication|Route|Ingress|Gateway)$/;
 const VERSION = /(^|\.)(\w*image\.(tag|digest|sha|version)|imageTag)$|^spec\.version$/i;
 
 export function below({ path, item, keys }: Position, key: string): Position {
@@ -74,7 +84,9 @@ function namedSettings(walk: Walk, value: Fields, position: Position): Dependenc
       const [{ item, keys }, text] = [below(position, name), asText(written)];
       return {
         ...setting("field", item, written, showable(name, text), walk.place(keys)),
-        ...ratingByName(name, text),
+        ...(!isLabels && name.includes("/") && CONFIGURED_BY_ANNOTATION.test(walk.kind)
+          ? {}
+          : ratingByName(name, text)),
       };
     });
 }
@@ -103,7 +115,7 @@ function leafSettings(walk: Walk, value: unknown, { path, item, key, keys }: Pos
   const at = walk.place(keys);
   if (typeof value === "string" && /image$/i.test(key)) return imageSettings(item, value, at);
   if (VERSION.test(path))
-    return [{ ...setting("version", item, asText(value), asText(value), at), routine: true }];
+    return [{ ...setting("version", item, asText(value), shortVersion(asText(value)), at), routine: true }];
   if (
     typeof value === "string" &&
     /(^|\.)\w*image\.(repository|registry)$|^spec\.(chart|repository)$/i.test(path)
@@ -125,7 +137,8 @@ export function settingsIn(walk: Walk, value: unknown, position: Position): Depe
       settingsIn(walk, item, itemAt(position, index, textAt(item, "name") || String(index))),
     );
   // An empty list of what is allowed may allow nothing, where no list allows all.
-  if (Array.isArray(value) && value.length === 0 && !namesPermission(position.key)) return [];
+  const listsAllowed = (): boolean => position.key !== "filters" && namesPermission(position.key);
+  if (Array.isArray(value) && value.length === 0 && !listsAllowed()) return [];
   if (!isRecord(value)) return leafSettings(walk, value, position);
   // `- {}` in a policy's rules matches everything.
   if (Object.keys(value).length === 0 && position.path.endsWith("[]"))
