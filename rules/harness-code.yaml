@@ -27,7 +27,7 @@ examples:
         substrate: { workerPoolRef: { name: kagent-default }, snapshotPolicy: { location: "s3://snapshots/" } }
     edit:
       replace: "  kagent: {}"
-      with: '  kagent: {}\n  workload: { image: "registry.example.com/runtime@sha256:aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa" }'
+      with: "  kagent: {}\n  workload: { image: 'registry.example.com/runtime@sha256:aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa' }"
   - matches: false
     manifests: |
       apiVersion: api.kagent.dev/v1alpha3
@@ -45,4 +45,4 @@ examples:
         substrate: { workerPoolRef: { name: kagent-default }, snapshotPolicy: { location: "s3://snapshots/" } }
     edit:
       replace: "  kagent: {}"
-      with: '  kagent: {}\n  workload: { image: "ghcr.io/kagent-dev/kagent/golang-adk@sha256:aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa" }'
+      with: "  kagent: {}\n  workload: { image: 'ghcr.io/kagent-dev/kagent/golang-adk@sha256:aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa' }"
