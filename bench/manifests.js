@@ -1,4 +1,4 @@
-import { stringify } from "yaml";
+import { parseAllDocuments, stringify } from "yaml";
 
 const [NAMESPACES, LAYERS, LAYER_WIDTH] = [50, 10, 20];
 const merged = (files) => Object.fromEntries(files.flatMap(Object.entries));
@@ -171,4 +171,45 @@ export function inEnvironment(index, files) {
 export function withEnvironments(count) {
   const files = merged([platformFile(0), ...numbers(3).map((index) => agentFile(index * NAMESPACES))]);
   return merged(numbers(count).map((index) => inEnvironment(index, files)));
+}
+
+const V1 = "api.kagent.dev/v1alpha3";
+
+function toV1(manifest) {
+  const { kind, metadata, spec } = manifest;
+  if (kind !== "Agent") return { ...manifest, apiVersion: V1 };
+  const { modelConfig, systemMessage, tools } = spec.declarative;
+  const bindings = tools.map(({ mcpServer: server }) =>
+    server
+      ? { mcp: { server: { kind: server.kind, name: server.name }, tools: server.toolNames } }
+      : { subAgent: { name: "helper", description: "Helps", templateRef: { name: "helper" } } },
+  );
+  const inline = { modelConfig: { name: modelConfig }, systemPrompt: systemMessage, tools: bindings };
+  return { apiVersion: V1, kind, metadata, spec: { harnessRef: { name: "main" }, template: { inline } } };
+}
+
+/** The same fleet for kagent 1.0. Those that delegated share one template in each namespace. */
+export function asV1(files) {
+  const convert = (text) =>
+    parseAllDocuments(text).flatMap((document) => {
+      const manifest = document.toJS();
+      const moved = toV1(manifest);
+      if (manifest.kind !== "ModelConfig") return [moved];
+      const beside = (kind, name, spec) => ({ ...moved, kind, metadata: { ...moved.metadata, name }, spec });
+      const substrate = { workerPoolRef: { name: "pool" }, snapshotPolicy: { location: "s3://snapshots/" } };
+      const tools = [{ mcp: { server: { kind: "RemoteMCPServer", name: "wiki" }, tools: ["get_page"] } }];
+      return [
+        moved,
+        beside("Harness", "main", { kagent: {}, substrate }),
+        beside("AgentTemplate", "helper", { modelConfig: { name: "llm" }, systemPrompt: prompt(0), tools }),
+      ];
+    });
+  return Object.fromEntries(
+    Object.entries(files).map(([path, text]) => [
+      path,
+      convert(text)
+        .map((each) => stringify(each))
+        .join("---\n"),
+    ]),
+  );
 }

@@ -120,6 +120,7 @@ try {
     { ...files, ...make.sharedServerUsers(), ...make.sharedServerFile("http://search.shared.svc/mcp") },
     make.sharedServerFile("https://search.example.com/mcp"),
   );
+  const v1 = create("v1", make.asV1(files), make.asV1(WIDENING));
   const layers = create(
     "layers",
     { ...files, ...make.layerFiles() },
@@ -136,6 +137,7 @@ try {
       small: () => diff(small),
       server: () => diff(server),
       layers: () => diff(layers),
+      v1: () => diff(v1),
     },
     RUNS,
   );
@@ -170,6 +172,7 @@ try {
   row("Peak memory, with the base's findings", `${Math.round(peakAll)} MB`, peakAll, 600);
   ratioRow("One server edit that reaches 1,000 agents", time.server, time.cold, "cold", 2);
   ratioRow("10 layers of 20 agents, each delegating to all of the next", time.layers, time.cold, "cold", 2);
+  ratioRow("The 5,000 agents written for kagent 1.0", time.v1, time.cold, "cold", 1.25);
   const comments = [server, layers].map(commentBytes);
   row(
     "The whole comments of those two",

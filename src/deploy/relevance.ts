@@ -1,8 +1,8 @@
 import { lazy, memoize } from "../model/collections.js";
 import type { Manifest } from "../model/manifest.js";
-import { isRecord, listAt, textAt } from "../model/values.js";
+import { listAt, textAt } from "../model/values.js";
 import { keyOf, type Builder, type Named } from "./builder.js";
-import { chartNamesOf, isDeployer, pathsOf } from "./deployers.js";
+import { chartNamesOf, isDeployer, isEditionOf, pathsOf } from "./deployers.js";
 import { releaseFromSettings } from "./environments.js";
 import { buildKustomization } from "./kustomize/build.js";
 import { follower, type Followed } from "./kustomize/follow.js";
@@ -57,7 +57,7 @@ export function builderOf(workspace: Workspace, wanted: readonly Named[], known:
     );
   const reach = lazy(() => reachGiven(known));
   const installsChart = (object: Manifest): boolean =>
-    isDeployer(object) && chartNamesOf(object).includes(kinds.chartName);
+    isDeployer(object) && chartNamesOf(object).some((chart) => isEditionOf(kinds.chartName, chart));
   const holdsOurs = (path: string): boolean =>
     ourTemplates().has(path) || (layout.parsed.has(path) && layout.manifests(path).some(kinds.isOurs));
   const hasOurs = lazy(
@@ -106,7 +106,7 @@ export function builderOf(workspace: Workspace, wanted: readonly Named[], known:
   const yieldsOurs = ({ objects, kustomizations }: Followed): boolean =>
     objects.some((object) => kinds.isOurs(object) || installsChart(object)) ||
     kustomizations.some(({ helmCharts }) =>
-      helmCharts.some(({ entry }) => isRecord(entry) && entry.name === kinds.chartName),
+      helmCharts.some(({ entry }) => isEditionOf(kinds.chartName, textAt(entry, "name"))),
     );
 
   const unbuilt: ((object: Named) => boolean)[] = [];

@@ -4,7 +4,7 @@ import { lazy, uniqueBy } from "../model/collections.js";
 import { listAt, textAt } from "../model/values.js";
 import { keyOf, type Builder, type Named } from "./builder.js";
 import { notAnalysed } from "./built.js";
-import { deployerName } from "./deployers.js";
+import { deployerName, isEditionOf } from "./deployers.js";
 import { discover } from "./discover.js";
 import { withEmbedded } from "./embedded/units.js";
 import { objectFinder, type ObjectFinder } from "./flux/lookup.js";
@@ -25,7 +25,7 @@ function mayConcernUs(builder: Builder, unit: Unit): boolean {
   return (
     releases.length + templates.length + failed.length > 0 ||
     [...objects, ...(deployer ? [deployer] : [])].some((object) => builder.bears(object)) ||
-    listAt(chart, "dependencies").some((entry) => textAt(entry, "name") === kinds.chartName)
+    listAt(chart, "dependencies").some((entry) => isEditionOf(kinds.chartName, textAt(entry, "name")))
   );
 }
 

@@ -85,7 +85,6 @@ function substituted(scope: Scope, deployer: Manifest, built: Built): { built: B
     return { built, hidden: [] };
   const inputs = [deployer, ...sources].flatMap(({ origin }) => [origin.path, ...(origin.inputs ?? [])]);
   const { kinds, dryRun } = scope.builder;
-  const wanted = (object: Manifest): boolean => kinds.matters(object) || directsDeployment(object);
   if (
     dryRun &&
     built.objects.some((object) => directsDeployment(object) && JSON.stringify(object.body).includes("${"))
@@ -93,7 +92,7 @@ function substituted(scope: Scope, deployer: Manifest, built: Built): { built: B
     dryRun.noteIndirection();
   const results = built.objects.map((object) => ({
     object,
-    result: wanted(object) ? substitute(object, variables, inputs) : object,
+    result: substitute(object, variables, inputs),
   }));
   const problems = results
     .filter(({ object, result }) => !result && kinds.isOurs(object))

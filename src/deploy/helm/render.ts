@@ -6,7 +6,7 @@ import { fileLine, type Place, type Problem } from "../../model/problem.js";
 import { isRecord, recordAt, textAt, valueAt } from "../../model/values.js";
 import type { Builder } from "../builder.js";
 import { contentOf, notAnalysed, NOTHING_BUILT, withDefaultNamespace, type Built } from "../built.js";
-import { mentionsDeployers } from "../deployers.js";
+import { isEditionOf, mentionsDeployers } from "../deployers.js";
 import type { ChartRelease, ValuesSource } from "../deployment.js";
 import { isKustomizationFile } from "../layout.js";
 import { childPath } from "../paths.js";
@@ -161,7 +161,7 @@ export function buildChart(builder: Builder, install: Install): Built {
     ...copy.files.filter((path) => !layout.parsed.has(path) || layout.manifests(path).length === 0),
     ...given.filter((path) => layout.manifests(path).length === 0 && !isKustomizationFile(path)),
   ]);
-  const wanted = copy.dropped.filter(({ entry }) => textAt(entry, "name") === kinds.chartName);
+  const wanted = copy.dropped.filter(({ entry }) => isEditionOf(kinds.chartName, textAt(entry, "name")));
   const releases = wanted.flatMap((dependency) => umbrellaRelease(builder, install, dependency));
   const paths = unique(copy.templates.values());
   const texts = layout.texts(paths);

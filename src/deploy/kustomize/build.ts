@@ -1,7 +1,7 @@
 import { unique } from "../../model/collections.js";
 import type { Manifest } from "../../model/manifest.js";
 import { fileLine, type Place, type Problem } from "../../model/problem.js";
-import { recordAt, textAt, textsAt, valueAt } from "../../model/values.js";
+import { recordAt, textAt, textsAt, valueAt, type Fields } from "../../model/values.js";
 import type { Builder } from "../builder.js";
 import { contentOf, joinBuilt, notAnalysed, NOTHING_BUILT, type Built } from "../built.js";
 import { isEditionOf } from "../deployers.js";
@@ -69,6 +69,14 @@ function installOf(
   };
 }
 
+/** A level's patches, with the text of those that are files, and its images. */
+function editsOf({ layout }: Builder, { folder, fields }: Kustomization): Fields {
+  const patches = [...(fields.patches ?? []), ...(fields.patchesJson6902 ?? [])].map(({ path, ...rest }) =>
+    !path ? rest : { ...rest, patch: layout.texts([resolvePath(folder, path) ?? ""])[0] },
+  );
+  return { patches, images: fields.images };
+}
+
 function chartReleases(builder: Builder, { top }: Followed): ChartRelease[] {
   return top.helmCharts.flatMap(
     ({ entry, at }) =>
@@ -80,6 +88,7 @@ function chartReleases(builder: Builder, { top }: Followed): ChartRelease[] {
           version: textAt(entry, "version"),
           versionAt: valueAt(entry, "version") ? below(at, "version") : at,
           postRender: postRenderer(builder, [top]),
+          postRenderers: [{ values: editsOf(builder, top), at }],
         },
         { at },
       ).releases,
