@@ -41,6 +41,12 @@ function meshHosts(hosts: readonly string[], namespace: string): string[] {
   return [...hosts, ...services.map(partsOf).map(entranceOf)];
 }
 
+/** Whether a VirtualService sends requests to the one host that they were for, as one that only sets timeouts does. */
+export function leadsBack({ namespace, body }: Manifest, destination: string): boolean {
+  const serviceOf = (host: string): string => serviceNamed(host, namespace)?.subject ?? host;
+  return textsAt(body, "spec", "hosts").every((host) => serviceOf(host) === serviceOf(destination));
+}
+
 export function rulesOf({ kind, group, namespace, body }: Manifest): RouteRule[] {
   if (kind === "Ingress")
     return [

@@ -78,7 +78,8 @@ function edited(setting: DependencySetting, before?: DependencySetting, after?: 
     after?.effect !== "restricts" &&
     /read.?only(_mode)?$/i.test(setting.item);
   if (wasReadOnly && !setting.item.startsWith("volumeMounts")) return `is no longer read-only (${what})`;
-  if (setting.rule?.startsWith("Service/")) return `now answers ${what} from ${is} in place of ${was}`;
+  if (setting.rule?.startsWith("Service/"))
+    return `now gets requests for ${what} at ${is}, no longer at ${was}`;
   if (setting.sort === "field" && setting.item.endsWith("]") && !(before && after))
     return `${after ? "gains" : "loses"} ${what}`;
   if (setting.sort === "container") return after ? `gains ${what}, from ${is}` : `loses ${what}`;
@@ -107,9 +108,12 @@ export function linkText(change: Of<"dependency-added" | "dependency-removed">):
   const { subject, owner, path = [] } = change;
   const [agent = "", used = owner] = path;
   const [name, isNew] = [kindAndName(subject ?? ""), change.type === "dependency-added"];
-  const role = /(Policy|Authentication|Config)$/.test(partsOf(subject ?? "").kind)
+  const { kind } = partsOf(subject ?? "");
+  const role = /(Policy|Authentication|Config|Rule|Filter)$/.test(kind)
     ? "applies to"
-    : "stands behind";
+    : /Route$|^Ingress$|^VirtualService$/.test(kind)
+      ? "routes requests for"
+      : "stands behind";
   const target = used === owner ? "it" : `its ${kindAndName(owner)}`;
   return {
     summary: `${code(nameOf(agent))} uses ${code(nameOf(used))}, and ${name} ${isNew ? "now" : "no longer"} ${role} ${target}.`,

@@ -23,7 +23,7 @@ export function portSettings(cluster: Cluster, workload: ClusterObject): Depende
           [textAt(each, "name"), textAt(each, "containerPort")].includes(target),
         ),
       );
-      const reached = textAt(listener, "name") || `:${target}`;
+      const reached = textAt(listener, "name") || `port ${target}`;
       const at = placeOf(service, ["spec", "ports", index]);
       return {
         ...setting("field", `${service.name}:${textAt(port, "port")}`, reached, reached, at),

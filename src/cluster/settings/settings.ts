@@ -5,7 +5,7 @@ import type { Place } from "../../model/problem.js";
 import { settingKey, type DependencySetting } from "../../model/setting.js";
 import { asText, recordAt, textAt } from "../../model/values.js";
 import type { Cluster, ClusterObject } from "../cluster.js";
-import { rulesOf } from "../routes.js";
+import { leadsBack, rulesOf } from "../routes.js";
 import { configFiles } from "./files.js";
 import { accountSettings, podReader } from "./pod.js";
 import { portSettings } from "./ports.js";
@@ -31,6 +31,11 @@ export function settingsOf(cluster: Cluster, object: ClusterObject): DependencyS
   const plain: Walk = { kind, place: (keys) => placeOf(object, keys) };
   const rules = new Map(rulesOf(object).map((rule) => [rule.keys.join("."), rule]));
   const readPod = podReader(cluster, object, plain);
+  const inRule: Walk = {
+    ...plain,
+    special: (value, { path }) =>
+      path === "spec.http[].route[].destination.host" && leadsBack(object, asText(value)) ? [] : undefined,
+  };
   const walk: Walk = {
     ...plain,
     special(value, position) {
@@ -41,7 +46,7 @@ export function settingsOf(cluster: Cluster, object: ClusterObject): DependencyS
         return [setting("field", position.item, value, asText(value), plain.place(position.keys))];
       const rule = rules.get(position.keys.join("."));
       if (!rule) return readPod?.(value, position);
-      return settingsIn(plain, value, { ...position, item: `rules[${rule.name}]` }).map((each) => ({
+      return settingsIn(inRule, value, { ...position, item: `rules[${rule.name}]` }).map((each) => ({
         ...each,
         rule: `${subject} ${rule.name}`,
       }));
