@@ -1,8 +1,8 @@
-title: An agent has no prompt, or no image
+title: An agent has no prompt, image or model
 each: agent
 severity: error
 why: The schema lets it through, and the controller does not.
-fix: Set `systemMessage` or `systemMessageFrom`, or for BYO the image.
+fix: Set `systemMessage` or `systemMessageFrom`, or for BYO the image. In kagent 1.0, set `modelConfig`.
 references:
   - https://github.com/kagent-dev/kagent/tree/v0.10.0-rc3/go/core/internal/controller
 examples:

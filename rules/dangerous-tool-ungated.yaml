@@ -7,7 +7,7 @@ when: >-
 severity: warning
 message: "`{{ agent.name }}` can call `{{ tool.name }}` without asking anyone."
 why: One wrong or injected call cannot be taken back.
-fix: Add it to `requireApproval`.
+fix: "Add it to `requireApproval` (kagent 0.x), or to a binding with `requireApproval: true` (1.0)."
 references:
   - https://github.com/kagent-dev/kagent/tree/v0.10.0-rc3/go/adk/pkg
 examples:

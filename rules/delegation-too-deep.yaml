@@ -1,7 +1,7 @@
 title: A chain of sub-agents is too deep
 each: agent
 severity: error
-why: kagent accepts ten links below an agent, and no more.
+why: kagent 0.x accepts ten links below an agent, and 1.0 only one.
 fix: Shorten the chain.
 references:
   - https://github.com/kagent-dev/kagent/tree/v0.10.0-rc3/go/core/internal/controller

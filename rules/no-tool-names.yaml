@@ -1,13 +1,13 @@
-title: An entry has no `toolNames`
+title: An entry lists no tools
 each: tool
 inherited: false
 when: >-
-  tool.name == "*"
+  tool.name == "*" && !(agent.runtime in ["claude", "byo"])
 severity: warning
-message: "`{{ agent.name }}` lists no `toolNames` for `{{ tool.serverName }}`, so it gets every tool that
+message: "`{{ agent.name }}` lists no tools for `{{ tool.serverName }}`, so it gets every tool that
   the server has, now or later."
 why: The server can add a tool at any time, and the agent has it with no pull request and no gate.
-fix: List the tools that it needs.
+fix: List the tools that it needs, in `toolNames` (kagent 0.x) or `tools` (1.0).
 references:
   - https://github.com/kagent-dev/kagent/tree/v0.10.0-rc3/go/adk/pkg
 examples:

@@ -1,11 +1,11 @@
-title: A server or agent is open to every namespace
+title: A server, model or agent is open to every namespace
 each: capability
 when: >-
   capability.kind == "namespaces" && capability.everyone
 severity: warning
 message: Agents in every namespace may use `{{ object.metadata.name }}`.
-why: Anyone who can create an agent anywhere can use it, and gets a copy of a server's credentials.
-fix: "Use `from: Selector`."
+why: Anyone who can create an agent anywhere can use it, with its credentials.
+fix: "Use `from: Selector`. In kagent 1.0 it must match the object's own namespace too."
 references:
   - https://github.com/kagent-dev/kagent/tree/v0.10.0-rc3/go/api/v1alpha2
 examples:

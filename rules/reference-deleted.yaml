@@ -2,7 +2,7 @@ title: An object that is still referred to is removed
 each: object
 severity: error
 why: >-
-  The agent stops being Accepted, though its file is untouched. Its running pod keeps its old tools, so
+  The agent stops being Accepted, though its file is untouched. Its running pod or revision keeps its old tools, so
   nothing is revoked either.
 fix: Remove the reference in the same pull request.
 references:

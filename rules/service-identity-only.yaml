@@ -8,7 +8,8 @@ severity: note
 message: "`{{ tool.name }}` seems to be about the calling user, but `{{ tool.serverName }}` is not told
   who that is."
 why: Every user then gets the service account's data, or can ask for anyone's.
-fix: If the server acts for a user, add `Authorization` to `allowedHeaders`.
+fix: If the server acts for a user, add `Authorization` to `allowedHeaders` (kagent 0.x), or set its
+  `tokenPassthrough` (1.0).
 references:
   - https://github.com/kagent-dev/kagent/tree/v0.10.0-rc3/go/adk/pkg
 examples:

@@ -5,7 +5,7 @@ when: >-
 severity: warning
 message: Skill `{{ capability.item }}` is fetched at each start from a source that can move.
 why: Whoever can push there changes the agent's instructions and scripts.
-fix: Use a full commit id or an image digest. An S3 source cannot be pinned.
+fix: Use a full commit id or an image digest. Only kagent 1.0 can pin an S3 source, by `versionId`.
 references:
   - https://github.com/kagent-dev/kagent/tree/v0.10.0-rc3/go/core/internal/controller
 examples:

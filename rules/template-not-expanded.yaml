@@ -1,8 +1,9 @@
 title: A prompt has template directives and no data source
 each: agent
 severity: warning
-why: kagent expands a prompt only when `promptTemplate.dataSources` has an entry.
-fix: Add a data source.
+why: kagent 0.x expands a prompt only when `promptTemplate.dataSources` has an entry, and 1.0 only with
+  `promptTemplate`.
+fix: Add a data source, or in kagent 1.0 an empty `promptTemplate`.
 references:
   - https://github.com/kagent-dev/kagent/tree/v0.10.0-rc3/go/core/internal/controller
 examples:

@@ -6,7 +6,7 @@ severity: warning
 message: "`{{ object.metadata.name }}` sets `{{ capability.item }}`, so anyone on the path can stand in
   for the other side."
 why: The traffic is encrypted for whoever answers.
-fix: Give the CA with `caCertSecretRef`, and turn the checks on.
+fix: Turn the checks on. kagent 0.x takes a private CA in `caCertSecretRef`; 1.0 has no such field.
 references:
   - https://github.com/kagent-dev/kagent/tree/v0.10.0-rc3/go/api/v1alpha2
 examples:

@@ -1,6 +1,10 @@
 import type { Cause, Problem } from "../model/problem.js";
+import { code } from "../model/prose.js";
+import { nameOf } from "../model/subject.js";
+import { kindAndName } from "./dependency.js";
 import { ADMISSION_WORDING } from "./problems/admission.js";
 import { CHECK_WORDING } from "./problems/checks.js";
+import { COMPILE_WORDING } from "./problems/compile.js";
 import { DEPLOY_WORDING } from "./problems/deploy.js";
 import { POLICY_WORDING } from "./problems/policy.js";
 import { REFERENCE_WORDING } from "./problems/references.js";
@@ -11,12 +15,14 @@ const WORDING: Wording<Cause> = {
   ...ADMISSION_WORDING,
   ...REFERENCE_WORDING,
   ...CHECK_WORDING,
+  ...COMPILE_WORDING,
   ...POLICY_WORDING,
 };
 
 export function describeProblem(problem: Problem): ProblemText {
-  const { cause, rejectsAgent } = problem;
+  const { cause, rejectsAgent, subject, part } = problem;
   const describe = WORDING[cause.type] as (cause: Cause, problem: Problem) => ProblemText;
-  const text = describe(cause, problem);
-  return rejectsAgent ? { ...text, message: `${text.message} kagent will not accept the agent.` } : text;
+  const { message, fix } = describe(cause, part ? { ...problem, subject: part } : problem);
+  const use = part ? `Agent ${code(nameOf(subject ?? ""))} uses ${kindAndName(part)}. ` : "";
+  return { message: `${use}${message}${rejectsAgent ? " kagent will not accept the agent." : ""}`, fix };
 }

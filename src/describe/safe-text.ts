@@ -4,7 +4,7 @@ import { unreadOf } from "../model/inventory.js";
 import type { Problem } from "../model/problem.js";
 import type { Change } from "../model/review.js";
 import { hide, redact, secretsIn } from "../model/secrets.js";
-import type { Subject } from "../model/subject.js";
+import { isV1Subject, type Subject } from "../model/subject.js";
 import type { Fields } from "../model/values.js";
 import type { ChangeText } from "./change-text.js";
 import { describeChange } from "./change.js";
@@ -46,8 +46,9 @@ export function changeText(change: Difference, secretsOf: SecretsOf): ChangeText
 /** `isRunning` says that the base has the agent, so that its pod lives on when kagent rejects the new manifest. */
 export function problemText(problem: Problem, secretsOf: SecretsOf, isRunning = false): ProblemText {
   const { message, fix } = describeProblem(problem);
-  const secrets = secretsOf(problem.subject);
+  const secrets = [...secretsOf(problem.subject), ...(problem.part ? secretsOf(problem.part) : [])];
+  const survivor = isV1Subject(problem.subject) ? "last good revision" : "running pod";
   const aside =
-    isRunning && problem.rejectsAgent ? " Its running pod keeps its old tools and credentials." : "";
+    isRunning && problem.rejectsAgent ? ` Its ${survivor} keeps its old tools and credentials.` : "";
   return { message: redact(hide(message + aside, secrets)), fix: redact(hide(fix, secrets)) };
 }

@@ -1,13 +1,14 @@
 import { isKagentObject, isUnderReview, type Inventory } from "../model/inventory.js";
 import type { Problem } from "../model/problem.js";
 import { query } from "../model/query-cache.js";
-import type { Subject } from "../model/subject.js";
+import { isV1Subject, type Subject } from "../model/subject.js";
 import type { EnvironmentModel } from "./environment-model.js";
+import type { Surroundings } from "./references/missing-target.js";
 import { agentsBelow } from "./v0/capabilities/delegation.js";
 import { objectChecker, ownProblems } from "./v0/checks/check.js";
 import { agentOf } from "./v0/resolve/agent.js";
 import { subAgentsOf } from "./v0/resolve/delegation.js";
-import type { Surroundings } from "./v0/resolve/missing-target.js";
+import { v1Problems } from "./v1/checks/check.js";
 
 const ownProblemsOf = query((cluster: EnvironmentModel, subject) => {
   const object = cluster.objects.get(subject);
@@ -34,10 +35,12 @@ export function kagentProblems(
     return object ? check(object, surroundings) : [];
   }
   const problems: Problem[] = [];
+  const ofV1: Subject[] = [];
   for (const object of objects) {
     if (!isKagentObject(object) || !isUnderReview(object)) continue;
     if (isWanted(object.subject)) problems.push(...ownProblemsOf(cluster, object.subject));
-    problems.push(...cluster.queries.remember(kagentProblems, object.subject, inCluster, cluster));
+    if (isV1Subject(object.subject)) ofV1.push(object.subject);
+    else problems.push(...cluster.queries.remember(kagentProblems, object.subject, inCluster, cluster));
   }
-  return problems;
+  return [...problems, ...v1Problems(cluster, ofV1, surroundings)];
 }

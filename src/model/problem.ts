@@ -1,5 +1,6 @@
 import type { AdmissionCause } from "./causes/admission.js";
 import type { CheckCause } from "./causes/checks.js";
+import type { CompileCause } from "./causes/compile.js";
 import type { DeployCause } from "./causes/deploy.js";
 import type { PolicyCause } from "./causes/policy.js";
 import type { ReferenceCause } from "./causes/references.js";
@@ -29,12 +30,14 @@ export type Fix =
   | { readonly type: "add-to-sibling-list"; readonly key: string; readonly value: string };
 
 /** The facts of a problem, from which `describe/` words it. */
-export type Cause = DeployCause | AdmissionCause | ReferenceCause | CheckCause | PolicyCause;
+export type Cause = DeployCause | AdmissionCause | ReferenceCause | CheckCause | CompileCause | PolicyCause;
 
 /** What a stage found wrong with one tree. Policy gives it a severity, and the review makes it a finding. */
 export interface Problem {
   readonly rule: string;
   readonly subject: Subject | null;
+  /** The part of a 1.0 Agent in which the fault is written. The subject is then the Agent. */
+  readonly part?: Subject;
   /** Tells it from the subject's other problems of that rule. No paths, lines or list positions. */
   readonly key: string;
   readonly cause: Cause;

@@ -45,3 +45,8 @@ export function qualifiedName(subject: Subject): string {
   const { namespace, name } = splitSubject(subject);
   return namespace ? `${namespace}/${name}` : name;
 }
+
+/** Of kagent 1.0, whose objects may have the names of 0.x ones. */
+export function isV1Subject(subject: Subject | null): boolean {
+  return subject?.startsWith("api.kagent.dev:") ?? false;
+}

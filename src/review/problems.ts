@@ -2,7 +2,7 @@ import { providerOf, type Cluster } from "../cluster/cluster.js";
 import type { Environment } from "../deploy/deployment.js";
 import { inventoryObject } from "../kagent/inventory.js";
 import { kagentProblems } from "../kagent/problems.js";
-import type { Surroundings } from "../kagent/v0/resolve/missing-target.js";
+import type { Surroundings } from "../kagent/references/missing-target.js";
 import { groupBy, lazy } from "../model/collections.js";
 import type { InventoryIndex } from "../model/inventory-index.js";
 import { grantsOfKind, isKagentObject } from "../model/inventory.js";

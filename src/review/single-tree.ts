@@ -1,5 +1,5 @@
 import { inventoryOf } from "../kagent/inventory.js";
-import type { Surroundings } from "../kagent/v0/resolve/missing-target.js";
+import type { Surroundings } from "../kagent/references/missing-target.js";
 import { indexInventory, type InventoryIndex } from "../model/inventory-index.js";
 import type { Problem } from "../model/problem.js";
 import { settingsProblems } from "../policy/judge.js";

@@ -1,9 +1,9 @@
 import type { CheckCause, Remedy, ServerField } from "../../model/causes/checks.js";
 import type { Problem } from "../../model/problem.js";
 import { code, codeList, type Prose } from "../../model/prose.js";
-import { nameOf } from "../../model/subject.js";
+import { isV1Subject, nameOf } from "../../model/subject.js";
 import { describeTemplateFailure } from "./template.js";
-import type { Wording } from "./wording.js";
+import { watchedValue, type Wording } from "./wording.js";
 
 const PLACES = {
   header: "header",
@@ -19,6 +19,8 @@ const REMEDIES: Record<Remedy, Prose> = {
   apiKeySecret: "use `apiKeySecret`",
   secret: "keep the new one in a Secret",
   server: "give it to the tool's server, as the model can repeat its prompt",
+  egressPolicy:
+    "have an EgressPolicy's `authentication` add it from a Secret, as the sandbox's shell can read its variables",
 };
 
 const SERVER_FIXES: Record<ServerField, Prose> = {
@@ -71,7 +73,7 @@ export const CHECK_WORDING: Wording<CheckCause> = {
   }),
   "namespace-not-watched": ({ namespace }, problem) => ({
     message: `${named(problem)} is in namespace ${code(namespace)}, which kagent's controller does not watch, so nothing will come of it.`,
-    fix: "Add the namespace to `controller.watchNamespaces`.",
+    fix: `Add the namespace to ${watchedValue(problem.subject)}.`,
   }),
   "prompt-template": ({ failure }, problem) => ({
     message: `The prompt template of ${named(problem)} fails${failure ? `: ${describeTemplateFailure(failure)}` : ""}.`,
@@ -81,10 +83,11 @@ export const CHECK_WORDING: Wording<CheckCause> = {
     message: `The Go runtime takes ${variables ? codeList(variables) : "a word in braces"} in the prompt for conversation state, and every turn fails when it is not set.`,
     fix: "Write it as `<name>`, or as `{name?}` if it may be empty.",
   }),
-  "template-not-expanded": () => ({
-    message:
-      "The prompt has template directives but no `promptTemplate.dataSources`, so the model gets them as text.",
-    fix: "Add a data source: kagent expands a template only when it has one.",
+  "template-not-expanded": (_cause, { subject }) => ({
+    message: `The prompt has template directives but no ${code(isV1Subject(subject) ? "promptTemplate" : "promptTemplate.dataSources")}, so the model gets them as text.`,
+    fix: isV1Subject(subject)
+      ? "Add `promptTemplate`, even as `{}`."
+      : "Add a data source: kagent expands a template only when it has one.",
   }),
   "name-unusable": (_cause, problem) => ({
     message: `${named(problem)} becomes the name of a Service, which the API server will refuse, so nothing can reach it.`,
@@ -144,8 +147,8 @@ export const CHECK_WORDING: Wording<CheckCause> = {
     message: `${named(problem)} has no \`runtime\`. The default was Python until kagent 0.9 and is Go from 0.10; this review takes it for ${code(runtime)}.`,
     fix: "Write the runtime that you mean.",
   }),
-  "tool-pattern": ({ name }) => ({
-    message: `${code(name)} in \`toolNames\` is taken literally, and matches no tool.`,
+  "tool-pattern": ({ name }, { subject }) => ({
+    message: `${code(name)} in ${code(isV1Subject(subject) ? "tools" : "toolNames")} is taken literally, and matches no tool.`,
     fix: "List each tool by its name.",
   }),
   "tool-not-served": ({ server, name, meant, disabled }) => ({
@@ -157,7 +160,7 @@ export const CHECK_WORDING: Wording<CheckCause> = {
         : "Check the name against the server's list.",
   }),
   "tool-name-clash": ({ name, wholeServer, runtime }) => ({
-    message: `${code(wholeServer ? `all tools of ${name}` : name)} reaches the agent twice. ${runtime === "go" ? "On the Go runtime every turn then fails." : "On the Python runtime the later one runs, and the model's provider may refuse the request."}`,
+    message: `${code(wholeServer ? `all tools of ${name}` : name)} reaches the agent twice. ${runtime === "kagent" ? "Every turn then probably fails." : runtime === "go" ? "On the Go runtime every turn then fails." : "On the Python runtime the later one runs, and the model's provider may refuse the request."}`,
     fix: "List it in one entry only.",
   }),
   "gateway-bypassed": ({ name }) => ({

@@ -1,8 +1,8 @@
 import type { ReferenceReason } from "../../model/causes/references.js";
 import { code, codeList, type Prose } from "../../model/prose.js";
-import type { partsOf, Subject } from "../../model/subject.js";
+import { isV1Subject, type partsOf, type Subject } from "../../model/subject.js";
 import { describeSelector } from "../network.js";
-import type { ProblemText } from "./wording.js";
+import { watchedValue, type ProblemText } from "./wording.js";
 
 interface Ends {
   readonly target: Subject;
@@ -53,9 +53,9 @@ const REASONS: {
     message: `but ${kindOmitted ? "an omitted `kind` means MCPServer, and " : ""}no ${to.kind} can be used from another namespace`,
     fix: "Only a RemoteMCPServer or an Agent can be shared. Point a RemoteMCPServer at it.",
   }),
-  "not-watched": () => ({
+  "not-watched": (_reason, { target }) => ({
     message: "but the controller does not watch that namespace",
-    fix: "Add it to `controller.watchNamespaces`.",
+    fix: `Add it to ${watchedValue(target)}.`,
   }),
   "sandbox-elsewhere": () => ({
     message: "but a SandboxAgent cannot be called from another namespace",
@@ -67,9 +67,9 @@ const REASONS: {
       ? `Define a RemoteMCPServer with the same URL in ${code(from.namespace)}.`
       : `Set its \`allowedNamespaces\` to admit ${code(from.namespace)}.`,
   }),
-  "not-selected": ({ unmet, certain }, { from }) => ({
+  "not-selected": ({ unmet, certain }, { from, to }) => ({
     message: `but its \`allowedNamespaces\` needs ${describeSelector(unmet)} on Namespace ${code(from.namespace)}${certain ? "" : ", which is not in git"}`,
-    fix: "Label the Namespace, or widen the selector.",
+    fix: `Label the Namespace, or widen the selector.${from.namespace === to.namespace ? " In kagent 1.0 a selector judges the object's own namespace too." : ""}`,
   }),
   "no-key": ({ key, keys, meant }) => ({
     message: `but it has no key ${code(key)}`,
@@ -94,6 +94,23 @@ const REASONS: {
   "other-kind": ({ kind, settable }, { to }) => ({
     message: `but ${code(to.name)} is of kind ${kind}`,
     fix: settable ? `Write ${code(`kind: ${kind}`)}.` : "Refer to it as a Secret, or make a ConfigMap.",
+  }),
+  "other-group": (_reason, { target, to }) =>
+    isV1Subject(target)
+      ? {
+          message: "but that is a `kagent.dev` object, which kagent 1.0 does not read",
+          fix: `Move ${code(to.name)} to \`api.kagent.dev/v1alpha3\`.`,
+        }
+      : {
+          message: "but that is an `api.kagent.dev` object, which kagent 0.x does not read",
+          fix: `Keep a \`kagent.dev\` copy of ${code(to.name)} until its users have moved to \`api.kagent.dev/v1alpha3\` too.`,
+        },
+  "unusable-kind": ({ kind }, { to }) => ({
+    message: `but ${code(to.name)} is of kind ${kind}, which kagent 1.0 cannot use here`,
+    fix:
+      to.kind === "RemoteMCPServer"
+        ? "Define a RemoteMCPServer with its URL."
+        : `Move what is needed of it into ${to.kind} ${code(to.name)}.`,
   }),
   "other-namespace": ({ namespace, shareable }, { to }) => ({
     message: `but that is in namespace ${code(namespace)}`,

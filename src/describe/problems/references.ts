@@ -20,12 +20,14 @@ const VERBS: Record<Purpose, string> = {
   template: "is made from",
   harness: "runs on",
   policy: "selects",
+  "worker-pool": "runs its sandboxes on",
   "output-schema": "takes its output schema from",
 };
 
 const EFFECTS = {
   assumed: " That rests on an assumption about the cluster, which the repository does not confirm.",
   "pod-fails": " A new pod will not start.",
+  "policy-skipped": " It stays Ready, without that policy's origins and credentials.",
   rejected: " kagent will not accept it.",
 };
 

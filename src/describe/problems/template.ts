@@ -3,6 +3,11 @@ import { pastLimit } from "../../model/limits.js";
 import { nearest } from "../../model/nearest.js";
 import { code, codeList, type Prose } from "../../model/prose.js";
 
+const RENAMED_IN_V1 = new Map([
+  ["AgentName", "AgentTemplateName"],
+  ["AgentNamespace", "AgentTemplateNamespace"],
+]);
+
 const REASONS: Record<TemplateFailure["is"], (word: string, known: readonly string[]) => Prose> = {
   "too-long": () => pastLimit("prompt size", "its text").slice(0, -1),
   "too-many-steps": () => pastLimit("template steps", "it").slice(0, -1),
@@ -29,6 +34,9 @@ const REASONS: Record<TemplateFailure["is"], (word: string, known: readonly stri
   "dot-moved": (word) =>
     `${code(`.${word}`)} is used where the dot is no longer the agent; write ${code(`$.${word}`)}`,
   "no-field": (word, known) => {
+    const renamed = RENAMED_IN_V1.get(word);
+    if (renamed && known.includes(renamed))
+      return `kagent 1.0 has no ${code(`.${word}`)}; write ${code(`.${renamed}`)}`;
     const meant = nearest(word, known);
     const hint = meant
       ? `did you mean ${code(`.${meant}`)}`

@@ -1,5 +1,6 @@
 import type { Problem } from "../../model/problem.js";
-import type { Prose } from "../../model/prose.js";
+import { code, type Prose } from "../../model/prose.js";
+import { isV1Subject, type Subject } from "../../model/subject.js";
 
 export interface ProblemText {
   /** What happens to the agent. */
@@ -15,3 +16,8 @@ export type Wording<Causes extends { readonly type: string }> = {
     problem: Problem,
   ) => ProblemText;
 };
+
+/** The chart's value that lists the watched namespaces. */
+export function watchedValue(subject: Subject | null): Prose {
+  return code(isV1Subject(subject) ? "config.kubernetes.watchNamespaces" : "controller.watchNamespaces");
+}

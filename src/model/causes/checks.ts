@@ -2,7 +2,7 @@ import type { Subject } from "../subject.js";
 import type { TemplateFailure } from "./template.js";
 
 /** Where a credential belongs. */
-export type Remedy = "valueFrom" | "secretRefs" | "apiKeySecret" | "secret" | "server";
+export type Remedy = "valueFrom" | "secretRefs" | "apiKeySecret" | "secret" | "server" | "egressPolicy";
 
 export type ServerField = "transportType" | "httpTransport.targetPort" | "deployment.image";
 

@@ -17,6 +17,7 @@ export type Purpose =
   | "template"
   | "harness"
   | "policy"
+  | "worker-pool"
   | "output-schema";
 
 /** Why a reference fails. */
@@ -44,6 +45,8 @@ export type ReferenceReason =
   | { readonly is: "port-ambiguous"; readonly count: number }
   | { readonly is: "port-zero" }
   | { readonly is: "other-kind"; readonly kind: string; readonly settable: boolean }
+  | { readonly is: "other-group" }
+  | { readonly is: "unusable-kind"; readonly kind: string }
   | { readonly is: "other-namespace"; readonly namespace: string; readonly shareable: boolean }
   | { readonly is: "other-environment"; readonly environment: string }
   | { readonly is: "generated-name"; readonly name: string }
@@ -60,7 +63,7 @@ export type ReferenceCause =
       readonly purpose: Purpose;
       readonly reason: ReferenceReason;
       /** Absent when nothing certain follows, or when the problem has `rejectsAgent`. */
-      readonly effect?: "assumed" | "pod-fails" | "rejected";
+      readonly effect?: "assumed" | "pod-fails" | "rejected" | "policy-skipped";
     }
   | { readonly type: "delegation-cycle"; readonly path: readonly Subject[] }
   | {

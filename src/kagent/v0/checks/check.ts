@@ -1,41 +1,37 @@
 import type { ClusterObject } from "../../../cluster/cluster.js";
-import { placeOf } from "../../../manifests/manifest.js";
 import type { Problem } from "../../../model/problem.js";
-import type { EnvironmentModel } from "../../environment-model.js";
-import { admit } from "../admission/admit.js";
 import type { Installation } from "../../chart/installation.js";
+import { typedCredentials } from "../../checks/credentials.js";
+import { located, type ObjectProblem } from "../../checks/object-problem.js";
+import { promptProblems } from "../../checks/prompts.js";
+import { spellingProblems } from "../../checks/spelling.js";
+import type { EnvironmentModel } from "../../environment-model.js";
+import { checkReferences } from "../../references/check-references.js";
+import type { Surroundings } from "../../references/missing-target.js";
+import { admit } from "../admission/admit.js";
 import type { Spec } from "../read/read.js";
 import { agentOf, type ResolvedAgent } from "../resolve/agent.js";
-import { checkReferences } from "../resolve/check-references.js";
 import { delegationChecker } from "../resolve/delegation.js";
-import type { Surroundings } from "../resolve/missing-target.js";
-import { typedCredentials } from "./credentials.js";
+import { referencesOf } from "../resolve/references.js";
 import { shadowedHeaders, unrelayedHeaders } from "./headers.js";
-import type { ObjectProblem } from "./object-problem.js";
 import { collisions, syncWave, unwatched } from "./placement.js";
-import { promptProblems } from "./prompts.js";
 import { agentRefusals, serverRefusals, serviceName, unusableModels } from "./refused.js";
 import { keylessModel, runtimeProblems } from "./runtime.js";
-import { spellingProblems } from "./spelling.js";
 import { toolProblems } from "./tools.js";
 
-function located(object: ClusterObject, problems: readonly ObjectProblem[]): Problem[] {
-  return problems.map(({ keys, key = "", cause, rule = cause.type, ...rest }) => ({
-    rule,
-    subject: object.subject,
-    key,
-    cause,
-    at: placeOf(object, keys),
-    ...rest,
-  }));
-}
-
 function agentProblems(agent: ResolvedAgent): ObjectProblem[] {
+  const { object, prompt, spec, runtime } = agent;
   return [
     ...serviceName(agent.object),
     ...agentRefusals(agent.spec),
     ...shadowedHeaders(agent),
-    ...promptProblems(agent),
+    ...(prompt && spec.prompt
+      ? promptProblems(object, prompt, {
+          keys: spec.prompt.keys,
+          isTemplated: spec.prompt.fragments.length > 0,
+          isGo: runtime === "go",
+        })
+      : []),
     ...toolProblems(agent),
     ...runtimeProblems(agent),
     ...syncWave(agent),
@@ -70,7 +66,9 @@ export function objectChecker(
   const checkDelegation = delegationChecker(cluster);
   return (object, surroundings) => {
     const spec = cluster.spec(object.subject);
-    const references = spec ? checkReferences(cluster, object, spec, surroundings) : [];
+    const references = spec
+      ? checkReferences(cluster, object, referencesOf(spec), surroundings, spec.is === "agent")
+      : [];
     // We know the chart's objects from a catalogue, and only values can break them.
     if (object.provenance === "chart")
       return references.map((problem) => ({ ...problem, atMost: "warning" }));

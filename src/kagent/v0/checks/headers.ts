@@ -10,7 +10,7 @@ import {
   type Forwarded,
   type ResolvedAgent,
 } from "../resolve/agent.js";
-import type { ObjectProblem } from "./object-problem.js";
+import type { ObjectProblem } from "../../checks/object-problem.js";
 
 function shadowed(
   { spec }: ResolvedAgent,

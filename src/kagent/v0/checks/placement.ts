@@ -4,7 +4,7 @@ import { valueAt } from "../../../model/values.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import type { Installation } from "../../chart/installation.js";
 import type { ResolvedAgent } from "../resolve/agent.js";
-import type { ObjectProblem } from "./object-problem.js";
+import type { ObjectProblem } from "../../checks/object-problem.js";
 
 const SYNC_WAVE = "argocd.argoproj.io/sync-wave";
 

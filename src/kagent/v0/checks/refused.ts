@@ -9,7 +9,7 @@ import type { AgentSpec } from "../read/agent.js";
 import type { Named } from "../read/cursor.js";
 import type { HostedServerSpec } from "../read/servers.js";
 import type { ResolvedAgent } from "../resolve/agent.js";
-import type { ObjectProblem } from "./object-problem.js";
+import type { ObjectProblem } from "../../checks/object-problem.js";
 
 // Objects that the API server stores and the controllers then refuse.
 

@@ -3,7 +3,7 @@ import type { EnvironmentModel } from "../../environment-model.js";
 import { DEFAULT_MODEL, type AgentSpec } from "../read/agent.js";
 import type { ResolvedAgent } from "../resolve/agent.js";
 import { variablesOf } from "../resolve/variables.js";
-import type { ObjectProblem } from "./object-problem.js";
+import type { ObjectProblem } from "../../checks/object-problem.js";
 
 function hasRuntime({ type, hasBlock }: AgentSpec): boolean {
   return type !== "BYO" && hasBlock;

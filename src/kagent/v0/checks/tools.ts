@@ -1,37 +1,11 @@
-import { builtInTools } from "../../../catalogue/built-in-tools.js";
 import { groupBy } from "../../../model/collections.js";
-import { nearest } from "../../../model/nearest.js";
-import { hasPlaceholder } from "../../../model/secrets.js";
 import { nameOf } from "../../../model/subject.js";
 import { textAt } from "../../../model/values.js";
+import { absentTool } from "../../checks/absent-tool.js";
+import type { ObjectProblem } from "../../checks/object-problem.js";
 import type { Named } from "../read/cursor.js";
 import type { Connection, ResolvedAgent } from "../resolve/agent.js";
 import { reservedToolNames } from "../resolve/runtime-tools.js";
-import type { ObjectProblem } from "./object-problem.js";
-
-function absentTool(
-  { server: { offers, subject, builtIn } }: Connection,
-  { name, keys }: Named,
-): ObjectProblem[] {
-  const problem = { rule: "tool-not-served", key: `${subject} ${name}`, keys };
-  if (hasPlaceholder(name) || offers?.includes(name)) return [];
-  if (/[*?]/.test(name)) return [{ ...problem, cause: { type: "tool-pattern", name } }];
-  if (!offers) return [];
-  const cause = { type: "tool-not-served", server: subject, name } as const;
-  if (builtIn && builtInTools().has(name)) return [{ ...problem, cause: { ...cause, disabled: true } }];
-  const typo = nearest(name, offers);
-  const meant =
-    typo ??
-    offers.find((offered) => offered.endsWith(`_${name}`) || name.endsWith(`_${offered}`)) ??
-    nearest(name, offers, 5);
-  return [
-    {
-      ...problem,
-      cause: { ...cause, meant },
-      autofix: typo ? { type: "set-value", value: typo } : undefined,
-    },
-  ];
-}
 
 /** All entries and the runtime's own tools share one name space. */
 function clashes(agent: ResolvedAgent): ObjectProblem[] {
@@ -90,7 +64,7 @@ function gatewayBypass({ entry, server: { object } }: Connection): ObjectProblem
 export function toolProblems(agent: ResolvedAgent): ObjectProblem[] {
   return [
     ...agent.connections.flatMap((connection) =>
-      connection.entry.toolNames.flatMap((tool) => absentTool(connection, tool)),
+      connection.entry.toolNames.flatMap((tool) => absentTool(connection.server, tool)),
     ),
     ...clashes(agent),
     ...agent.connections.flatMap(gatewayBypass),

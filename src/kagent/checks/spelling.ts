@@ -1,7 +1,7 @@
-import { formatKeys } from "../../../model/location.js";
-import { isRecord } from "../../../model/values.js";
-import type { ClusterObject } from "../../../cluster/cluster.js";
-import { KAGENT_GROUP } from "../../kinds.js";
+import { formatKeys } from "../../model/location.js";
+import { isRecord } from "../../model/values.js";
+import type { ClusterObject } from "../../cluster/cluster.js";
+import { KAGENT_GROUP } from "../kinds.js";
 import type { ObjectProblem } from "./object-problem.js";
 
 function duplicateKeys({ duplicateKeys: repeated }: ClusterObject): ObjectProblem[] {

@@ -1,13 +1,14 @@
-import type { ClusterObject, Index } from "../../../cluster/cluster.js";
-import type { ReferenceReason } from "../../../model/causes/references.js";
-import type { Provenance } from "../../../model/inventory.js";
-import { nearest } from "../../../model/nearest.js";
-import type { Fix } from "../../../model/problem.js";
-import { partsOf, subjectOf, type Subject } from "../../../model/subject.js";
-import type { EnvironmentModel } from "../../environment-model.js";
-import { AGENT_KINDS, SERVER_KINDS } from "../../kinds.js";
-import type { ReferenceProblem } from "./reference-problems.js";
-import type { Reference } from "./references.js";
+import type { ClusterObject, Index } from "../../cluster/cluster.js";
+import type { ReferenceReason } from "../../model/causes/references.js";
+import type { Provenance } from "../../model/inventory.js";
+import { nearest } from "../../model/nearest.js";
+import type { Fix } from "../../model/problem.js";
+import { isV1Subject, partsOf, subjectOf, withoutGroup, type Subject } from "../../model/subject.js";
+import type { EnvironmentModel } from "../environment-model.js";
+import { AGENT_KINDS, SERVER_KINDS } from "../kinds.js";
+import type { Reference } from "../v0/resolve/references.js";
+import { isV1, V1_GROUP, v1Subject } from "../v1/kinds.js";
+import { isShareable, type ReferenceProblem } from "./reference-problems.js";
 
 /** What is known of a subject from outside one cluster. */
 export interface Surroundings {
@@ -26,12 +27,59 @@ const BY_NAMESPACE: Index = ({ subject, namespace }) => [
   subjectOf({ ...partsOf(subject), namespace: "", name: namespace }),
 ];
 
-function nearMiss(
+/** The API group is part of an object's identity, so neither generation reads the other's objects. */
+function inOtherGroup(
+  cluster: EnvironmentModel,
+  { target }: Reference,
+  from: ClusterObject,
+): ReferenceProblem | undefined {
+  const { kind, namespace, name } = partsOf(target);
+  const twin = cluster.objects.get(
+    isV1Subject(target) ? withoutGroup(target) : v1Subject(kind, namespace, name),
+  );
+  return twin && twin !== from && twin.provenance !== "assumed"
+    ? { rule: "reference-near-miss", reason: { is: "other-group" } }
+    : undefined;
+}
+
+/** What a reference could have meant in 0.x, by the kind that 1.0 demands. */
+const KINDS_OF_V0 = new Map([
+  ["RemoteMCPServer", ["MCPServer", "Service"]],
+  ["AgentTemplate", [`${V1_GROUP}:Agent`, "Agent"]],
+  ["ConfigMap", ["Secret"]],
+]);
+
+function ofOtherKind(
   cluster: EnvironmentModel,
   { target, purpose }: Reference,
   from: ClusterObject,
+): ReferenceProblem | undefined {
+  const { kind, namespace, name } = partsOf(target);
+  const v0Kinds = purpose === "server" ? SERVER_KINDS : purpose === "sub-agent" ? AGENT_KINDS : ["Secret"];
+  // An Agent often has the name of its own template, which is no sign of a mistake.
+  const v1Kinds = purpose === "template" ? [] : (KINDS_OF_V0.get(kind) ?? []);
+  const other = (isV1(from) ? v1Kinds : v0Kinds)
+    .map((each) => cluster.objects.get(subjectOf({ kind: each, namespace, name })))
+    .find((each) => each && each !== from);
+  if (!other) return undefined;
+  const problem = { rule: "reference-near-miss", assumed: other.provenance === "assumed" };
+  if (isV1(from) && purpose !== "header")
+    return { ...problem, reason: { is: "unusable-kind", kind: other.kind } };
+  const settable = purpose === "server" || purpose === "sub-agent" || purpose === "model";
+  return {
+    ...problem,
+    reason: { is: "other-kind", kind: other.kind, settable },
+    autofix: settable ? { type: "add-sibling", key: "kind", value: other.kind } : undefined,
+  };
+}
+
+function nearMiss(
+  cluster: EnvironmentModel,
+  reference: Reference,
+  from: ClusterObject,
   surroundings: Surroundings,
 ): ReferenceProblem | undefined {
+  const { target } = reference;
   const { otherGroup, kind, namespace, name } = partsOf(target);
   const miss = (
     other: ClusterObject | undefined,
@@ -43,26 +91,15 @@ function nearMiss(
     reason,
     autofix,
   });
-  const kinds = purpose === "server" ? SERVER_KINDS : purpose === "sub-agent" ? AGENT_KINDS : ["Secret"];
-  const otherKind = kinds
-    .map((each) => cluster.objects.get(subjectOf({ otherGroup, kind: each, namespace, name })))
-    .find((each) => each && each !== from);
-  if (otherKind) {
-    const settable = purpose === "server" || purpose === "sub-agent" || purpose === "model";
-    const autofix: Fix = { type: "add-sibling", key: "kind", value: otherKind.kind };
-    return miss(
-      otherKind,
-      { is: "other-kind", kind: otherKind.kind, settable },
-      settable ? autofix : undefined,
-    );
-  }
+  const mistaken = inOtherGroup(cluster, reference, from) ?? ofOtherKind(cluster, reference, from);
+  if (mistaken) return mistaken;
   const others = (index: Index, key: string): ClusterObject[] =>
     cluster
       .find(index, subjectOf({ otherGroup, kind, namespace: "", name: key }))
       .filter((object) => object !== from);
   const [elsewhere] = others(BY_NAME, name);
   if (elsewhere) {
-    const shareable = kind === "RemoteMCPServer" || purpose === "sub-agent";
+    const shareable = isShareable(reference);
     return miss(elsewhere, { is: "other-namespace", namespace: elsewhere.namespace, shareable });
   }
   const environment = surroundings.environmentWith(target);
@@ -101,7 +138,10 @@ export function missingTarget(
     return { rule, reason: { is: "deleted", nearMiss: renamed?.reason }, assumed: before === "assumed" };
   }
   if (isSecret) return { rule: "secret-not-in-git", reason: { is: "secret-not-in-git" } };
-  if (surroundings.baseRefersTo(target)) return { rule: "reference-elsewhere", reason: { is: "relied-on" } };
+  // A WorkerPool is usually made outside git, by `kagent install`.
+  if (reference.purpose === "worker-pool") return undefined;
+  if (surroundings.baseRefersTo(target) && !inOtherGroup(cluster, reference, from))
+    return { rule: "reference-elsewhere", reason: { is: "relied-on" } };
   return (
     nearMiss(cluster, reference, from, surroundings) ?? {
       rule: "reference-unknown",

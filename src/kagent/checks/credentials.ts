@@ -1,12 +1,14 @@
-import type { Remedy } from "../../../model/causes/checks.js";
-import { uniqueBy } from "../../../model/collections.js";
-import { formatKeys, type KeyPath } from "../../../model/location.js";
-import { credentialsIn, isTypedSecret, namesCredential } from "../../../model/secrets.js";
-import type { Setting } from "../read/common.js";
-import type { Named } from "../read/cursor.js";
-import type { Pod } from "../read/pod.js";
-import type { Spec } from "../read/read.js";
-import type { Prompt } from "../resolve/prompt.js";
+import type { Remedy } from "../../model/causes/checks.js";
+import { uniqueBy } from "../../model/collections.js";
+import { formatKeys, type KeyPath } from "../../model/location.js";
+import { credentialsIn, isTypedSecret, namesCredential } from "../../model/secrets.js";
+import type { Setting } from "../v0/read/common.js";
+import type { Named } from "../v0/read/cursor.js";
+import type { Pod } from "../v0/read/pod.js";
+import type { Spec } from "../v0/read/read.js";
+import type { Prompt } from "../v0/resolve/prompt.js";
+import type { Sandbox } from "../v1/read/harness.js";
+import type { V1Spec } from "../v1/read/read.js";
 import type { ObjectProblem } from "./object-problem.js";
 
 const type = "credential-in-manifest";
@@ -32,7 +34,11 @@ function inUrl(url: Named): ObjectProblem[] {
   ];
 }
 
-function inPod({ env, command }: Pod, remedy: Remedy): ObjectProblem[] {
+function inSources(bundles: readonly { readonly source: string; readonly keys: KeyPath }[]): ObjectProblem[] {
+  return bundles.flatMap(({ source, keys }) => inUrl({ name: source, keys }));
+}
+
+function inPod({ env, command }: Sandbox | Pod, remedy: Remedy): ObjectProblem[] {
   const problems = inSettings("variable", env, remedy);
   const last = command.at(-1);
   if (last && credentialsIn(command.map(({ name }) => name).join(" ")).length > 0)
@@ -44,12 +50,12 @@ function inPod({ env, command }: Pod, remedy: Remedy): ObjectProblem[] {
   return problems;
 }
 
-function inPrompt(prompt: Prompt | undefined, keys: KeyPath): ObjectProblem[] {
+function inPrompt(prompt: Pick<Prompt, "text" | "secret"> | undefined, keys: KeyPath): ObjectProblem[] {
   if (!prompt || prompt.secret || credentialsIn(prompt.text).length === 0) return [];
   return [{ cause: { type, place: "prompt", name: "", remedy: "server" }, key: "the prompt", keys }];
 }
 
-function found(spec: Spec, prompt?: Prompt): ObjectProblem[] {
+function found(spec: Spec | V1Spec, prompt?: Pick<Prompt, "text" | "secret">): ObjectProblem[] {
   switch (spec.is) {
     case "remote-server":
       return [...inSettings("header", spec.headers, "valueFrom"), ...inUrl(spec.url)];
@@ -57,7 +63,20 @@ function found(spec: Spec, prompt?: Prompt): ObjectProblem[] {
       return inPod(spec.pod, "secretRefs");
     case "model":
       return [...inSettings("header", spec.headers, "apiKeySecret"), ...inUrl(spec.endpoint)];
+    case "harness":
+    case "sandbox-template":
+      return inPod(spec, "egressPolicy");
+    case "model-provider":
+      return inUrl(spec.endpoint);
+    case "policy":
+      return spec.destinations.flatMap(({ origin }) => inUrl(origin));
+    case "template":
+      return [...inSources([...spec.skills, ...spec.plugins]), ...inPrompt(prompt, spec.prompt.keys)];
     case "agent":
+      if ("policies" in spec)
+        return [spec.template, spec.harness].flatMap((part) =>
+          part && "is" in part ? found(part, prompt) : [],
+        );
       return [
         ...inSettings(
           "header",
@@ -65,12 +84,15 @@ function found(spec: Spec, prompt?: Prompt): ObjectProblem[] {
           "valueFrom",
         ),
         ...inPod(spec.pod, "valueFrom"),
-        ...spec.skills.items.flatMap(({ source, keys }) => inUrl({ name: source, keys })),
+        ...inSources(spec.skills.items),
         ...inPrompt(prompt, spec.prompt?.keys ?? []),
       ];
   }
 }
 
-export function typedCredentials(spec: Spec, prompt?: Prompt): ObjectProblem[] {
+export function typedCredentials(
+  spec: Spec | V1Spec,
+  prompt?: Pick<Prompt, "text" | "secret">,
+): ObjectProblem[] {
   return uniqueBy(found(spec, prompt), ({ key }) => key);
 }

@@ -1,14 +1,13 @@
-import { providerOf, type ClusterObject } from "../../../cluster/cluster.js";
-import { placeOf } from "../../../manifests/manifest.js";
-import type { ReferenceCause } from "../../../model/causes/references.js";
-import type { Problem } from "../../../model/problem.js";
-import { hasPlaceholder } from "../../../model/secrets.js";
-import { nameOf } from "../../../model/subject.js";
-import type { EnvironmentModel } from "../../environment-model.js";
-import type { Spec } from "../read/read.js";
+import { providerOf, type ClusterObject } from "../../cluster/cluster.js";
+import { placeOf } from "../../manifests/manifest.js";
+import type { ReferenceCause } from "../../model/causes/references.js";
+import type { Problem } from "../../model/problem.js";
+import { hasPlaceholder } from "../../model/secrets.js";
+import { nameOf } from "../../model/subject.js";
+import type { EnvironmentModel } from "../environment-model.js";
+import type { Reference } from "../v0/resolve/references.js";
 import { missingTarget, type Surroundings } from "./missing-target.js";
 import { invalidReference, unusableTarget, type ReferenceProblem } from "./reference-problems.js";
-import { referencesOf, type Reference } from "./references.js";
 
 const PLACEHOLDER: ReferenceProblem = { rule: "reference-unverified", reason: { is: "placeholder" } };
 const CERTAIN = [
@@ -37,25 +36,28 @@ function problemOf(
 
 function effectOf(
   { rule, assumed }: ReferenceProblem,
-  { byKubelet }: Reference,
+  { byKubelet, purpose }: Reference,
 ): Extract<ReferenceCause, { type: "reference" }>["effect"] {
   if (assumed) return "assumed";
   if (!CERTAIN.includes(rule)) return undefined;
+  if (purpose === "policy") return "policy-skipped";
   return byKubelet ? "pod-fails" : "rejected";
 }
 
+/** `ofAgent` says that an agent fails with the reference. */
 export function checkReferences(
   cluster: EnvironmentModel,
   from: ClusterObject,
-  spec: Spec,
+  references: readonly Reference[],
   surroundings: Surroundings,
+  ofAgent: boolean,
 ): Problem[] {
-  return referencesOf(spec).flatMap((reference): Problem[] => {
+  return references.flatMap((reference): Problem[] => {
     const { target, purpose } = reference;
     const problem = nameOf(target) === "" ? undefined : problemOf(cluster, reference, from, surroundings);
     if (!problem) return [];
     const effect = effectOf(problem, reference);
-    const rejectsAgent = effect === "rejected" && spec.is === "agent";
+    const rejectsAgent = effect === "rejected" && ofAgent;
     return [
       {
         rule: problem.assumed ? PLACEHOLDER.rule : problem.rule,

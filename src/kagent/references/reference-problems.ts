@@ -1,15 +1,16 @@
-import { dataNamed, namespaceLabels, namespaceObject, type ClusterObject } from "../../../cluster/cluster.js";
-import { isValid, meets, requirementsOf } from "../../../cluster/selectors.js";
-import type { ReferenceReason } from "../../../model/causes/references.js";
-import { nearest } from "../../../model/nearest.js";
-import { NAMESPACE_NAME_LABEL } from "../../../model/network.js";
-import type { Problem } from "../../../model/problem.js";
-import { partsOf, subjectOf } from "../../../model/subject.js";
-import type { EnvironmentModel } from "../../environment-model.js";
-import { AGENT_KINDS, SERVER_KINDS } from "../../kinds.js";
-import { SERVER_GROUPS, type ServerEntry } from "../read/tools.js";
-import type { Reference } from "./references.js";
-import { resolveServer } from "./server.js";
+import { dataNamed, namespaceLabels, namespaceObject, type ClusterObject } from "../../cluster/cluster.js";
+import { isValid, meets, requirementsOf } from "../../cluster/selectors.js";
+import type { ReferenceReason } from "../../model/causes/references.js";
+import { nearest } from "../../model/nearest.js";
+import { NAMESPACE_NAME_LABEL } from "../../model/network.js";
+import type { Problem } from "../../model/problem.js";
+import { isV1Subject, partsOf, subjectOf } from "../../model/subject.js";
+import type { EnvironmentModel } from "../environment-model.js";
+import { AGENT_KINDS, SERVER_KINDS } from "../kinds.js";
+import { SERVER_GROUPS, type ServerEntry } from "../v0/read/tools.js";
+import type { Reference } from "../v0/resolve/references.js";
+import { resolveServer } from "../v0/resolve/server.js";
+import { isV1 } from "../v1/kinds.js";
 
 /** A problem of the reference at hand. */
 export interface ReferenceProblem extends Pick<Problem, "rule" | "autofix"> {
@@ -49,18 +50,24 @@ function wrongGroup({ kind, apiGroup }: ServerEntry): ReferenceProblem | undefin
   );
 }
 
+/** Whether it may name another namespace. */
+export function isShareable({ target, purpose }: Reference): boolean {
+  const { kind } = partsOf(target);
+  return (
+    kind === "RemoteMCPServer" || (isV1Subject(target) ? kind === "ModelConfig" : purpose === "sub-agent")
+  );
+}
+
 /** A reference that cannot resolve, whatever the cluster holds. */
-export function invalidReference(
-  { target, purpose, entry }: Reference,
-  from: ClusterObject,
-): ReferenceProblem | undefined {
+export function invalidReference(reference: Reference, from: ClusterObject): ReferenceProblem | undefined {
+  const { target, purpose, entry } = reference;
   const { kind, namespace, name } = partsOf(target);
   const wrongKind =
-    purpose === "sub-agent"
+    purpose === "sub-agent" && !isV1(from)
       ? unknownKind(kind, AGENT_KINDS)
       : entry && (unknownKind(kind, SERVER_KINDS) ?? wrongGroup(entry));
   if (wrongKind) return wrongKind;
-  const shareable = kind === "RemoteMCPServer" || purpose === "sub-agent";
+  const shareable = isShareable(reference);
   if (name.includes("/")) return invalid({ is: "slash-in-name", shareable });
   if (shareable || namespace === from.namespace) return undefined;
   return invalid({ is: "not-shareable", kindOmitted: entry?.kind === "" }, "namespace");
@@ -72,9 +79,12 @@ function denial(
   from: ClusterObject,
 ): ReferenceProblem | undefined {
   const parts = partsOf(target);
-  if (parts.namespace === from.namespace) return undefined;
+  const isLocal = parts.namespace === from.namespace;
+  // In 1.0 a selector judges the object's own namespace too.
+  if (isLocal && !isV1Subject(target)) return undefined;
   const watched = cluster.installation.watchedNamespaces;
-  if (watched.length > 0 && !watched.includes(parts.namespace)) return denied({ is: "not-watched" });
+  if (!isLocal && watched.length > 0 && !watched.includes(parts.namespace))
+    return denied({ is: "not-watched" });
   // Across namespaces kagent asks the Agent of that name, even when the target is a SandboxAgent.
   const spec = cluster.spec(parts.kind === "SandboxAgent" ? subjectOf({ ...parts, kind: "Agent" }) : target);
   if (parts.kind === "SandboxAgent" && !spec) return denied({ is: "sandbox-elsewhere" });
@@ -86,6 +96,7 @@ function denial(
   )
     return undefined;
   if (spec.allowedNamespaces.from === "Same") {
+    if (isLocal) return undefined;
     const inChart = cluster.objects.get(target)?.provenance !== "manifest";
     return denied({ is: "not-allowed", chartServer: inChart && parts.kind === "RemoteMCPServer" });
   }

@@ -1,0 +1,28 @@
+import { builtInTools } from "../../catalogue/built-in-tools.js";
+import { nearest } from "../../model/nearest.js";
+import { hasPlaceholder } from "../../model/secrets.js";
+import type { Named } from "../v0/read/cursor.js";
+import type { Server } from "../v0/resolve/server.js";
+import type { ObjectProblem } from "./object-problem.js";
+
+/** A listed name that the server does not serve. */
+export function absentTool({ offers, subject, builtIn }: Server, { name, keys }: Named): ObjectProblem[] {
+  const problem = { rule: "tool-not-served", key: `${subject} ${name}`, keys };
+  if (hasPlaceholder(name) || offers?.includes(name)) return [];
+  if (/[*?]/.test(name)) return [{ ...problem, cause: { type: "tool-pattern", name } }];
+  if (!offers) return [];
+  const cause = { type: "tool-not-served", server: subject, name } as const;
+  if (builtIn && builtInTools().has(name)) return [{ ...problem, cause: { ...cause, disabled: true } }];
+  const typo = nearest(name, offers);
+  const meant =
+    typo ??
+    offers.find((offered) => offered.endsWith(`_${name}`) || name.endsWith(`_${offered}`)) ??
+    nearest(name, offers, 5);
+  return [
+    {
+      ...problem,
+      cause: { ...cause, meant },
+      autofix: typo ? { type: "set-value", value: typo } : undefined,
+    },
+  ];
+}

@@ -1,0 +1,34 @@
+import type { ClusterObject } from "../../cluster/cluster.js";
+import { unique } from "../../model/collections.js";
+import type { KeyPath } from "../../model/location.js";
+import type { Prompt } from "../v0/resolve/prompt.js";
+import type { ObjectProblem } from "./object-problem.js";
+
+const STATE_NAME = /^(((app|user|temp):)?[\p{L}_][\p{L}\p{N}_]*|artifact\..*[^?])$/u;
+const DIRECTIVE =
+  /\{\{-?\s*(include[\s(]|\.(Agent(Template)?Name(space)?|Description|ToolNames|SkillNames)\b|range \.(Tool|Skill)Names)/;
+
+function stateVariables(text: string): string[] {
+  const braced = text.match(/(?<!\{)\{+[^{}]*\}+/g) ?? [];
+  return unique(braced.filter((found) => STATE_NAME.test(found.replaceAll(/[{}]/g, "").trim())));
+}
+
+/** What in a rendered prompt does not mean what it seems to. Only the Go runtime looks words in braces up. */
+export function promptProblems(
+  object: ClusterObject,
+  prompt: Prompt,
+  { keys, isTemplated, isGo }: { keys: KeyPath; isTemplated: boolean; isGo: boolean },
+): ObjectProblem[] {
+  if (!prompt.exact) return [];
+  const problems: ObjectProblem[] = [];
+  const text = object.substituted ? prompt.text.replaceAll(/\$\{\w+\}/g, "") : prompt.text;
+  const variables = isGo ? stateVariables(text) : [];
+  if (variables.length > 0)
+    problems.push({
+      cause: { type: "prompt-variable", variables: prompt.secret ? undefined : variables },
+      keys,
+    });
+  if (!isTemplated && DIRECTIVE.test(prompt.text))
+    problems.push({ cause: { type: "template-not-expanded" }, keys });
+  return problems;
+}
