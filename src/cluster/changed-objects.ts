@@ -15,7 +15,7 @@ function isSame({ manifest: a, provenance }: ClusterObject, other: ClusterObject
 }
 
 /** Each version of the objects that differ. Undefined when the others come in another order, which can matter too. */
-function changedObjects(before: Objects, after: Objects): ClusterObject[] | undefined {
+export function changedObjects(before: Objects, after: Objects): ClusterObject[] | undefined {
   const [changed, kept]: [ClusterObject[], ClusterObject[]] = [[], []];
   for (const object of after.values()) {
     const old = before.get(object.subject);

@@ -34,8 +34,9 @@ export function comparisonOf(
   base: InventoryIndex,
   head: InventoryIndex,
   baseProblems: readonly Problem[] = [],
+  wholeBase: () => Inventory = () => base,
 ): Comparison {
-  const uses = lazy(() => usesOn(base));
+  const uses = lazy(() => usesOn(wholeBase()));
   const refusals = lazy(() =>
     groupBy(
       baseProblems.filter(({ rule, atMost }) => rule === "schema" && !atMost),

@@ -132,7 +132,11 @@ export const inventoryObject = query((cluster: EnvironmentModel, subject): Inven
 });
 
 /** kagent's objects and the Namespaces, and all that they depend on. */
-export function inventoryOf(cluster: EnvironmentModel, also: readonly Subject[] = []): Inventory {
+export function inventoryOf(
+  cluster: EnvironmentModel,
+  also: readonly Subject[] = [],
+  isLeftOut?: (object: ClusterObject) => boolean,
+): Inventory {
   const objects: InventoryObject[] = [];
   const supporting = new Set(also);
   const isRoot = (object: ClusterObject): boolean => isKagent(object) || object.kind === "Namespace";
@@ -142,7 +146,7 @@ export function inventoryOf(cluster: EnvironmentModel, also: readonly Subject[] 
     objects.push(object);
     for (const target of object.dependsOn) supporting.add(target);
   }
-  for (const object of cluster.all.values()) if (isRoot(object)) add(object.subject);
+  for (const object of cluster.all.values()) if (isRoot(object) && !isLeftOut?.(object)) add(object.subject);
   for (const subject of supporting) {
     const object = cluster.all.get(subject);
     if (object && !isRoot(object)) add(subject);
@@ -161,12 +165,16 @@ export function inventoryOf(cluster: EnvironmentModel, also: readonly Subject[] 
 export function inventoriesOf(
   base: EnvironmentModel,
   head: EnvironmentModel,
+  isLeftOut?: (object: ClusterObject) => boolean,
 ): [InventoryIndex, InventoryIndex] {
-  const [before, after] = [indexInventory(inventoryOf(base)), indexInventory(inventoryOf(head))];
+  const [before, after] = [
+    indexInventory(inventoryOf(base, [], isLeftOut)),
+    indexInventory(inventoryOf(head, [], isLeftOut)),
+  ];
   const reached = after.objects
     .filter(
       (object) => !isKagentObject(object) && !before.get(object.subject) && base.all.has(object.subject),
     )
     .map(({ subject }) => subject);
-  return [reached.length > 0 ? indexInventory(inventoryOf(base, reached)) : before, after];
+  return [reached.length > 0 ? indexInventory(inventoryOf(base, reached, isLeftOut)) : before, after];
 }

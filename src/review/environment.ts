@@ -1,8 +1,11 @@
+import type { ClusterObject } from "../cluster/cluster.js";
 import { compareObjects, comparisonOf, differingSubjects } from "../compare/compare.js";
 import { environmentChanges, installationChanges } from "../compare/installation.js";
 import { blindSpots, unjudged } from "../compare/problems.js";
-import { inventoriesOf } from "../kagent/inventory.js";
-import type { InventoryIndex } from "../model/inventory-index.js";
+import { bystandersOf } from "../kagent/bystanders.js";
+import { inventoriesOf, inventoryOf } from "../kagent/inventory.js";
+import { lazy } from "../model/collections.js";
+import { indexInventory, type InventoryIndex } from "../model/inventory-index.js";
 import type { Side } from "../model/location.js";
 import type { Policy } from "../policy/policy.js";
 import type { Match } from "../policy/tree-rules.js";
@@ -11,27 +14,33 @@ import type { Compared } from "./part.js";
 import { problemsIn, type SurroundingsOf } from "./problems.js";
 import { reuseFrom } from "./reuse.js";
 
-/** Compares one environment. With `existing` false, rules look only at what the change reaches. */
+/** Compares one environment. With `existing` false, rules look only at what the change reaches.
+ * `edited` is given when a change edits nothing but agents. */
 export function compareEnvironment(
   policy: Policy,
   { base, head }: Readonly<Record<Side, Modelled>>,
   surroundingsOf: Readonly<Record<Side, SurroundingsOf>>,
   existing: boolean,
+  edited?: readonly ClusterObject[],
 ): Compared {
   const { environment } = head;
   reuseFrom(head, base);
-  const [before, after] = inventoriesOf(base.model, head.model);
+  const [before, after] = inventoriesOf(base.model, head.model, edited && bystandersOf(base.model, edited));
+  const wholeBase = lazy(() => (edited ? indexInventory(inventoryOf(base.model)) : before));
   const differing = differingSubjects(before, after);
   const reached = existing
     ? undefined
     : new Set([...before.withDependants(differing), ...after.withDependants(differing)]);
   const problemsOn = (side: Side, modelled: Modelled, inventory: InventoryIndex): Match[] => {
-    const surroundings = surroundingsOf[side](modelled.environment, { model: base.model, inventory: before });
+    const surroundings = surroundingsOf[side](modelled.environment, {
+      model: base.model,
+      inventory: wholeBase,
+    });
     return problemsIn(policy, modelled, inventory, surroundings, (subject) => reached?.has(subject) ?? true);
   };
   const problems = { base: problemsOn("base", base, before), head: problemsOn("head", head, after) };
 
-  const comparison = comparisonOf(before, after, problems.base);
+  const comparison = comparisonOf(before, after, problems.base, wholeBase);
   const edits = compareObjects(comparison);
   const differences = [
     ...edits,

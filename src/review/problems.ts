@@ -15,7 +15,7 @@ import type { Modelled, ModelledTree } from "./models.js";
 /** Gives what is known of a subject from outside one environment of a tree. */
 export type SurroundingsOf = (
   environment: Environment,
-  base?: { readonly model: Cluster; readonly inventory: InventoryIndex },
+  base?: { readonly model: Cluster; readonly inventory: () => InventoryIndex },
 ) => Surroundings;
 
 export function surroundingsIn({ environments }: ModelledTree, { settings }: Policy): SurroundingsOf {
@@ -33,7 +33,7 @@ export function surroundingsIn({ environments }: ModelledTree, { settings }: Pol
   return ({ name, isLayer }, base) => ({
     isDeclaredExternal: (subject) => isExternal(withoutGroup(subject)),
     onBase: (subject) => base && providerOf(base.model, subject)?.provenance,
-    baseRefersTo: (subject) => (base?.inventory.users(subject).length ?? 0) > 0,
+    baseRefersTo: (subject) => (base?.inventory().users(subject).length ?? 0) > 0,
     environmentWith: (subject) =>
       isLayer
         ? undefined

@@ -1,5 +1,8 @@
 import { changesBetween } from "../cluster/changed-objects.js";
+import type { ClusterObject } from "../cluster/cluster.js";
+import { editedAgents } from "../kagent/bystanders.js";
 import { groupBy } from "../model/collections.js";
+import type { Side } from "../model/location.js";
 import type { Cache } from "./cache.js";
 import type { Modelled } from "./models.js";
 
@@ -30,4 +33,14 @@ export function reuseAcross(environments: readonly Modelled[]): void {
   if (environments.length < 2) return;
   for (const [first, ...rest] of groupBy(environments, ({ premises }) => premises()).values())
     for (const other of rest) reuseFrom(other, first);
+}
+
+/** The agents that are edited in each environment. Undefined when anything else is edited in any. */
+export function onlyAgentsEdited(
+  pairs: readonly Readonly<Record<Side, Modelled>>[],
+): ClusterObject[][] | undefined {
+  const edited = pairs.map(({ base, head }) =>
+    base.premises() === head.premises() ? editedAgents(base.model, head.model) : undefined,
+  );
+  return edited.every((each) => each !== undefined) ? edited : undefined;
 }

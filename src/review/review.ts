@@ -11,7 +11,7 @@ import { compareEnvironment } from "./environment.js";
 import { modelTrees } from "./models.js";
 import { reviewPart } from "./part.js";
 import { surroundingsIn } from "./problems.js";
-import { reuseAcross, reuseFromCache } from "./reuse.js";
+import { onlyAgentsEdited, reuseAcross, reuseFromCache } from "./reuse.js";
 import { looksUnrelated } from "./unrelated.js";
 
 export interface ReviewInput {
@@ -46,18 +46,18 @@ function run({ base, head, now, existing, cache }: Required<ReviewInput>, dryRun
   const trees = modelTrees(base, head, config, { cache, dryRun });
   const surroundings = { base: surroundingsIn(trees.base, policy), head: surroundingsIn(trees.head, policy) };
   reuseAcross(trees.base.environments);
-  const environments = trees.head.environments.flatMap((after, index) => {
+  const pairs = trees.head.environments.flatMap((after, index) => {
     const before = trees.base.environments[index];
-    if (before && !dryRun) reuseFromCache(before, cache);
-    return before
-      ? [
-          reviewPart(
-            policy,
-            compareEnvironment(policy, { base: before, head: after }, surroundings, existing),
-            existing,
-          ),
-        ]
-      : [];
+    return before ? [{ base: before, head: after }] : [];
+  });
+  const edited = existing ? undefined : onlyAgentsEdited(pairs);
+  const environments = pairs.map((pair, index) => {
+    if (!dryRun) reuseFromCache(pair.base, cache);
+    return reviewPart(
+      policy,
+      compareEnvironment(policy, pair, surroundings, existing, edited?.[index]),
+      existing,
+    );
   });
 
   // Settings, and files that cannot be read, belong to no one environment.
