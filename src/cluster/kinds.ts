@@ -3,7 +3,13 @@ import type { TypeName } from "../model/manifest.js";
 export const WORKLOAD_KINDS: readonly string[] = ["Deployment", "StatefulSet", "DaemonSet"];
 /** The group of the `HelmRelease` that stands for a release of a remote chart, whoever installs it. */
 export const RELEASE_GROUP = "helm.sh";
-export const CLUSTER_WIDE_KINDS: readonly string[] = ["Namespace", "ClusterRole", "ClusterRoleBinding"];
+export const CLUSTER_WIDE_KINDS: readonly string[] = [
+  "Namespace",
+  "ClusterRole",
+  "ClusterRoleBinding",
+  "ClusterSecretStore",
+  "GatewayClass",
+];
 export const SECRET_MAKERS: ReadonlyMap<string, string> = new Map([
   ["Secret", ""],
   ["ExternalSecret", "external-secrets.io"],
