@@ -1,20 +1,13 @@
 import { groupBy, lazy, uniqueBy } from "../model/collections.js";
 import type { Difference } from "../model/difference.js";
 import type { InventoryIndex } from "../model/inventory-index.js";
-import {
-  grantsOfKind,
-  isKagentObject,
-  isReadObject,
-  isUnderReview,
-  type Inventory,
-} from "../model/inventory.js";
+import { isKagentObject, isReadObject, isUnderReview, type Inventory } from "../model/inventory.js";
 import type { Problem } from "../model/problem.js";
 import type { Subject } from "../model/subject.js";
-import { formerObject, renameFor, type Comparison } from "./comparison.js";
+import { formerObject, type Comparison } from "./comparison.js";
 import { dependencyChanges, linkChanges } from "./dependencies.js";
 import { unreadableChanges } from "./fields.js";
-import { objectChanges, removal } from "./objects.js";
-import { partChanges } from "./parts.js";
+import { objectChanges, partChanges, removal } from "./objects.js";
 import { findRenames } from "./renames.js";
 import { namespaceComparer, ratedAsSecretSource, secretChanges, serviceChanges } from "./supporting.js";
 
@@ -80,19 +73,6 @@ function pathTo(side: InventoryIndex, subject: Subject): Subject[] | undefined {
   return undefined;
 }
 
-/** A header that moves from an agent to its server is no gain for that agent. */
-function alreadyHeld(comparison: Comparison, agent: Subject, change: Difference): boolean {
-  if (change.type !== "grant-added" || change.grant.kind !== "header" || !comparison.migrations.has(agent))
-    return false;
-  const [{ item, values }, rename] = [change.grant, renameFor(comparison, agent)];
-  return grantsOfKind(formerObject(comparison, agent), "header").some(
-    (held) =>
-      rename(held.to.id) === change.subject &&
-      held.item.toLowerCase() === item.toLowerCase() &&
-      held.values.join() === values.join(),
-  );
-}
-
 /** Adds the agents that the changes of one subject reach. */
 function withAffected(
   comparison: Comparison,
@@ -111,7 +91,7 @@ function withAffected(
   const newlyReached = affects.filter((agent) => !formerly.has(agent));
   return changes.map((change) => ({
     ...change,
-    affects: change.affects ?? affects.filter((agent) => !alreadyHeld(comparison, agent, change)),
+    affects: change.affects ?? affects,
     path:
       change.path ??
       (isKagentObject(object) && change.subject === subject ? undefined : pathTo(side, subject)),

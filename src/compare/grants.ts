@@ -25,6 +25,7 @@ const MAY_RESTRICT: readonly Grant["kind"][] = ["variable", "header", "env-sourc
 function isToldElsewhere(comparison: Comparison, subject: Subject, before?: Grant, after?: Grant): boolean {
   const shared = (after ?? before)?.from;
   if (shared === undefined || (before && after && before.from !== shared)) return false;
+  if ((after ?? before)?.kind === "header" && comparison.migrations.has(subject)) return false;
   const [formerSelf, formerShared] = [formerObject(comparison, subject), formerObject(comparison, shared)];
   const now = comparison.head.get(shared);
   if (!formerSelf || !formerShared || (now && !isUnderReview(now))) return false;

@@ -1,12 +1,12 @@
 import type { Grant } from "../model/capability.js";
 import type { Difference } from "../model/difference.js";
-import { grantsOf, grantsOfKind, settingsOfObject, type InventoryObject } from "../model/inventory.js";
+import { grantsOf, grantsOfKind, type InventoryObject } from "../model/inventory.js";
 import { nameOf, partsOf, withoutGroup } from "../model/subject.js";
 import { renamedGrant, renameFor, type Comparison, type Pair } from "./comparison.js";
 import { fieldChanges } from "./fields.js";
 import { grantChanges } from "./grants.js";
-import { hadShell, isMigration } from "./migration.js";
-import { settingChange, settingEdits } from "./settings.js";
+import { inMigration, isMigration, isToldByItsAgents, migratedGrants } from "./migration.js";
+import { partFieldChanges, unseenPartChanges } from "./parts.js";
 import { toolChanges } from "./tools.js";
 
 type LifeEvent = Pick<Difference, "kind" | "subject" | "item" | "at"> & {
@@ -79,25 +79,18 @@ function isNewsWhenCreated({ role }: InventoryObject, { kind, uses }: Grant): bo
   return kind !== "egress" && (kind !== "command" || Boolean(uses?.length));
 }
 
-/** A shell is news only to an agent that had none. If the agent is as it was, the chart gave it. */
-function shellChanges(pair: Pair, change: Difference): Difference[] {
-  if (change.type !== "grant-added" || change.grant.kind !== "shell" || !pair.before) return [change];
-  if (isMigration(pair)) return hadShell(pair.before) ? [] : [change];
-  return [{ ...change, at: change.grant.chartAt ?? change.at }];
+/** Every sandbox has a command, if only its image's own. A shell that an agent gains by itself is the chart's doing. */
+function sandboxChanges(pair: Pair, change: Difference): Difference[] {
+  if (change.type !== "grant-added") return [change];
+  const { grant } = change;
+  if (grant.kind === "command" && grant.words.length === 0 && partsOf(pair.after.subject).otherGroup)
+    return [];
+  return [
+    grant.kind === "shell" && !isMigration(pair) ? { ...change, at: grant.chartAt ?? change.at } : change,
+  ];
 }
 
-/** The fields that no reader consumed in an agent's template, Harness and policies. */
-function partFieldChanges(before: InventoryObject, after: InventoryObject): Difference[] {
-  return settingEdits(settingsOfObject(before), settingsOfObject(after)).map((edit) => ({
-    ...settingChange(after.subject, edit),
-    kind: "field-changed",
-    direction: "neutral",
-    traits: {},
-  }));
-}
-
-/** The changes of one kagent object that we can read. */
-export function objectChanges(comparison: Comparison, pair: Pair): Difference[] {
+function allChanges(comparison: Comparison, pair: Pair): Difference[] {
   const { before, after } = pair;
   const grants = grantsOf(after);
   if (!before) {
@@ -105,6 +98,7 @@ export function objectChanges(comparison: Comparison, pair: Pair): Difference[] 
     return [
       creation(after),
       ...toolChanges(comparison, pair),
+      ...unseenPartChanges(comparison, pair),
       // Nothing restricted it before.
       ...grantChanges(
         comparison,
@@ -119,22 +113,39 @@ export function objectChanges(comparison: Comparison, pair: Pair): Difference[] 
     ];
   }
   const rename = renameFor(comparison, after.subject);
-  const former =
-    comparison.renames.size > 0 || isMigration(pair)
+  const former = isMigration(pair)
+    ? migratedGrants(comparison, before, after)
+    : comparison.renames.size > 0
       ? grantsOf(before).map((grant) => renamedGrant(grant, rename))
       : grantsOf(before);
   const identity = identityChanges(before, after);
   const rest = [
     ...toolChanges(comparison, pair),
-    ...grantChanges(comparison, after.subject, former, grants).flatMap((change) =>
-      shellChanges(pair, change),
-    ),
-    // The fields of two API generations' agents have nothing in common.
+    ...grantChanges(comparison, after.subject, former, grants)
+      .flatMap((change) => sandboxChanges(pair, change))
+      .flatMap((change) => (isMigration(pair) ? inMigration(after, change) : [change])),
+    ...unseenPartChanges(comparison, pair),
+    // The fields of two API generations' agents have nothing in common, and 0.x had no output schema.
     ...(after.agent && isMigration(pair)
-      ? []
+      ? partFieldChanges(before, after).filter(({ item }) => item.endsWith(".outputSchema"))
       : [...fieldChanges(comparison, before, after), ...partFieldChanges(before, after)]),
   ];
   // What a Declarative agent listed may all be in the image now, so its going is no narrowing.
   const becameByo = identity.some(({ direction }) => direction === "wider");
   return [...identity, ...rest.filter(({ side }) => !becameByo || side === "head")];
+}
+
+/** The changes of one kagent object that we can read. */
+export function objectChanges(comparison: Comparison, pair: Pair): Difference[] {
+  return allChanges(comparison, pair).filter((change) => !isToldByItsAgents(comparison, pair, change));
+}
+
+/** A template, Harness or policy does nothing by itself. While an agent uses it, that agent's rows tell of its edits. */
+export function partChanges(comparison: Comparison, { before, after }: Pair): Difference[] {
+  const isUsed =
+    comparison.head.agentsAbove(after.subject).length > 0 ||
+    comparison.head.users(after.subject).some(({ role }) => role === "sandbox");
+  if (before && isUsed) return [];
+  const edits = before ? fieldChanges(comparison, before, after).slice(0, 1) : [creation(after)];
+  return edits.map((change) => ({ ...change, direction: "neutral", traits: { capability: "part" } }));
 }

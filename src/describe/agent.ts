@@ -1,11 +1,11 @@
 import { groupBy, unique } from "../model/collections.js";
 import type { InventoryIndex } from "../model/inventory-index.js";
-import type { AgentDetails, ByoBounds } from "../model/inventory.js";
+import { grantsOf, grantsOfKind, toolsOf, type AgentDetails, type ByoBounds } from "../model/inventory.js";
 import { code, codeList, count, type Prose } from "../model/prose.js";
 import type { AgentSummary } from "../model/review.js";
 import { redact } from "../model/secrets.js";
 import { nameOf, withoutGroup, type Subject } from "../model/subject.js";
-import { describeCommand } from "./grant.js";
+import { describeCommand, describeGrant, describeSource } from "./grant.js";
 import { describePath } from "./network.js";
 
 function describeImage({ image }: ByoBounds): Prose {
@@ -42,26 +42,57 @@ function describeReach({ egress }: ByoBounds): Prose {
   return `NetworkPolicy ${codeList(policies)} lets it reach ${reached}${unsure}${allowed}`;
 }
 
+/** In 1.0 the gateway bounds an image: by the hosts that it allows, and the credentials that it adds. */
+function sandboxBounds(inventory: InventoryIndex, subject: Subject): Record<string, Prose> {
+  const object = inventory.get(subject);
+  const grants = grantsOf(object);
+  const [image] = grantsOfKind(object, "image");
+  const models = grantsOfKind(object, "model");
+  const hosts = [
+    ...grantsOfKind(object, "origin").map(({ item }) => item),
+    ...[...toolsOf(object).map(({ route }) => route?.to), ...models.map(({ to }) => to)].map(
+      (to) => to?.host ?? "",
+    ),
+  ];
+  const credentials = [
+    ...grants.filter(({ to, traits }) => to && traits?.credential).map((grant) => describeGrant(grant).shown),
+    ...models.flatMap(({ config }) => (config?.apiKey ? describeSource(config.apiKey) : [])),
+  ];
+  return {
+    Image: image ? describeGrant(image).shown : "none is set",
+    Command: describeCommand(grantsOfKind(object, "command")[0]?.words ?? []),
+    Credentials: unique(credentials).join("; ") || "none",
+    Network:
+      codeList(unique(hosts.filter(Boolean)), Infinity) || "no server, model or origin that we can see",
+    "Check in its source":
+      "that it keeps to the template's tool lists and approvals, which kagent does not enforce",
+  };
+}
+
 /** No diff shows a BYO agent's tools, so this gives all that bounds them. */
 export function describeAgent(
   inventory: InventoryIndex,
   subject: Subject,
   { type, byo }: AgentDetails,
 ): AgentSummary {
-  const facts = byo && {
-    Image: describeImage(byo),
-    Command: describeCommand(byo.command),
-    Secrets: codeList(unique(byo.secrets.map(nameOf)), Infinity) || "none",
-    ServiceAccount: describeAccount(byo),
-    Network: describeReach(byo),
-    "Called by": codeList(inventory.agentsAbove(subject).map(nameOf), 10) || "no other agent",
-    "Check in its source":
-      "the MCP servers in `kagent.yaml`, its tool filter, and that it serves A2A on port 8080",
-  };
+  const facts = !byo
+    ? type === "BYO"
+      ? sandboxBounds(inventory, subject)
+      : {}
+    : {
+        Image: describeImage(byo),
+        Command: describeCommand(byo.command),
+        Secrets: codeList(unique(byo.secrets.map(nameOf)), Infinity) || "none",
+        ServiceAccount: describeAccount(byo),
+        Network: describeReach(byo),
+        "Called by": codeList(inventory.agentsAbove(subject).map(nameOf), 10) || "no other agent",
+        "Check in its source":
+          "the MCP servers in `kagent.yaml`, its tool filter, and that it serves A2A on port 8080",
+      };
   return {
     subject: withoutGroup(subject),
     type,
-    facts: Object.entries(facts ?? {}).map(([label, text]) => ({ label, text: redact(text) })),
+    facts: Object.entries(facts).map(([label, text]) => ({ label, text: redact(text) })),
   };
 }
 

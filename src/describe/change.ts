@@ -80,7 +80,7 @@ function creation({ object, item }: Of<"object-added">): ChangeText {
     summary: `${code(item)} is a ${what}${endpoint ? ` that ${endpoint.does}` : ""}.${sandbox.length > 0 ? ` It ${sandbox.join(", and ")}.` : ""}`,
     what,
     before: "",
-    after: endpoint?.shown ?? (sandbox.length > 0 ? sandbox.join("; ") : "deployed"),
+    after: endpoint?.shown ?? (sandbox.length > 0 ? sandbox.join("; ") : object.role === "part" ? "rated on each agent that uses it" : "deployed"),
     diff: prompt ? textDiff("", prompt) : undefined,
   };
 }

@@ -19,7 +19,7 @@ export interface GrantText {
 const MODEL_ROLES = { main: "model", memory: "memory model", summarizer: "summarizer model" };
 const PRIVILEGE_CAUSES = { skills: ", for its skills", executeCodeBlocks: ", for `executeCodeBlocks`" };
 
-function describeSource({ subject, key }: DataKey): Prose {
+export function describeSource({ subject, key }: DataKey): Prose {
   const { kind, name } = partsOf(subject);
   return `${kind} ${code(name)}${key === undefined ? "" : `, key ${code(key)}`}`;
 }
@@ -137,11 +137,11 @@ const GRANT_WORDING: { readonly [Kind in Grant["kind"]]: (grant: GrantOf<Kind>) 
   "forwarded-header": forwarded,
   endpoint,
   model({ role, name, config, to, member }) {
-    const what = member === undefined ? MODEL_ROLES[role] : `for sub-agent ${code(member)} the model`;
+    const [what, whose] = [MODEL_ROLES[role], member === undefined ? "" : ` for sub-agent ${code(member)}`];
     const shown =
       code(name) + (config ? ` (${code(config.model)}${to?.host ? ` at ${code(to.host)}` : ""})` : "");
     const key = config?.apiKey && to?.outside ? `, with the key in ${describeSource(config.apiKey)}` : "";
-    return { what, shown, does: `uses ${what} ${shown}${key}` };
+    return { what: what + whose, shown, does: `uses ${what} ${shown}${whose}${key}` };
   },
   delegation({ item, target, visible, opaque, values }) {
     const own = visible ? " (BYO, so its tools are unknown)" : " (which we cannot see)";
@@ -155,8 +155,11 @@ const GRANT_WORDING: { readonly [Kind in Grant["kind"]]: (grant: GrantOf<Kind>) 
       flow: { to: withoutGroup(target), carries: "delegates", outside: false },
     };
   },
-  prompt: ({ source, member }) => ({
-    what: member === undefined ? "prompt" : `prompt of sub-agent ${code(member)}`,
+  prompt: ({ source, member, key }) => ({
+    what:
+      member === undefined
+        ? "prompt"
+        : `${key[0] === "description" ? "description" : "prompt"} of sub-agent ${code(member)}`,
     shown: source ? describeSource(source) : "in the manifest",
     does: "has a prompt",
   }),

@@ -36,7 +36,8 @@ function lineEnd(text: string, node: Node): number {
   return `${text}\n`.indexOf("\n", endOf(node) - 1);
 }
 
-function written(value: string): string {
+function written(value: string | true): string {
+  if (value === true) return "true";
   return /^\w[\w./-]*$/.test(value) && plainScalar(value) === value ? value : JSON.stringify(value);
 }
 
@@ -47,7 +48,7 @@ function fieldAt({ document }: Source, keys: KeyPath): Field | undefined {
   return isNode(pair?.key) && isNode(pair.value) ? { map, key: pair.key, value: pair.value } : undefined;
 }
 
-function replace(node: unknown, value: string): Splice[] {
+function replace(node: unknown, value: string | true): Splice[] {
   return isScalar(node) ? [{ from: startOf(node), to: endOf(node), text: written(value) }] : [];
 }
 

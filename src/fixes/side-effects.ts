@@ -15,6 +15,9 @@ export function bringsProblem(before: Source, after: Source, keys: KeyPath, fix:
   const fixed: unknown = after.document.toJS();
   const parent = keys.slice(0, -1);
   if (fix.type === "set-value" && listAt(old, ...parent).includes(fix.value)) return true;
+  // In 1.0 one gate holds for a whole binding, so it would stop that binding's other tools too.
+  if (fix.type === "add-sibling" && fix.key === "requireApproval" && listAt(old, ...keys).length > 1)
+    return true;
 
   const [kind, group] = [textAt(fixed, ...parent, "kind"), textAt(fixed, ...parent, "apiGroup")];
   if (kind !== textAt(old, ...parent, "kind") && group && group !== SERVER_GROUPS.get(kind)) return true;

@@ -27,6 +27,10 @@ export function gateRepair(change: Difference): Repair | undefined {
   const [{ kind }, tool] = [change, toolOf(change)];
   if (!tool || !["tool-added", "approval-removed"].includes(kind)) return undefined;
   if (tool.gated || tool.via.length > 0 || tool.name.includes(ALL_TOOLS)) return undefined;
+  if (tool.at.keys.at(-3) === "mcp") {
+    const at = { ...tool.at, keys: tool.at.keys.slice(0, -1) };
+    return { at, autofix: { type: "add-sibling", key: "requireApproval", value: true } };
+  }
   if (tool.at.keys.at(-2) !== "toolNames") return undefined;
   return { at: tool.at, autofix: { type: "add-to-sibling-list", key: "requireApproval", value: tool.name } };
 }

@@ -92,6 +92,7 @@ function kagentLinks(
   const links = { ...noDependencies(), named: [...named] };
   for (const grant of grants)
     if (grant.kind === "endpoint" && "url" in grant) followAddress(cluster, grant.url, namespace, links);
+    else if (grant.kind === "origin") followAddress(cluster, grant.item, namespace, links);
   return links;
 }
 

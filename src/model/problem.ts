@@ -25,7 +25,7 @@ export type Fix =
   | { readonly type: "rename-key"; readonly to: string }
   | { readonly type: "move-into"; readonly sibling: KeyPath }
   | { readonly type: "move-out"; readonly levels: number }
-  | { readonly type: "add-sibling"; readonly key: string; readonly value: string }
+  | { readonly type: "add-sibling"; readonly key: string; readonly value: string | true }
   /** The place is an item of a list. `value` joins the list `key` beside that list. */
   | { readonly type: "add-to-sibling-list"; readonly key: string; readonly value: string };
 

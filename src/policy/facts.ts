@@ -109,7 +109,9 @@ const AGENT: Table<AgentSource> = {
   description: ({ agent }) => agent.description,
   runtime: ({ agent }) => agent.runtime,
   prompt: shownPrompt,
-  invisibleText: (source) => INVISIBLE.test(shownPrompt(source)) || INVISIBLE.test(source.agent.description),
+  invisibleText: (source) =>
+    grantsOfKind(source.object, "prompt").some(({ text = "" }) => INVISIBLE.test(text)) ||
+    INVISIBLE.test(source.agent.description),
   promptFromSecret: ({ object }) => grantsOfKind(object, "prompt").some(({ text }) => text === undefined),
   image: ({ agent }) => agent.image,
   serviceAccount: ({ agent }) => agent.serviceAccount,

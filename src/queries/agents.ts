@@ -76,6 +76,7 @@ function listing(
     tools: tools.sort((a, b) => power(b) - power(a) || Number(a.gated) - Number(b.gated)).map(listedTool),
     capabilities: (wanted === undefined ? grantsOf(object) : [])
       .filter((grant) => grant.kind !== "prompt" && !allowsAnyEgress(grant))
+      .filter((grant) => grant.kind !== "command" || !grant.traits?.stock)
       .map((grant) => ({
         kind: grant.kind,
         item: redact(grant.item),

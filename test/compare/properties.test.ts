@@ -139,7 +139,9 @@ test("whatever narrows an object widens it when the sides are swapped", () => {
     for (const { subject, kind, item, direction } of there.changes) {
       // A Service that no agent reaches gives none of them anything.
       const isUnused = subject.startsWith("Service/") && agentsAbove(subject).length === 0;
-      if (direction !== "narrower" || isUnused) continue;
+      // A template, Harness or policy widens the agents that use it, never itself.
+      const isPart = /:(AgentTemplate|Harness|EgressPolicy)\//.test(subject);
+      if (direction !== "narrower" || isUnused || isPart) continue;
       narrowings += 1;
       expect(
         widened,

@@ -1,6 +1,19 @@
 import fc from "fast-check";
 import { stringify } from "yaml";
 import {
+  agent1,
+  bind,
+  byoHarness,
+  child,
+  egressPolicy,
+  harness,
+  model1,
+  sandboxTemplate,
+  server,
+  template,
+  withKey,
+} from "./generation-1.js";
+import {
   agent,
   byo,
   configMap,
@@ -149,6 +162,31 @@ export const VERSIONS = {
   "team/role": [role(["get"]), role(["get", "delete"])],
   "team/binding": [binding("ops", "api"), binding("ops", "writer")],
   "team/policy": [policy([]), policy([{ to: [{ podSelector: {} }] }])],
+  "team/next": [
+    agent1("next", "shared"),
+    agent1("next", { tools: [child("shared"), bind("crm", ["set_b"], true)] }, { policies: ["out"] }),
+    agent1("middle", { tools: [bind("crm", ["get_a"])] }),
+  ],
+  "team/shared": [
+    template("shared", { tools: [bind("crm", ["get_a", "set_b"])] }),
+    template("shared", {
+      tools: [bind("crm")],
+      systemPrompt: undefined,
+      systemPromptFrom: { name: "rules", key: "a" },
+    }),
+  ],
+  "team/harness": [
+    harness("main"),
+    harness("main", { runtime: "claude", location: "s3://other/" }),
+    byoHarness("main"),
+  ],
+  "team/out": [
+    egressPolicy("out", "http://api.team.svc"),
+    egressPolicy("out", withKey("https://crm.example.net", "api-key")),
+  ],
+  "team/box": [sandboxTemplate("box"), sandboxTemplate("box", "out")],
+  "team/crm-1": [server("crm"), server("crm", { url: "http://api.team", tokenPassthrough: true })],
+  "team/llm-1": [model1("llm"), model1("llm", { openAI: { baseUrl: "https://llm.example.net" } })],
   "other/guest": [
     agent("other/guest", { tools: [tools("crm", ["get_a"], { namespace: "team" })] }),
     agent("other/guest", { tools: [subAgent("back", { namespace: "team", kind: "SandboxAgent" })] }),

@@ -1,5 +1,7 @@
+import { setting } from "../../../cluster/settings/values.js";
 import { placeOf } from "../../../manifests/manifest.js";
 import type { Grant } from "../../../model/capability.js";
+import { fingerprint } from "../../../model/hash.js";
 import type { AgentDetails } from "../../../model/inventory.js";
 import type { Place } from "../../../model/problem.js";
 import type { DependencySetting } from "../../../model/setting.js";
@@ -16,7 +18,7 @@ import {
   serverDestination,
 } from "../../v0/capabilities/traffic.js";
 import { mergeHeaders } from "../../v0/resolve/agent.js";
-import { switchesOf } from "../../v0/resolve/variables.js";
+import { switchesOf, valueOf } from "../../v0/resolve/variables.js";
 import type { HarnessSpec } from "../read/harness.js";
 import type { Read } from "../read/read.js";
 import type { Bundle } from "../read/template.js";
@@ -65,6 +67,27 @@ function bindingGrants(
   });
 }
 
+/** What the caller's model is told of a sub-agent. */
+function descriptionGrant({ object, binding: { name, description } }: NonNullable<Member["boundBy"]>): Grant {
+  const text = `${name.name}: ${description}`;
+  const at = placeOf(object, [...name.keys.slice(0, -1), "description"]);
+  return { kind: "prompt", item: "description", key: ["description"], values: [fingerprint(text)], at, text };
+}
+
+function memberSettings(cluster: EnvironmentModel, member: Member): DependencySetting[] {
+  const { object, spec, via } = member;
+  const prefix = via.length > 0 ? `subAgents[${object.name}]` : "template";
+  const fields = otherFields(member, spec.keys, prefix);
+  const source = spec.outputSchemaFrom;
+  if (!source) return fields;
+  const schema = valueOf(cluster, { name: "", keys: source.keys, source });
+  const at = placeOf(object, source.keys);
+  return [
+    ...fields,
+    { ...setting("field", `${prefix}.outputSchema`, schema ?? "", null, at), routine: true },
+  ];
+}
+
 function memberGrants(cluster: EnvironmentModel, agent: CompiledAgent, member: Member): Grant[] {
   const { object, spec, via, boundBy, prompt } = member;
   // A sub-agent has a prompt and a model of its own, beside the root's.
@@ -77,9 +100,6 @@ function memberGrants(cluster: EnvironmentModel, agent: CompiledAgent, member: M
           key: [...grant.key, object.subject],
           member: object.name,
         };
-  const told = boundBy
-    ? { ...prompt, text: `${boundBy.binding.name.name}: ${boundBy.binding.description}\n\n${prompt.text}` }
-    : prompt;
   const bundle = (kind: "skill" | "plugin", each: Bundle): Grant => ({
     ...named(object, each),
     kind,
@@ -88,7 +108,8 @@ function memberGrants(cluster: EnvironmentModel, agent: CompiledAgent, member: M
     traits: { pinned: each.pinned },
   });
   return [
-    own({ ...promptGrant(told, spec.prompt.from), item: "systemPrompt" }),
+    own({ ...promptGrant(prompt, spec.prompt.from), item: "systemPrompt" }),
+    ...(boundBy ? [own(descriptionGrant(boundBy))] : []),
     ...(spec.model
       ? modelUseGrants(cluster, object, { ...spec.model, role: "main" }, spec.model.target).map(own)
       : []),
@@ -147,13 +168,7 @@ export function compiledCapabilities(
       ...policyGrants(cluster, policies),
     ],
     settings: [
-      ...members.flatMap((member) =>
-        otherFields(
-          member,
-          member.spec.keys,
-          member.via.length > 0 ? `subAgents[${member.object.name}]` : "template",
-        ),
-      ),
+      ...members.flatMap((member) => memberSettings(cluster, member)),
       ...(harness ? otherFields(harness, harness.spec.keys, "harness") : []),
       ...policies.flatMap((policy) => otherFields(policy, ["spec"], "egressPolicy")),
     ],

@@ -22,9 +22,12 @@ export function sandboxGrantsOf(
 ): Grant[] {
   const { image, command, env, snapshots } = spec;
   const stock = runtime !== undefined && (!image || imageArtifact(image).identity === STOCK_IMAGES[runtime]);
-  const program = programGrants(cluster, object, { image, command, keys: image?.keys ?? ["spec"] })
-    .filter(({ kind }) => kind !== "command" || !stock || command.length > 0)
-    .map((grant) => ({ ...grant, traits: { ...grant.traits, stock: stock && grant.kind === "image" } }));
+  const program = programGrants(cluster, object, { image, command, keys: image?.keys ?? ["spec"] }).map(
+    (grant) => ({
+      ...grant,
+      traits: { ...grant.traits, stock: stock && (grant.kind === "image" || command.length === 0) },
+    }),
+  );
   return [
     ...program,
     ...env.map((variable) => variableGrant(cluster, object, { ...variable, value: variable.literal })),
