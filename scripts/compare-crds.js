@@ -5,7 +5,13 @@ import { parseAllDocuments } from "yaml";
 import { z } from "zod";
 import { coreProblems } from "../dist/kagent/admission/core-types.js";
 import { SCHEMAS } from "../dist/kagent/v0/admission/schemas/objects.js";
+import { V1_SCHEMAS } from "../dist/kagent/v1/admission/schemas/objects.js";
 
+/** Our schemas by API group, then by `Kind/version`. */
+const GROUPS = new Map([
+  ["kagent.dev", [...SCHEMAS]],
+  ["api.kagent.dev", [...V1_SCHEMAS].map(([kind, schema]) => [`${kind}/v1alpha3`, schema])],
+]);
 const KEYWORDS = [
   "type",
   "enum",
@@ -28,7 +34,11 @@ function keyword(schema, name) {
   // The API server does not enforce integer widths, and zod adds bounds of its own.
   if ((name === "format" && schema.type === "integer") || Math.abs(value) === Number.MAX_SAFE_INTEGER)
     return "none";
-  return JSON.stringify(name === "pattern" ? value?.replaceAll("\\/", "/") : value) ?? "none";
+  return (
+    JSON.stringify(
+      name === "pattern" ? value?.replaceAll("\\/", "/").replaceAll("[:space:]", "\\s") : value,
+    ) ?? "none"
+  );
 }
 
 function compare(ours, theirs, path) {
@@ -44,8 +54,13 @@ function compare(ours, theirs, path) {
       compare(ours.properties?.[name], theirs.properties?.[name], `${path}.${name}`),
     ),
     ...compare(ours.items, theirs.items, `${path}[]`),
-    ...compare(ours.additionalProperties, theirs.additionalProperties, `${path}.*`),
+    ...compare(ours.additionalProperties, otherFields(theirs), `${path}.*`),
   ];
+}
+
+function otherFields(schema) {
+  const isFree = schema.type === "object" && schema["x-kubernetes-preserve-unknown-fields"];
+  return isFree ? {} : schema.additionalProperties;
 }
 
 function fieldNames(...schemas) {
@@ -81,13 +96,13 @@ function compareObject(type, schema, theirs) {
   ];
 }
 
-function readCrds(folder) {
+function readCrds(folder, group) {
   return new Map(
     readdirSync(folder)
       .filter((file) => /\.(ya?ml|json)$/.test(file))
       .flatMap((file) => parseAllDocuments(readFileSync(join(folder, file), "utf8")))
       .map((document) => document.toJS())
-      .filter((crd) => crd?.kind === "CustomResourceDefinition" && crd.spec.group === "kagent.dev")
+      .filter((crd) => crd?.kind === "CustomResourceDefinition" && crd.spec.group === group)
       .flatMap(({ spec }) =>
         spec.versions.map(({ name, schema }) => [
           `${spec.names.kind}/${name}`,
@@ -100,9 +115,13 @@ function readCrds(folder) {
 try {
   const folder = process.argv[2];
   if (!folder) throw new Error("Usage: npm run compare-crds -- FOLDER");
-  const crds = readCrds(folder);
-  const differences = [...SCHEMAS].flatMap(([type, schema]) => compareObject(type, schema, crds.get(type)));
-  console.log(differences.join("\n") || `No difference in ${SCHEMAS.size} kinds.`);
+  const kinds = [...GROUPS].flatMap(([group, schemas]) => {
+    const crds = readCrds(folder, group);
+    return crds.size > 0 ? schemas.map(([type, schema]) => compareObject(type, schema, crds.get(type))) : [];
+  });
+  if (kinds.length === 0) throw new Error(`${folder} holds no CRD of kagent.`);
+  const differences = kinds.flat();
+  console.log(differences.join("\n") || `No difference in ${kinds.length} kinds.`);
   process.exitCode = differences.length > 0 ? 1 : 0;
 } catch (error) {
   console.error(error.message);

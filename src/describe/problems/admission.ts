@@ -1,4 +1,4 @@
-import type { AdmissionCause, ObjectField } from "../../model/causes/admission.js";
+import type { AdmissionCause, Doubt, ObjectField } from "../../model/causes/admission.js";
 import { code, type Prose } from "../../model/prose.js";
 import { schemaPath } from "../../model/schema-path.js";
 import { describeViolation } from "./violation.js";
@@ -7,6 +7,12 @@ import type { Wording } from "./wording.js";
 const IF_DROPPED = {
   requireApproval: "no tool of this entry asks for approval",
   toolNames: "every tool of the server is granted",
+};
+
+const REFUSAL: Readonly<Record<Doubt, Prose>> = {
+  "pre-release": "only a pre-release of kagent 1.0 admits it",
+  "later-release": "kagent 1.0 refuses it, though a later release may not",
+  unconfirmed: "the API server may refuse it",
 };
 
 function titleOf({ kind, name }: ObjectField): Prose {
@@ -21,7 +27,7 @@ export const ADMISSION_WORDING: Wording<AdmissionCause> = {
       ? ` If the cluster drops the field instead, ${IF_DROPPED[cause.lostIfDropped]}.`
       : "";
     return {
-      message: `In ${titleOf(cause)}, ${clause}, so the API server refuses it${unless}.${dropped}`,
+      message: `In ${titleOf(cause)}, ${clause}, so ${cause.doubt ? REFUSAL[cause.doubt] : "the API server refuses it"}${unless}.${dropped}`,
       fix,
     };
   },

@@ -5,6 +5,7 @@ import { schemaPath } from "../../model/schema-path.js";
 import {
   CONSTRAINT_WORDS,
   FORMAT_WORDS,
+  HABIT_WORDS,
   LABEL_FORM,
   REPLACEMENT_WORDS,
   TYPE_WORDS,
@@ -40,6 +41,19 @@ export function describeViolation({ violation, kind, keys, found }: SchemaRefusa
       const home = placeIn("under", violation.home);
       return [`${unknown} (it belongs ${home})`, `Move it ${home}.`];
     }
+    case "habit": {
+      const [clause, fix] = HABIT_WORDS[violation.name];
+      return [`${field} ${clause}`, fix];
+    }
+    case "choice-missing":
+      return [`${code(schemaPath(parent))} has none of ${codeList(violation.fields)}`, "Add one of them."];
+    case "needed-by":
+      return [
+        `${code(violation.field)} is set without ${key}`,
+        `Add ${key}, or remove ${code(violation.field)}.`,
+      ];
+    case "authorization-taken":
+      return [`\`headersFrom\` and ${code(violation.by)} both set \`Authorization\``, "Keep one of them."];
     case "unquoted-n":
       return [`${unknown} (kubectl reads a bare \`n\` as false)`, 'Write `"n"` in quotes.'];
     case "missing-field":
@@ -69,7 +83,7 @@ export function describeViolation({ violation, kind, keys, found }: SchemaRefusa
       return [`${codeList(violation.fields)} are both set`, "Keep one of them."];
     case "repeated-item":
       return [
-        `two items of ${code(String(keys.at(-2)))} have the same ${codeList(violation.fields)}`,
+        `two items of ${code(String(keys.at(-2)))} ${violation.fields.length > 0 ? `have the same ${codeList(violation.fields)}` : "are the same"}`,
         "Keep one of them.",
       ];
     case "invalid-key":

@@ -1,3 +1,4 @@
+import { fingerprint } from "../../model/hash.js";
 import type { KeyPath } from "../../model/location.js";
 import { masked } from "../../model/secrets.js";
 import { asText, textAt, valueAt } from "../../model/values.js";
@@ -16,5 +17,13 @@ function itemName(keys: KeyPath, body: unknown): string {
   const item = valueAt(body, ...keys);
   // Of the lists of plain values, only these are sure to hold no secret.
   if (/^(toolNames|requireApproval)$/.test(String(keys.at(-2)))) return asText(masked(item, keys));
-  return textAt(item, "name") || textAt(item, "mcpServer", "name") || textAt(item, "agent", "name");
+  if (keys.at(-3) === "mcp" && typeof item === "string") return asText(masked(item, keys));
+  if (keys.at(-2) === "destinations") return fingerprint(textAt(item, "origin"));
+  return (
+    textAt(item, "name") ||
+    textAt(item, "mcp", "server", "name") ||
+    textAt(item, "subAgent", "name") ||
+    textAt(item, "mcpServer", "name") ||
+    textAt(item, "agent", "name")
+  );
 }

@@ -23,6 +23,8 @@ export interface InstalledVersion {
 export interface CommonMistakes {
   readonly replacedFields: readonly ReplacedField[];
   readonly lostIfDropped?: (keys: KeyPath, body: unknown) => SchemaRefusal["lostIfDropped"];
+  /** Has the last word on each problem. */
+  readonly amend: (problem: SchemaProblem) => SchemaProblem;
 }
 
 /** Why the API server would refuse an object of this schema. */
@@ -30,27 +32,36 @@ export function checkSchema(
   manifest: Manifest,
   schema: z.ZodType,
   { version, newerThanKnown }: InstalledVersion,
-  { replacedFields, lostIfDropped }: CommonMistakes,
+  { replacedFields, lostIfDropped, amend }: CommonMistakes,
 ): Problem[] {
-  const all = schemaProblems(schema, sentBody(manifest));
-  if (all.length === 0) return [];
   const { body } = manifest;
-  const mayBeNew = ({ category, keys }: SchemaProblem): boolean =>
-    newerThanKnown && (category === "unknown" || category === "enum") && keys[0] !== "metadata";
-  const refused = all
-    .filter((each) => !mayBeNew(each))
-    .map((each) =>
+  const all = schemaProblems(schema, sentBody(manifest)).map((each) =>
+    amend(
       each.category === "unknown" ? { ...each, ...explainUnknown(each, body, schema, replacedFields) } : each,
-    );
+    ),
+  );
+  if (all.length === 0) return [];
+  const mayBeNew = ({ category, keys, doubt }: SchemaProblem): boolean =>
+    newerThanKnown && !doubt && (category === "unknown" || category === "enum") && keys[0] !== "metadata";
+  const refused = all.filter((each) => !mayBeNew(each));
   const meant = new Set(refused.flatMap(({ standsFor = [] }) => standsFor.map((keys) => keys.join("\0"))));
   return [
     ...refused
-      .filter(({ category, keys }) => category !== "missing" || !meant.has(keys.join("\0")))
+      .filter(
+        (each) => each.category !== "missing" || !wouldDo(each).some((keys) => meant.has(keys.join("\0"))),
+      )
       .map((each) =>
         refusalOf(manifest, each, each.category === "unknown" ? lostIfDropped?.(each.keys, body) : undefined),
       ),
     ...all.filter(mayBeNew).map((each) => beyondKnown(manifest, each, version)),
   ];
+}
+
+/** The fields of which any one would end a problem of something missing. */
+function wouldDo({ keys, violation }: SchemaProblem): KeyPath[] {
+  return violation.type === "choice-missing"
+    ? violation.fields.map((field) => [...keys.slice(0, -1), field])
+    : [keys];
 }
 
 /** The object as the API server gets it. Deploying may have replaced the namespace that was written. */
@@ -66,7 +77,7 @@ export function aboutField(manifest: Manifest, keys: KeyPath): Pick<Problem, "su
 
 export function refusalOf(
   manifest: Manifest,
-  { keys, category, violation, judgedBy = [], autofix }: SchemaProblem,
+  { keys, category, violation, judgedBy = [], autofix, doubt }: SchemaProblem,
   lostIfDropped?: SchemaRefusal["lostIfDropped"],
 ): Problem {
   const { kind, name, body } = manifest;
@@ -80,8 +91,18 @@ export function refusalOf(
     ...aboutField(manifest, keys),
     rule: "schema",
     key: `${namedPath(keys, body)} ${category}`,
-    cause: { type: "schema-refused", kind, name, keys, violation, found, restsOnPlaceholder, lostIfDropped },
-    ...(restsOnPlaceholder ? { atMost: "warning" } : autofix && { autofix }),
+    cause: {
+      type: "schema-refused",
+      kind,
+      name,
+      keys,
+      violation,
+      found,
+      restsOnPlaceholder,
+      lostIfDropped,
+      ...(doubt && { doubt }),
+    },
+    ...(restsOnPlaceholder || doubt ? { atMost: "warning" } : autofix && { autofix }),
   };
 }
 

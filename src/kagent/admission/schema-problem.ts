@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import type { Constraint, ValueFormat, Violation } from "../../model/causes/admission.js";
+import type { Constraint, Doubt, ValueFormat, Violation } from "../../model/causes/admission.js";
 import type { KeyPath } from "../../model/location.js";
 import type { Fix } from "../../model/problem.js";
 import { isRecord, type Fields } from "../../model/values.js";
@@ -15,6 +15,8 @@ export interface SchemaProblem {
   /** The fields that an unknown one was meant to be. That they are missing is no problem of its own. */
   readonly standsFor?: readonly KeyPath[];
   readonly autofix?: Fix;
+  /** Makes it a warning. */
+  readonly doubt?: Doubt;
 }
 
 /** A rule over several fields. They have their defaults, and may be of any type. */
@@ -46,6 +48,10 @@ export function wrongType(keys: KeyPath, expected: string): SchemaProblem {
 
 export function wrongFormat(keys: KeyPath, format: ValueFormat): SchemaProblem {
   return { keys, category: "limit", violation: { type: "wrong-format", format } };
+}
+
+export function unconfirmed(problem: SchemaProblem): SchemaProblem {
+  return { ...problem, doubt: "unconfirmed" };
 }
 
 export function setTo(value: string | undefined): Pick<SchemaProblem, "autofix"> {

@@ -18,7 +18,14 @@ export type Constraint =
   | "api-secret-needs-key"
   | "token-exchange-needs-secret"
   | "token-exchange-needs-account"
-  | "foundry-needs-endpoint";
+  | "foundry-needs-endpoint"
+  | "secret-not-optional"
+  | "only-remote-servers"
+  | "server-takes-no-group"
+  | "runtime-needed"
+  | "byo-needs-program"
+  | "wildcard-takes-no-credential"
+  | "only-openai-is-listed";
 
 export type ValueFormat =
   | "kubernetes"
@@ -29,7 +36,21 @@ export type ValueFormat =
   | "dns-subdomain"
   | "dns-label"
   | "label-value"
-  | "annotations-size";
+  | "annotations-size"
+  | "digest"
+  | "model-name"
+  | "audience"
+  | "http-url"
+  | "base-url"
+  | "commit"
+  | "relative-path"
+  | "no-space"
+  | "summary-prompt"
+  | "header-name"
+  | "free-header"
+  | "one-line"
+  | "origin"
+  | "positive-duration";
 
 /** What kagent takes in place of a field that people bring from Pods or from older kagent. */
 export type Replacement =
@@ -42,7 +63,42 @@ export type Replacement =
   | "tool-names"
   | "cmd-and-args"
   | "secret-refs"
-  | "system-message";
+  | "system-message"
+  | "mcp-tools"
+  | "server-headers"
+  | "server-passthrough"
+  | "mcp-binding"
+  | "sub-agent-binding"
+  | "mcp-server"
+  | "system-prompt"
+  | "system-prompt-from"
+  | "inline-template"
+  | "template-ref"
+  | "harness-ref"
+  | "egress-policy"
+  | "token-passthrough"
+  | "literal-value"
+  | "commit"
+  | "snapshot-policy"
+  | "model-config-ref"
+  | "command";
+
+/** A way of writing that belongs to the other generation of kagent's API. */
+export type Habit =
+  | "approval-list"
+  | "bare-name"
+  | "skill-sources"
+  | "agent-type"
+  | "tool-type"
+  | "on-harness"
+  | "on-model"
+  | "always-config-map"
+  | "same-namespace"
+  | "removed"
+  | "field-of-v1";
+
+/** Why the cluster may admit it all the same. */
+export type Doubt = "pre-release" | "later-release" | "unconfirmed";
 
 /** What is wrong at one key of an object. */
 export type Violation =
@@ -50,6 +106,10 @@ export type Violation =
   | { readonly type: "replaced-field"; readonly by: Replacement }
   | { readonly type: "misspelt-field"; readonly meant: string; readonly alreadySet: boolean }
   | { readonly type: "misplaced-field"; readonly home: KeyPath }
+  | { readonly type: "habit"; readonly name: Habit }
+  | { readonly type: "choice-missing"; readonly fields: readonly string[] }
+  | { readonly type: "needed-by"; readonly field: string }
+  | { readonly type: "authorization-taken"; readonly by: string }
   | { readonly type: "unquoted-n" }
   | { readonly type: "missing-field" }
   | { readonly type: "wrong-type"; readonly expected: string }
@@ -92,6 +152,7 @@ export interface SchemaRefusal extends ObjectField {
   /** The shape of the value at the key. The value itself may be secret. */
   readonly found: { readonly type: string; readonly items?: number };
   readonly restsOnPlaceholder: boolean;
+  readonly doubt?: Doubt;
   /** The restriction that is lost in a cluster that drops unknown fields in place of refusing them. */
   readonly lostIfDropped: "requireApproval" | "toolNames" | undefined;
 }

@@ -2,11 +2,13 @@ import type { Manifest } from "../../../model/manifest.js";
 import type { Problem } from "../../../model/problem.js";
 import { checkSchema, refusalOf } from "../../admission/refusals.js";
 import { unservedType } from "../../admission/unserved.js";
-import { isReadable, KAGENT_GROUP } from "../../kinds.js";
 import type { Installation } from "../../chart/installation.js";
+import { isReadable, KAGENT_GROUP } from "../../kinds.js";
+import { admitV1 } from "../../v1/admission/admit.js";
+import { V1_GROUP } from "../../v1/kinds.js";
 import { COMMON_MISTAKES } from "./common-mistakes.js";
 import { schemaOf } from "./schemas/objects.js";
-import { SERVED_VERSIONS } from "./served.js";
+import { SERVED_VERSIONS, v1KindInV0Group } from "./served.js";
 import { tooNew } from "./too-new.js";
 
 /** Why the API server would refuse a kagent object. */
@@ -14,8 +16,11 @@ export function admit(
   manifest: Manifest,
   installation: Pick<Installation, "version" | "versionKnown" | "newerThanKnown">,
 ): Problem[] {
+  if (manifest.group === V1_GROUP) return admitV1(manifest, installation);
   if (manifest.group !== KAGENT_GROUP) return [];
-  const unserved = installation.newerThanKnown ? undefined : unservedType(manifest, SERVED_VERSIONS);
+  const unserved = installation.newerThanKnown
+    ? undefined
+    : (v1KindInV0Group(manifest) ?? unservedType(manifest, SERVED_VERSIONS));
   if (unserved) return [refusalOf(manifest, unserved)];
   return [
     ...checkSchema(manifest, schemaOf(manifest.kind, manifest.version), installation, COMMON_MISTAKES),

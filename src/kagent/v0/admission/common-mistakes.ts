@@ -1,8 +1,10 @@
 import type { SchemaRefusal } from "../../../model/causes/admission.js";
 import type { KeyPath } from "../../../model/location.js";
 import { nearest } from "../../../model/nearest.js";
+import { schemaPath } from "../../../model/schema-path.js";
 import { valueAt } from "../../../model/values.js";
 import type { CommonMistakes } from "../../admission/refusals.js";
+import type { SchemaProblem } from "../../admission/schema-problem.js";
 import type { ReplacedField } from "../../admission/unknown-field.js";
 
 const SOURCE = ["type", "name", "key"];
@@ -32,4 +34,14 @@ function lostIfDropped(keys: KeyPath, body: unknown): SchemaRefusal["lostIfDropp
     : undefined;
 }
 
-export const COMMON_MISTAKES: CommonMistakes = { replacedFields: REPLACED_FIELDS, lostIfDropped };
+const V1_FIELD =
+  /^spec\.(template|harnessRef|egressPolicyRefs|tokenPassthrough|actorJwt|declarative\.tools\[]\.(mcp|subAgent))$/;
+
+function amend(problem: SchemaProblem): SchemaProblem {
+  const { keys, category } = problem;
+  if (category !== "unknown" || !V1_FIELD.test(schemaPath(keys))) return problem;
+  const standsFor = [[...keys.slice(0, -1), keys.length > 2 ? "type" : "declarative"]];
+  return { keys, category, violation: { type: "habit", name: "field-of-v1" }, standsFor };
+}
+
+export const COMMON_MISTAKES: CommonMistakes = { replacedFields: REPLACED_FIELDS, lostIfDropped, amend };

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { SCHEMAS } from "../../../../src/kagent/v0/admission/schemas/objects.js";
+import { V1_SCHEMAS } from "../../../../src/kagent/v1/admission/schemas/objects.js";
 
 test("lists each difference planted in a CRD, and nothing else", () => {
   const folder = mkdtempSync(join(tmpdir(), "crds-"));
@@ -40,5 +41,21 @@ test("lists each difference planted in a CRD, and nothing else", () => {
     "spec.allowedNamespaces.selector.matchNames: differs",
     "spec.timeout: default",
     "spec.retries: only",
+  ]);
+});
+
+test("compares a CRD of 1.0 with the schema of its own group", () => {
+  const folder = mkdtempSync(join(tmpdir(), "crds-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const schema = z.toJSONSchema(V1_SCHEMAS.get("Agent"), { io: "input" });
+  schema.properties.spec.properties.egressPolicyRefs.maxItems = 8;
+  const versions = [{ name: "v1alpha3", schema: { openAPIV3Schema: schema } }];
+  const spec = { group: "api.kagent.dev", names: { kind: "Agent" }, versions };
+  writeFileSync(join(folder, "crd.json"), JSON.stringify({ kind: "CustomResourceDefinition", spec }));
+
+  const { stdout } = spawnSync(process.execPath, ["scripts/compare-crds.js", folder], { encoding: "utf8" });
+
+  expect(stdout.match(/^Agent\/.*/gm)).toEqual([
+    "Agent/v1alpha3 spec.egressPolicyRefs: maxItems is 8 in the CRD and 16 in our schema",
   ]);
 });

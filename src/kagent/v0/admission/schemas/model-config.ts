@@ -1,31 +1,36 @@
 import * as z from "zod";
 import { textAt, valueAt, type Fields } from "../../../../model/values.js";
 import { flag, text, textMap } from "../../../admission/fields.js";
-import { broken, needed, withRules, type SchemaProblem } from "../../../admission/schema-problem.js";
+import { broken, needed, withRules, type CrossFieldRule, type SchemaProblem } from "../../../admission/schema-problem.js";
 import { Tls } from "./common.js";
-import { PROVIDERS } from "./providers.js";
+import { PROVIDERS, type Provider } from "./providers.js";
 
 const NAMES = PROVIDERS.map(([provider]) => provider);
 const READS_WHOLE_SECRET = ["Bedrock", "SAPAICore"];
-const NO_PASSTHROUGH = ["Gemini", "GeminiVertexAI", "AnthropicVertexAI"];
+export const NO_PASSTHROUGH = ["Gemini", "GeminiVertexAI", "AnthropicVertexAI"];
 
-function blocksMatchProvider(spec: Fields): SchemaProblem[] {
+/** The rules that tie a model's other fields to its `provider`. */
+export function providerRules(providers: readonly Provider[]): CrossFieldRule[] {
+  return [(spec) => blocksMatchProvider(spec, providers), (spec) => secretHasKey(spec, providers)];
+}
+
+function blocksMatchProvider(spec: Fields, providers: readonly Provider[]): SchemaProblem[] {
   const chosen = textAt(spec, "provider");
-  if (!NAMES.includes(chosen)) return [];
-  return PROVIDERS.filter(([provider, block]) => provider !== chosen && spec[block] !== undefined).map(
+  if (!providers.some(([name]) => name === chosen)) return [];
+  return providers.filter(([provider, block]) => provider !== chosen && spec[block] !== undefined).map(
     ([provider, block]) =>
 broken([block], { type: "other-provider-block", provider, chosen }),
   );
 }
 
-function secretHasKey(spec: Fields): SchemaProblem[] {
+function secretHasKey(spec: Fields, providers: readonly Provider[]): SchemaProblem[] {
   const [secret, key] = [spec.apiKeySecret !== undefined, spec.apiKeySecretKey !== undefined];
   if (key && !secret)
     return [
       needed("apiKeySecret", "api-key-needs-secret"),
     ];
   const provider = textAt(spec, "provider");
-  return secret && !key && NAMES.includes(provider) && !READS_WHOLE_SECRET.includes(provider)
+  return secret && !key && providers.some(([name]) => name === provider) && !READS_WHOLE_SECRET.includes(provider)
     ? [
         needed("apiKeySecretKey", "api-secret-needs-key"),
       ]
@@ -69,8 +74,7 @@ export const ModelConfigSpec = withRules(
     defaultHeaders: textMap,
     tls: Tls.optional(),
   }),
-  blocksMatchProvider,
-  secretHasKey,
+  ...providerRules(PROVIDERS),
   passthroughStandsAlone,
   exchangeHasSecret,
 );

@@ -54,7 +54,7 @@ const Bedrock = z.strictObject({
     .optional(),
 });
 
-function oneEndpoint({ endpoint, endpointFrom }: Fields): SchemaProblem[] {
+export function oneEndpoint({ endpoint, endpointFrom }: Fields): SchemaProblem[] {
   if (endpoint && endpointFrom)
     return [bothSet("endpoint", "endpointFrom")];
   return endpoint || endpointFrom
@@ -72,8 +72,10 @@ const Foundry = withRules(
   oneEndpoint,
 );
 
-/** Each value of `provider`, with the block that only it may have. */
-export const PROVIDERS: readonly (readonly [provider: string, block: string, schema: z.ZodType])[] = [
+/** A value of `provider`, with the block that only it may have. */
+export type Provider = readonly [provider: string, block: string, schema: z.ZodObject];
+
+export const PROVIDERS: readonly Provider[] = [
   ["OpenAI", "openAI", OpenAI],
   [
     "Anthropic",

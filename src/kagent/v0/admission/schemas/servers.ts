@@ -5,7 +5,7 @@ import { integer, LocalReference, text, textMap, texts } from "../../../admissio
 import { broken, exclusive, withRules, type SchemaProblem } from "../../../admission/schema-problem.js";
 import { AllowedNamespaces, Header, POD_FIELDS, ServiceAccountConfig, Tls } from "./common.js";
 
-function tlsNeedsHttps(spec: Fields): SchemaProblem[] {
+export function tlsNeedsHttps(spec: Fields): SchemaProblem[] {
   return spec.tls && textAt(spec, "url").startsWith("http://")
     ? [
         broken(["tls"], "tls-needs-https"),
