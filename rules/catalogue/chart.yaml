@@ -1,4 +1,4 @@
-# What the kagent Helm chart installs. src/kagent/chart/ shapes it by release name, version and values.
+# What the 0.x kagent Helm chart installs. src/kagent/v0/chart/ shapes it by release name, version and values.
 versions:
   - 0.7.0
   - 0.7.23
@@ -272,6 +272,9 @@ values:
     - ui.route
     - ui.httpRoute
   guards: [oauth2-proxy]
+  moved:
+    config.server.auth.mode: controller.auth.mode
+    config.kubernetes.watchNamespaces: controller.watchNamespaces
   # As `path=value`.
   restrictions:
     - '[\w.-]+\.service\.type=ClusterIP'

@@ -167,3 +167,12 @@ returnsSecrets:
   - helm_get_release
 writesEvenWhenReadOnly:
   - cilium_fqdn_cache
+# Read tools that come with kagent 1.0, each with its group. That of mcp_inspect is a guess.
+addedInV1:
+  k8s_wait: k8s
+  mcp_inspect: utils
+# The 1.0 controller's own server, kagent-api, by pattern. Any other tool of it is `write`.
+api:
+  exec: [start_sandbox_process]
+  destructive: [delete_sandbox, kill_sandbox_process]
+  read: [list_.*, get_.*, read_.*]

@@ -22,6 +22,8 @@ const ValuesCatalogue = z.strictObject({
   registries: Names,
   images: z.record(z.string(), z.strictObject({ registry: z.string().optional(), repository: z.string() })),
   defaults: z.record(z.string(), z.unknown()),
+  /** From a key of the other generation to the one that does its job here. */
+  moved: z.record(z.string(), z.string()),
 });
 export type ValuesCatalogue = z.infer<typeof ValuesCatalogue>;
 
@@ -35,3 +37,7 @@ const Chart = z.strictObject({
 });
 
 export const chartCatalogue = lazy(() => Chart.parse(readData("catalogue/chart")));
+
+const V1Chart = Chart.pick({ versions: true, providers: true, values: true });
+
+export const v1ChartCatalogue = lazy(() => V1Chart.parse(readData("catalogue/chart-1")));

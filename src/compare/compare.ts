@@ -14,8 +14,9 @@ import { namespaceComparer, ratedAsSecretSource, secretChanges, serviceChanges }
 /** A model that no agent uses sends nothing. The chart's default counts as used. */
 function usesOn({ objects, installation }: Inventory): Set<string> {
   const uses = new Set<string>();
+  const defaults = [installation.defaultModel, installation.beside?.defaultModel];
   for (const object of objects) {
-    if (object.role === "model" ? object.subject !== installation.defaultModel : !isReadObject(object))
+    if (object.role === "model" ? !defaults.includes(object.subject) : !isReadObject(object))
       continue;
     for (const each of object.capabilities)
       if ("uses" in each) for (const use of each.uses ?? []) uses.add(use);

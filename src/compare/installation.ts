@@ -1,14 +1,25 @@
 import type { Environment } from "../deploy/deployment.js";
-import { unique } from "../model/collections.js";
+import { unique, uniqueBy } from "../model/collections.js";
 import type { Difference } from "../model/difference.js";
-import type { ChartSetting, ChartValues } from "../model/inventory.js";
-import { settingKey } from "../model/setting.js";
+import { isUnderReview, type ChartSetting, type ChartValues, type InstalledChart, type Inventory } from "../model/inventory.js";
+import { settingKey, type DependencySetting } from "../model/setting.js";
+import { partsOf, type Subject } from "../model/subject.js";
 import type { Comparison } from "./comparison.js";
 import { exposureChanges } from "./exposure.js";
 import { grantChanges } from "./grants.js";
 import { settingDirection, settingEdits } from "./settings.js";
 
-function settingChanges({ head }: Comparison, before: ChartSetting, after: ChartSetting): Difference[] {
+/** The 1.0 agents that a value of their chart reaches. Those of 0.x are told of by the chart's row alone. */
+function reachedBy({ head }: Comparison, { generation }: InstalledChart, item: string): Subject[] {
+  if (generation === 0 || /^(ui|oauth2-proxy|kagent-tools)\./.test(item)) return [];
+  const runtime = /^config\.harnessImages\.(\w+)$/.exec(item)?.[1];
+  return head.objects
+    .filter((object) => object.role === "agent" && isUnderReview(object) && partsOf(object.subject).otherGroup)
+    .filter(({ agent }) => runtime === undefined || (agent?.runtime === runtime && agent.image === ""))
+    .map(({ subject }) => subject);
+}
+
+function settingChanges(comparison: Comparison, chart: InstalledChart, before: ChartSetting, after: ChartSetting): Difference[] {
   const within = (inner: ChartSetting, outer: ChartSetting): boolean =>
     outer.values.includes("*") || inner.values.every((value) => outer.values.includes(value));
   if (before === after || after.isFollowed || (within(after, before) && within(before, after))) return [];
@@ -21,7 +32,7 @@ function settingChanges({ head }: Comparison, before: ChartSetting, after: Chart
       subject: server ?? null,
       item,
       direction: within(after, before) ? "narrower" : isSameCode ? "neutral" : "wider",
-      affects: server === undefined ? [] : head.agentsAbove(server),
+      affects: server === undefined ? reachedBy(comparison, chart, item) : comparison.head.agentsAbove(server),
       before,
       after,
       at,
@@ -38,9 +49,23 @@ function isUnused({ unused, guards }: ChartValues, key: string): boolean {
   );
 }
 
-function valueChanges({ base, head }: Comparison): Difference[] {
-  const [before, after] = [base.installation.values, head.installation.values];
-  const changes = settingEdits(before.settings, after.settings)
+/**
+ * What another generation's values come to under this one's defaults and keys. A value that has no counterpart is
+ * left out, unless it restricted something.
+ */
+function carriedOver({ values: before }: InstalledChart, { values: after, at }: InstalledChart): DependencySetting[] {
+  const kept = new Set(after.settings.map(settingKey));
+  const written = settingEdits(before.defaults, before.settings)
+    .flatMap((edit) => edit.after ?? [])
+    .map((setting) => ({ ...setting, item: after.moved[setting.item] ?? setting.item }))
+    .filter((setting) => kept.has(settingKey(setting)) || setting.effect === "restricts");
+  return uniqueBy([...written, ...after.defaults.map((setting) => ({ ...setting, at }))], settingKey);
+}
+
+function valueChanges(comparison: Comparison, base: InstalledChart, head: InstalledChart): Difference[] {
+  const after = head.values;
+  const before = base.generation === head.generation ? base.values.settings : carriedOver(base, head);
+  const changes = settingEdits(before, after.settings)
     .filter(({ setting }) => !isUnused(after, setting.container ?? setting.item))
     .map((edit): Difference => {
       const { container, item, at } = edit.setting;
@@ -50,6 +75,7 @@ function valueChanges({ base, head }: Comparison): Difference[] {
         subject: null,
         item: container === undefined ? item : `${container}.${item}`,
         direction: settingDirection(edit.before, edit.after),
+        affects: head.generation === 1 ? reachedBy(comparison, head, container ?? item) : undefined,
         before: edit.before,
         after: edit.after,
         at,
@@ -57,7 +83,7 @@ function valueChanges({ base, head }: Comparison): Difference[] {
         content: [settingKey(edit.setting), edit.after?.content],
       };
     });
-  if (!base.installation.assumed) return changes;
+  if (!base.assumed) return changes;
   // A first installation has no earlier values, so one row stands for all that need a look.
   const wider = changes.filter(({ direction }) => direction === "wider");
   if (wider.length === 0) return [];
@@ -69,7 +95,7 @@ function valueChanges({ base, head }: Comparison): Difference[] {
       item: "values",
       direction: "wider",
       keys: unique(wider.map(({ item }) => item.split(/[.[]/)[0] ?? item)),
-      at: head.installation.at,
+      at: head.at,
       side: "head",
       content: wider.map(({ content }) => content),
     },
@@ -88,20 +114,30 @@ function accountChanges(comparison: Comparison): Difference[] {
 export function installationChanges(comparison: Comparison): Difference[] {
   const { base, head } = comparison;
   return [
-    ...chartChanges(comparison),
+    ...chartsOf(head).flatMap((chart) => chartChanges(comparison, formerChart(comparison, chart), chart)),
     ...accountChanges(comparison),
     ...exposureChanges(base.installation.exposures, head.installation.exposures),
   ];
 }
 
-function chartChanges(comparison: Comparison): Difference[] {
-  const [before, after] = [comparison.base.installation, comparison.head.installation];
-  if (after.assumed) return [];
-  const former = new Map(before.settings.map((setting) => [setting.item, setting]));
+function chartsOf({ installation }: Inventory): InstalledChart[] {
+  return [installation, installation.beside ?? []].flat().filter(({ assumed }) => !assumed);
+}
+
+/** The base's release of that generation, or else the one that it replaces. Beside one that stays, it is a first installation. */
+function formerChart({ base, head }: Comparison, chart: InstalledChart): InstalledChart {
+  const same = chartsOf(base).find(({ generation }) => generation === chart.generation);
+  return same ?? { ...base.installation, assumed: base.installation.assumed || chartsOf(head).length > 1 };
+}
+
+function chartChanges(comparison: Comparison, before: InstalledChart, after: InstalledChart): Difference[] {
+  const former = new Map(before.settings.map((setting) => [after.values.moved[setting.item] ?? setting.item, setting]));
+  const unset = (setting: ChartSetting): ChartSetting =>
+    setting.form === "text" ? { ...setting, values: [""], source: "" } : setting;
   const changes = after.settings
     .filter(({ item }) => !isUnused(after.values, item))
-    .flatMap((setting) => settingChanges(comparison, former.get(setting.item) ?? setting, setting))
-    .concat(valueChanges(comparison));
+    .flatMap((setting) => settingChanges(comparison, after, former.get(setting.item) ?? unset(setting), setting))
+    .concat(valueChanges(comparison, before, after));
   if (before.assumed || before.version === after.version) return changes;
   return [
     ...changes,

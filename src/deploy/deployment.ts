@@ -29,6 +29,8 @@ export interface ReviewedKinds {
   readonly subjectOf: (object: Manifest) => Subject;
   /** The remote chart whose releases are wanted. */
   readonly chartName: string;
+  /** Releases of that chart serve different objects, and so can share a cluster, if this differs. */
+  readonly generationOf: (release: ChartRelease) => number;
   /** What a chart's templates are told that the cluster serves. */
   readonly apiVersions: readonly string[];
 }
@@ -68,6 +70,8 @@ export interface Environment {
   readonly objects: readonly Manifest[];
   readonly context: readonly Manifest[];
   readonly release?: ChartRelease;
+  /** One of another generation, beside it. */
+  readonly otherRelease?: ChartRelease;
   readonly problems: readonly Problem[];
   readonly isLayer?: boolean;
   /** For what nothing deploys. Its errors are warnings, and its changes are rated no higher than this. */

@@ -90,6 +90,8 @@ function environmentsNamed(
   return sides.map((contents, side) => {
     const { main = [], context = [], layers = [], problems = [] } = sorted[side] ?? {};
     const [release = contents.defaultRelease, ...more] = contents.releases(name);
+    const otherRelease = more.find((each) => release && kinds.generationOf(each) !== kinds.generationOf(release));
+    const unfollowed = more.filter((each) => each !== otherRelease);
     const createdAt = side === 1 ? partition.created.get(name) : undefined;
     return [
       {
@@ -98,8 +100,9 @@ function environmentsNamed(
         objects: main,
         context,
         release,
+        otherRelease,
         createdAt,
-        problems: [...problems, ...contents.problems(name), ...more.map(secondRelease)],
+        problems: [...problems, ...contents.problems(name), ...unfollowed.map(secondRelease)],
       },
       ...layers.map((objects, index) => ({
         id: `${name} ${index + 1}`,
@@ -107,6 +110,7 @@ function environmentsNamed(
         objects,
         context: [...main, ...context],
         release,
+        otherRelease,
         problems: [],
         isLayer: true,
       })),

@@ -40,12 +40,15 @@ function membersOf({ workspace, reached, units }: Scan): Member[] {
     ...units
       .filter(({ leftOutBy }) => !leftOutBy)
       .flatMap((unit) =>
-        unit.releases.map(({ versionAt }) => ({
-          subject: "release",
-          unit,
-          path: versionAt.path,
-          at: () => versionAt,
-        })),
+        // Two releases collide in one cluster if they share a generation or a name.
+        unit.releases.flatMap((release) =>
+          [workspace.kinds.generationOf(release), `${release.namespace}/${release.name}`].map((shared) => ({
+            subject: `release ${shared}`,
+            unit,
+            path: release.versionAt.path,
+            at: () => release.versionAt,
+          })),
+        ),
       ),
   ];
 }

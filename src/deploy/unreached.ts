@@ -92,6 +92,7 @@ export function unreachedLayers(
           ...(near?.objects ?? []),
         ],
         release: near?.release,
+        otherRelease: near?.otherRelease,
         problems: scan === head ? own.map(problemOf) : [],
         isLayer: true,
         unreachedCeiling: isSetAside(pairs[0].after) ? "medium" : "critical",

@@ -3,6 +3,7 @@ import { code } from "../model/prose.js";
 import { nameOf } from "../model/subject.js";
 import { kindAndName } from "./dependency.js";
 import { ADMISSION_WORDING } from "./problems/admission.js";
+import { CHART_WORDING } from "./problems/chart.js";
 import { CHECK_WORDING } from "./problems/checks.js";
 import { COMPILE_WORDING } from "./problems/compile.js";
 import { DEPLOY_WORDING } from "./problems/deploy.js";
@@ -16,6 +17,7 @@ const WORDING: Wording<Cause> = {
   ...REFERENCE_WORDING,
   ...CHECK_WORDING,
   ...COMPILE_WORDING,
+  ...CHART_WORDING,
   ...POLICY_WORDING,
 };
 

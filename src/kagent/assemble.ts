@@ -8,10 +8,12 @@ import type { Problem } from "../model/problem.js";
 import { subjectOf, type Subject } from "../model/subject.js";
 import { valueAt } from "../model/values.js";
 import type { Settings } from "../settings/settings.js";
+import { install } from "./chart/install.js";
+import { installationsOf } from "./chart/installation.js";
 import { matchersOf, readObject, type EnvironmentModel } from "./environment-model.js";
 import { isReadable, subjectOfManifest } from "./kinds.js";
-import { install } from "./v0/chart/install.js";
 import type { Spec } from "./v0/read/read.js";
+import { V1_GROUP } from "./v1/kinds.js";
 
 /** With none of these a manifest cannot stand alone, so it is meant to be laid over the chart's object. */
 const ESSENTIALS = [
@@ -54,33 +56,42 @@ export function assembler(
   const savedObjects = [...snapshot].map(([subject, manifest]) =>
     clusterObject(manifest, subject, "snapshot"),
   );
-  const installed = memoize((release: ChartRelease | undefined) => {
-    const installation = install(release, settings);
-    return { installation, chart: bySubject(installation.objects) };
-  });
+  const installed = memoize((release: ChartRelease | undefined) =>
+    memoize((other: ChartRelease | undefined) =>
+      memoize((hasV1Objects: boolean) => {
+        const installation = install([release ?? [], other ?? []].flat(), hasV1Objects, settings);
+        const charts = installationsOf(installation).map((each) => ({ ...each, chart: bySubject(each.objects) }));
+        return { installation, charts };
+      }),
+    ),
+  );
   return (environment) => {
-    const { installation, chart } = installed(environment.release);
-    const reviewed = !installation.assumed && !environment.isLayer;
+    const { objects, context, release, otherRelease, isLayer } = environment;
+    const hasV1Objects = [objects, context].some((each) => each.some(({ group }) => group === V1_GROUP));
+    const { installation, charts } = installed(release)(otherRelease)(hasV1Objects);
+    const [assumed, real] = [charts.filter((each) => each.assumed), charts.filter((each) => !each.assumed)];
     const as = (provenance: Provenance, manifests: readonly Manifest[]): ClusterObject[] =>
       manifests.map((manifest) => {
         const subject = subjectOfManifest(manifest);
-        return clusterObject(laidOver(manifest, chart.get(subject)), subject, provenance);
+        return clusterObject(laidOver(manifest, charts[0]?.chart.get(subject)), subject, provenance);
       });
-    const ofChart = [...chart].map(([subject, manifest]) =>
-      clusterObject(manifest, subject, reviewed ? "chart" : installation.assumed ? "assumed" : "neighbour"),
-    );
+    // Both generations make some of the same Services. Those of 0.x come last, and win.
+    const ofCharts = (provenance: Provenance, some: typeof charts): ClusterObject[] =>
+      some.toReversed().flatMap(({ chart }) => [...chart].map(([subject, manifest]) => clusterObject(manifest, subject, provenance)));
     const cluster = indexCluster(
-      (installation.assumed ? [...ofChart, ...savedObjects] : [...savedObjects, ...ofChart]).concat(
-        as(reviewed ? "manifest" : "neighbour", installation.extraObjects),
-        as("neighbour", environment.context),
-        as("manifest", environment.objects),
+      ofCharts("assumed", assumed).concat(
+        savedObjects,
+        ofCharts(isLayer ? "neighbour" : "chart", real),
+        as(isLayer ? "neighbour" : "manifest", real.flatMap((each) => each.extraObjects)),
+        as("neighbour", context),
+        as("manifest", objects),
       ),
       { makes, namespaces, isTrustedHost: matchers.isTrustedHost },
     );
     const spec = (subject: Subject): Spec | undefined => readObject(cluster, subject)?.spec;
     return {
       model: { ...cluster, ...matchers, installation, snapshot, spec },
-      problems: [...environment.problems, ...(reviewed ? installation.problems : [])],
+      problems: [...environment.problems, ...(isLayer ? [] : real.flatMap((each) => each.problems))],
     };
   };
 }

@@ -6,6 +6,7 @@ import type { ChartRelease } from "../deploy/deployment.js";
 import { mergeValues, placeOfValue } from "../deploy/values.js";
 import { memoize } from "../model/collections.js";
 import type { ChartValues } from "../model/inventory.js";
+import { fileLine } from "../model/problem.js";
 import type { DependencySetting } from "../model/setting.js";
 import { asText, isRecord, textAt, valueAt, type Fields } from "../model/values.js";
 import { postRendererSettings } from "./post-renderers.js";
@@ -29,8 +30,7 @@ function strictly(each: DependencySetting): DependencySetting {
   return { ...each, routine: routine && each.routine };
 }
 
-/** The values that are not known to be harmless and that no other row tells of. Defaults count as written. */
-export function chartValues(release: ChartRelease, reading: ValuesReading): ChartValues {
+function readValues(release: ChartRelease, reading: ValuesReading): Omit<ChartValues, "defaults" | "moved"> {
   const { catalogue, isKnown } = reading;
   // To Helm, `a.b` is one key, which no chart reads. Here it would pass for a path.
   const values = Object.fromEntries(
@@ -68,6 +68,17 @@ export function chartValues(release: ChartRelease, reading: ValuesReading): Char
     ],
     guards: guards.map((part) => `${part}.enabled`),
   };
+}
+
+const defaultsOf = memoize((catalogue: ValuesCatalogue) => {
+  const release = { name: "", namespace: "", version: "", versionAt: fileLine(""), values: [] };
+  return readValues(release, { catalogue, values: {}, off: [], isKnown: true }).settings;
+});
+
+/** The values that are not known to be harmless and that no other row tells of. Defaults count as written. */
+export function chartValues(release: ChartRelease, reading: ValuesReading): ChartValues {
+  const { catalogue } = reading;
+  return { ...readValues(release, reading), defaults: defaultsOf(catalogue), moved: catalogue.moved };
 }
 
 /** Where an image of the chart comes from, whatever its tag. Empty when that is the chart's own repository. */

@@ -9,19 +9,14 @@ import { indexInventory, type InventoryIndex } from "../model/inventory-index.js
 import { isKagentObject, type Inventory, type InventoryObject } from "../model/inventory.js";
 import { query } from "../model/query-cache.js";
 import type { Subject } from "../model/subject.js";
+import { installationInventory } from "./chart/inventory.js";
 import { dependencyCapabilities } from "./dependencies.js";
 import { readObject, type EnvironmentModel } from "./environment-model.js";
-import { accountGrants, exposuresOf } from "./exposure.js";
 import { isKagent } from "./kinds.js";
 import type { Reading } from "./reading.js";
 import { agentCapabilities } from "./v0/capabilities/agent.js";
 import { modelGrants } from "./v0/capabilities/model.js";
-import {
-  hostedServerGrants,
-  remoteServerGrants,
-  secretGrants,
-  serviceGrants,
-} from "./v0/capabilities/shared.js";
+import { hostedServerGrants, remoteServerGrants, secretGrants, serviceGrants } from "./v0/capabilities/shared.js";
 import { agentTools } from "./v0/capabilities/tools.js";
 import { agentOf } from "./v0/resolve/agent.js";
 import { referencesOf } from "./v0/resolve/references.js";
@@ -152,14 +147,7 @@ export function inventoryOf(
     const object = cluster.all.get(subject);
     if (object && !isRoot(object)) add(subject);
   }
-  const { assumed, version, at, defaultModel, settings, values, openServices, toolServer } =
-    cluster.installation;
-  const exposures = exposuresOf(cluster, openServices);
-  const accounts = accountGrants(cluster, cluster.installation.accounts, toolServer.serviceAccount);
-  return {
-    objects,
-    installation: { assumed, version, at, defaultModel, settings, values, exposures, accounts },
-  };
+  return { objects, installation: installationInventory(cluster) };
 }
 
 /** Both sides of an environment. What only the head's agents reach is in both, so that it does not look new. */

@@ -10,7 +10,7 @@ import type { DependencySetting } from "../model/setting.js";
 import { listAt, recordAt, textAt, valueAt } from "../model/values.js";
 
 /** The patches of these are applied to the chart's objects, and show in their rows. */
-const APPLIED = ["Agent", "ModelConfig", "RemoteMCPServer"];
+const APPLIED = ["Agent", "ModelConfig", "RemoteMCPServer", "Harness"];
 
 const PATCHING = ["patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "images"];
 

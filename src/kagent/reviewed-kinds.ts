@@ -1,12 +1,6 @@
 import type { ReviewedKinds } from "../deploy/deployment.js";
-import {
-  isKagent,
-  KAGENT_GROUP,
-  matters,
-  mayHoldKagent,
-  READABLE_KINDS,
-  subjectOfManifest,
-} from "./kinds.js";
+import { generationOf } from "./chart/version.js";
+import { isKagent, KAGENT_GROUP, matters, mayHoldKagent, READABLE_KINDS, subjectOfManifest } from "./kinds.js";
 import { needsOf, needsOfOurs, offersOf } from "./needs.js";
 
 export const REVIEWED_KINDS: ReviewedKinds = {
@@ -19,6 +13,7 @@ export const REVIEWED_KINDS: ReviewedKinds = {
   ourKinds: READABLE_KINDS,
   subjectOf: subjectOfManifest,
   chartName: "kagent",
+  generationOf: ({ version }) => generationOf(version) ?? 0,
   apiVersions: ["v1alpha1", "v1alpha2"].flatMap((version) =>
     ["", ...READABLE_KINDS.map((kind) => `/${kind}`)].map((kind) => `${KAGENT_GROUP}/${version}${kind}`),
   ),

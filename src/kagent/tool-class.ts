@@ -1,4 +1,4 @@
-import { builtInTools } from "../catalogue/built-in-tools.js";
+import { apiToolClass, builtInTools } from "../catalogue/built-in-tools.js";
 import { memoize } from "../model/collections.js";
 import { withoutGroup, type Subject } from "../model/subject.js";
 import { ALL_TOOLS, power, TOOL_CLASSES, type Classified } from "../model/tool.js";
@@ -10,6 +10,7 @@ import { guessNature } from "./tool-name.js";
 interface ToolServer {
   readonly subject: Subject;
   readonly builtIn: boolean;
+  readonly isApi?: boolean;
   readonly offers?: readonly string[];
 }
 
@@ -37,6 +38,8 @@ export function toolClassifier(settings: Settings): Classifier {
     const setting = declaredFor(server.subject).find(({ isTool }) => isTool(tool));
     if (setting)
       return { class: setting.toolClass, escalates: false, returnsSecrets: false, classFrom: "settings" };
+    if (server.isApi)
+      return { class: apiToolClass(tool), escalates: false, returnsSecrets: false, classFrom: "catalogue" };
     const known = builtInTools().get(tool);
     // A gateway may stand before the built-in server, so a known name is never taken for less than it is.
     if (!known || (!server.builtIn && power(known) <= power(guess(tool)))) return guess(tool);
@@ -50,6 +53,7 @@ export function toolClassifier(settings: Settings): Classifier {
 
   /** A server can add tools at any time, so all of them is never just `read`. */
   function worstOf(server: ToolServer): Classified {
+    if (server.isApi && !server.offers) return classify(server, "start_sandbox_process");
     const names = server.offers ?? (server.builtIn ? [...builtInTools().keys()] : []);
     const tools = names.filter((name) => name !== ALL_TOOLS).map((name) => classify(server, name));
     return {

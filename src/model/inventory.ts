@@ -104,6 +104,10 @@ export interface ChartValues {
   readonly unused: readonly string[];
   /** The switches of parts that guard others. */
   readonly guards: readonly string[];
+  /** The settings when no value is written. */
+  readonly defaults: readonly DependencySetting[];
+  /** From a key of the other generation to the one that does its job here. */
+  readonly moved: Readonly<Record<string, string>>;
 }
 
 export interface AccountGrants {
@@ -111,17 +115,26 @@ export interface AccountGrants {
   readonly grants: readonly Grant[];
 }
 
+/** kagent 0.x, or 1.0 and later. */
+export type Generation = 0 | 1;
+
+export interface InstalledChart {
+  /** No release was found, so this is the chart's default. */
+  readonly assumed: boolean;
+  readonly generation: Generation;
+  readonly version: string;
+  readonly at: Place;
+  readonly defaultModel: Subject;
+  readonly settings: readonly ChartSetting[];
+  readonly values: ChartValues;
+}
+
 /** What the agents of one environment can do. It is plain data, and all that later stages know of manifests. */
 export interface Inventory {
   readonly objects: readonly InventoryObject[];
-  readonly installation: {
-    /** No release was found, so this is the chart's default. */
-    readonly assumed: boolean;
-    readonly version: string;
-    readonly at: Place;
-    readonly defaultModel: Subject;
-    readonly settings: readonly ChartSetting[];
-    readonly values: ChartValues;
+  readonly installation: InstalledChart & {
+    /** The 1.x chart beside a 0.x one. */
+    readonly beside?: InstalledChart;
     readonly exposures: readonly Exposure[];
     readonly accounts: readonly AccountGrants[];
   };

@@ -1,4 +1,5 @@
 import type { AdmissionCause } from "./causes/admission.js";
+import type { ChartCause } from "./causes/chart.js";
 import type { CheckCause } from "./causes/checks.js";
 import type { CompileCause } from "./causes/compile.js";
 import type { DeployCause } from "./causes/deploy.js";
@@ -30,7 +31,7 @@ export type Fix =
   | { readonly type: "add-to-sibling-list"; readonly key: string; readonly value: string };
 
 /** The facts of a problem, from which `describe/` words it. */
-export type Cause = DeployCause | AdmissionCause | ReferenceCause | CheckCause | CompileCause | PolicyCause;
+export type Cause = DeployCause | AdmissionCause | ReferenceCause | ChartCause | CheckCause | CompileCause | PolicyCause;
 
 /** What a stage found wrong with one tree. Policy gives it a severity, and the review makes it a finding. */
 export interface Problem {

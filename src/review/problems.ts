@@ -1,5 +1,6 @@
 import { providerOf, type Cluster } from "../cluster/cluster.js";
 import type { Environment } from "../deploy/deployment.js";
+import { withChartProblems } from "../kagent/chart/problems.js";
 import { inventoryObject } from "../kagent/inventory.js";
 import { kagentProblems } from "../kagent/problems.js";
 import type { Surroundings } from "../kagent/references/missing-target.js";
@@ -60,14 +61,14 @@ export function problemsIn(
   const own = inventory.objects.filter(
     (object) => object.provenance === "manifest" && isKagentObject(object) && isWanted(object.subject),
   );
-  const found = [
+  const found = withChartProblems(model, inventory, [
     ...problems,
     ...kagentProblems(model, inventory, surroundings, isWanted),
     ...ruleMatches(policy, inventory, environment.name, own, (file, subject, compute) =>
       // Rules are all that sees the environment's name.
       model.queries.remember(`${environment.name}\0${file}`, subject, recorded, compute),
     ),
-  ];
+  ]);
   return environment.unreachedCeiling
     ? found.map((problem) => ({ ...problem, atMost: problem.atMost ?? "warning" }))
     : found;

@@ -5,7 +5,7 @@ import { fingerprint } from "../../model/hash.js";
 import type { Manifest } from "../../model/manifest.js";
 import type { Problem } from "../../model/problem.js";
 import { asText, listAt, valueAt } from "../../model/values.js";
-import { matters, mayHoldKagent } from "../kinds.js";
+import { mayHoldKagent } from "../kinds.js";
 import type { Shaped } from "./release.js";
 import { isAtLeast } from "./version.js";
 
@@ -42,7 +42,7 @@ export function extraObjects(shaped: Shaped): { objects: Manifest[]; problems: P
         hidesCapabilities: true,
         revision: fingerprint(text),
       };
-      return { objects: objects.filter(matters), problems: unclear ? [problem] : [] };
+      return { objects, problems: unclear ? [problem] : [] };
     },
   );
   return {

@@ -1,15 +1,21 @@
 import type { OpenService } from "../../model/exposure.js";
-import type { ChartSetting, ChartValues } from "../../model/inventory.js";
+import type { ChartSetting, ChartValues, Generation } from "../../model/inventory.js";
 import type { Manifest } from "../../model/manifest.js";
 import type { Labels } from "../../model/network.js";
 import type { Place, Problem } from "../../model/problem.js";
 import type { Subject } from "../../model/subject.js";
 import type { Runtime } from "../v0/read/agent.js";
+import { V1_GROUP } from "../v1/kinds.js";
 
 /** kagent as it is installed in one environment. */
 export interface Installation {
   /** No release was found, so this is the chart's default. */
   readonly assumed: boolean;
+  readonly generation: Generation;
+  /** No release that is, or may be, of the other generation is in view, so nothing serves that one's objects. */
+  readonly isAlone: boolean;
+  /** The 1.x installation beside this 0.x one. */
+  readonly beside?: Installation;
   /** A semantic version: the nearest that we know, or the exact one if it is newer. */
   readonly version: string;
   /** Whether the repository or its settings name the version. */
@@ -29,6 +35,10 @@ export interface Installation {
     /** The built-in tools that it serves with these values. */
     readonly tools: readonly string[];
   };
+  /** The Service behind `kagent-api`. */
+  readonly apiService?: Subject;
+  /** Whether the database can keep memories. Undefined when we cannot tell. */
+  readonly vectorEnabled?: boolean;
   /** Empty means all. */
   readonly watchedNamespaces: readonly string[];
   /** What 1.0's chart sets for every Agent. */
@@ -49,3 +59,18 @@ export interface Installation {
   readonly accounts: readonly Subject[];
   readonly problems: readonly Problem[];
 }
+
+export function installationsOf(installation: Installation): Installation[] {
+  return installation.beside ? [installation, installation.beside] : [installation];
+}
+
+/** The installation that an object is judged against. */
+export function installationFor(installation: Installation, subject: Subject): Installation {
+  return installation.beside && subject.startsWith(`${V1_GROUP}:`) ? installation.beside : installation;
+}
+
+/** What each generation of the chart works out in its own way. `server` is the built-in tool server. */
+export type Particulars = { readonly server: Subject } & Pick<
+  Installation,
+  "objects" | "defaultModel" | "apiService" | "vectorEnabled" | "watchedNamespaces" | "runtimeDefaults" | "agentPodLabels" | "settings" | "values"
+>;

@@ -3,6 +3,7 @@ import type { Labels } from "../../model/network.js";
 import { subjectOf, type Subject } from "../../model/subject.js";
 import { textAt, valueAt } from "../../model/values.js";
 import { enableKeys, isEnabled, subchartName, type Shaped } from "./release.js";
+import { isV1Version } from "./version.js";
 
 /** The Services that let any caller use every agent, or the tool server's rights. */
 export function openServices({ release, values, fullname, mainNamespace, toolsHost }: Shaped): OpenService[] {
@@ -30,17 +31,17 @@ export function chartAccounts(shaped: Shaped): Subject[] {
   const { release, values, fullname, mainNamespace, toolsHost } = shaped;
   const account = (namespace: string, name: string): Subject =>
     subjectOf({ kind: "ServiceAccount", namespace, name });
-  const servers = ["grafana-mcp", "querydoc"].filter((name) =>
-    isEnabled(shaped, enableKeys(shaped, "tools", name)),
-  );
+  const servers = ["grafana-mcp", "querydoc"]
+    .filter((name) => isEnabled(shaped, enableKeys(shaped, "tools", name)))
+    .map((name) => subchartName(shaped, name));
+  const bundled = isV1Version(shaped.version) ? [] : [`${subchartName(shaped, "kmcp")}-controller-manager`, ...servers];
   const toolsAccount =
     valueAt(values, "kagent-tools", "useDefaultServiceAccount") === true ? "default" : toolsHost;
   return [
     ...["controller", "ui"].map((component) => account(mainNamespace, `${fullname}-${component}`)),
     ...[
       toolsAccount,
-      `${subchartName(shaped, "kmcp")}-controller-manager`,
-      ...servers.map((name) => subchartName(shaped, name)),
+      ...bundled,
     ].map((name) => account(release.namespace, name)),
   ];
 }

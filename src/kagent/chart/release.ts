@@ -5,7 +5,8 @@ import type { KeyPath } from "../../model/location.js";
 import type { Manifest } from "../../model/manifest.js";
 import { textAt, valueAt, type Fields } from "../../model/values.js";
 import { KAGENT_GROUP } from "../kinds.js";
-import { isAtLeast } from "./version.js";
+import { V1_GROUP, V1_VERSION } from "../v1/kinds.js";
+import { isAtLeast, isV1Version } from "./version.js";
 
 /** A release with its values merged and its names worked out. */
 export interface Shaped {
@@ -59,14 +60,15 @@ export function isEnabled({ values }: Shaped, keys: KeyPath): boolean {
 
 /** An object of the chart. It is located at the value that decides it. */
 export function chartObject(
-  { release }: Shaped,
+  { release, version }: Shaped,
   decidedBy: KeyPath,
   kind: string,
   namespace: string,
   name: string,
   rest: Fields,
 ): Manifest {
-  const apiVersion = /^(Agent|ModelConfig|RemoteMCPServer)$/.test(kind) ? `${KAGENT_GROUP}/v1alpha2` : "v1";
+  const own = isV1Version(version) ? `${V1_GROUP}/${V1_VERSION}` : `${KAGENT_GROUP}/v1alpha2`;
+  const apiVersion = /^(Agent|ModelConfig|RemoteMCPServer|Harness)$/.test(kind) ? own : "v1";
   return manifestOf(
     { apiVersion, kind, metadata: { name, namespace }, ...rest },
     placeOfValue(release, decidedBy),

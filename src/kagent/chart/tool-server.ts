@@ -1,4 +1,5 @@
 import { builtInTools } from "../../catalogue/built-in-tools.js";
+import type { Generation } from "../../model/inventory.js";
 import { textsAt } from "../../model/values.js";
 import type { Shaped } from "./release.js";
 import { isAtLeast } from "./version.js";
@@ -8,7 +9,8 @@ export function toolServerValues({ values, version }: Shaped): unknown {
   return isAtLeast(version, "0.7.23") ? values["kagent-tools"] : undefined;
 }
 
-export function servedTools(shaped: Shaped): string[] {
+/** What the tool server of a chart of that generation serves with these values. */
+export function servedTools(shaped: Shaped, generation: Generation): string[] {
   const values = toolServerValues(shaped);
   const args = textsAt(values, "tools", "args").flatMap((arg) => arg.split("="));
   const flag = args.lastIndexOf("--read-only");
@@ -18,7 +20,7 @@ export function servedTools(shaped: Shaped): string[] {
   return [...builtInTools()]
     .filter(
       ([, tool]) =>
-        (groups.length === 0 || groups.includes(tool.group)) && (!readOnly || tool.servedWhenReadOnly),
+        (generation === 1 || !tool.addedInV1) && (groups.length === 0 || groups.includes(tool.group)) && (!readOnly || tool.servedWhenReadOnly),
     )
     .map(([name]) => name);
 }

@@ -8,6 +8,7 @@ import { placeOf } from "../../../manifests/manifest.js";
 import type { Grant } from "../../../model/capability.js";
 import { canonical, fingerprint } from "../../../model/hash.js";
 import { recordAt, textAt, textMapAt, valueAt } from "../../../model/values.js";
+import { installationFor } from "../../chart/installation.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import type { HostedServerSpec, RemoteServerSpec } from "../read/servers.js";
 import { mergeHeaders } from "../resolve/agent.js";
@@ -25,7 +26,7 @@ export function remoteServerGrants(
 ): Grant[] {
   const { name: url, keys } = spec.url;
   const to = receiver("", destinationOf(cluster, url, server.namespace));
-  const { toolServer } = cluster.installation;
+  const { toolServer } = installationFor(cluster.installation, server.subject);
   return [
     {
       kind: "endpoint",

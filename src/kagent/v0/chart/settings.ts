@@ -1,14 +1,12 @@
 import { chartCatalogue } from "../../../catalogue/chart.js";
-import { mergeValues, placeOfValue } from "../../../deploy/values.js";
-import { canonical } from "../../../model/hash.js";
+import { placeOfValue } from "../../../deploy/values.js";
 import type { ChartSetting, ChartValues } from "../../../model/inventory.js";
-import type { KeyPath } from "../../../model/location.js";
 import type { Subject } from "../../../model/subject.js";
-import { asText, listAt, textAt, textsAt, valueAt } from "../../../model/values.js";
-import { chartValues, imageSource } from "../../chart-values.js";
-import { TOOLS_ENABLED } from "./objects.js";
+import { textsAt } from "../../../model/values.js";
+import { chartValues } from "../../chart-values.js";
+import { TOOLS_ENABLED } from "../../chart/objects.js";
 import { enableKeys, isEnabled, type Shaped } from "../../chart/release.js";
-import { servedTools, toolServerValues } from "../../chart/tool-server.js";
+import { imageChoices, namespaceScope, replaceable, toolServerSettings, withoutToolChoice } from "../../chart/settings.js";
 
 /** Any other value of these sends traffic elsewhere, or changes who agents are. */
 const REPLACEABLE = [
@@ -17,68 +15,12 @@ const REPLACEABLE = [
   "controller.mcpEgressPlaintext",
 ];
 
-function replaceable({ release, values, version }: Shaped, item: string): ChartSetting {
-  const keys = item.split(".");
-  const written = valueAt(values, ...keys);
-  // A tag that follows the chart's version, or a pull policy, picks no other code.
-  const parts = ["registry", "repository", "tag"]
-    .map((key) => textAt(written, key))
-    .filter((part) => part.replace(/^v/, "") !== version);
-  const text =
-    typeof written === "object" ? parts.filter(Boolean).join(" ") : asText(written).replace(/^false$/, "");
-  const value = item === "tag" && text.replace(/^v/, "") === version ? "" : text;
-  return {
-    item,
-    form: "text",
-    values: [value],
-    at: placeOfValue(release, keys),
-  };
-}
-
-function imageChoices(shaped: Shaped): ChartSetting[] {
-  const catalogue = chartCatalogue().values;
-  return ["registry", "tag", ...Object.keys(catalogue.images)].map((item) => ({
-    ...replaceable(shaped, item),
-    source: imageSource(catalogue, item, valueAt(shaped.values, ...item.split("."))),
-  }));
-}
-
-function namespaceScope(namespaces: readonly string[]): readonly string[] {
-  return namespaces.length > 0 ? namespaces : ["*"];
-}
-
-function toolServerSettings(shaped: Shaped, server: Subject): ChartSetting[] {
-  const values = toolServerValues(shaped);
-  const setting = (keys: KeyPath, form: ChartSetting["form"], allowed: readonly string[]): ChartSetting => {
-    const path = ["kagent-tools", ...keys];
-    return { item: path.join("."), form, values: allowed, server, at: placeOfValue(shaped.release, path) };
-  };
-  const flag = (...keys: KeyPath): boolean => valueAt(values, ...keys) === true;
-  const creates = valueAt(values, "rbac", "create") !== false && !flag("useDefaultServiceAccount");
-  const extra = listAt(values, "rbac", "additionalRules").map(canonical);
-  const rights = !creates
-    ? []
-    : flag("rbac", "readOnly")
-      ? ["read", ...(flag("rbac", "allowSecrets") ? ["read Secrets"] : []), ...extra]
-      : ["*"];
-  return [
-    setting(["tools"], "tools", servedTools(shaped)),
-    setting(["rbac"], "rbac", rights),
-    setting(["rbac", "namespaces"], "namespaces", namespaceScope(textsAt(values, "rbac", "namespaces"))),
-    setting(
-      ["tools", "k8s", "tokenPassthrough"],
-      "identity",
-      flag("tools", "k8s", "tokenPassthrough") ? [] : ["own identity"],
-    ),
-  ];
-}
-
 /** The values that give the chart's own workloads power. */
 export function chartSettings(shaped: Shaped, server: Subject, watched: readonly string[]): ChartSetting[] {
   return [
-    ...(isEnabled(shaped, TOOLS_ENABLED) ? toolServerSettings(shaped, server) : []),
+    ...toolServerSettings(shaped, server),
     ...REPLACEABLE.map((item) => replaceable(shaped, item)),
-    ...imageChoices(shaped),
+    ...imageChoices(shaped, chartCatalogue().values),
     {
       item: "rbac.namespaces",
       form: "namespaces",
@@ -104,10 +46,6 @@ export function otherValues(shaped: Shaped, isKnown: boolean): ChartValues {
     TOOLS_ENABLED,
   ];
   const off = switches.filter((keys) => !isEnabled(shaped, keys)).map((keys) => String(keys.at(-2)));
-  // The arguments that choose tools show in the row of the tools served.
-  const args = textsAt(shaped.values, "kagent-tools", "tools", "args").filter(
-    (arg, index, all) => !/^--(read-only|tools)(=|$)/.test(arg) && all[index - 1] !== "--tools",
-  );
-  const values = mergeValues(shaped.values, { "kagent-tools": { tools: { args } } });
+  const values = withoutToolChoice(shaped);
   return chartValues(shaped.release, { catalogue, values, off, isKnown });
 }

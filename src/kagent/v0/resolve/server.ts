@@ -6,6 +6,7 @@ import { query } from "../../../model/query-cache.js";
 import { hasPlaceholder } from "../../../model/secrets.js";
 import { nameOf, partsOf, type Subject } from "../../../model/subject.js";
 import { listAt, textAt } from "../../../model/values.js";
+import { installationFor, installationsOf } from "../../chart/installation.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import type { Setting } from "../read/common.js";
 import { discoveredTools } from "../read/servers.js";
@@ -22,6 +23,8 @@ export interface Server {
   readonly headers: readonly Setting[];
   /** kagent's own tool server, however it is referenced. */
   readonly builtIn: boolean;
+  /** The 1.0 controller's own server, `kagent-api`. */
+  readonly isApi: boolean;
   /** Its tools, where they are known. */
   readonly offers?: readonly string[];
 }
@@ -61,9 +64,11 @@ function endpointOf(cluster: EnvironmentModel, object: ClusterObject): Endpoint 
 export const resolveServer = query((cluster: EnvironmentModel, subject): Server => {
   const object = providerOf(cluster, subject);
   const endpoint = object ? endpointOf(cluster, object) : {};
-  const { toolServer } = cluster.installation;
   const behind = followHost(cluster, endpoint.url ?? "", partsOf(subject).namespace).services;
-  const isChartServer = behind.includes(toolServer.service);
+  const own = installationFor(cluster.installation, subject);
+  const toolServer = [own, ...installationsOf(cluster.installation)]
+    .map((each) => each.toolServer)
+    .find(({ service }) => behind.includes(service));
   const runsToolsImage = behind.some((service) => {
     const spec = cluster.spec(providerOf(cluster, service)?.subject ?? service);
     return spec?.is === "hosted-server" && TOOLS_IMAGE.test(spec.pod.image?.name ?? "");
@@ -78,7 +83,8 @@ export const resolveServer = query((cluster: EnvironmentModel, subject): Server 
     sse: false,
     headers: [],
     ...endpoint,
-    builtIn: isChartServer || runsToolsImage || namedLikeIt,
-    offers: discovered ?? (isChartServer ? toolServer.tools : undefined),
+    isApi: own.apiService !== undefined && behind.includes(own.apiService),
+    builtIn: toolServer !== undefined || runsToolsImage || namedLikeIt,
+    offers: discovered ?? toolServer?.tools,
   };
 });
