@@ -64,11 +64,16 @@ values:
     global: { clusterDomain: cluster.local }
     podSecurityContext: &pod { runAsNonRoot: true, seccompProfile: { type: RuntimeDefault } }
     securityContext:
-      &container { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: [ALL] } }
+      &container {
+        allowPrivilegeEscalation: false,
+        readOnlyRootFilesystem: true,
+        capabilities: { drop: [ALL] },
+      }
     database:
       postgres:
         ownerConnectionStringSecretRef: { name: kagent-postgres-owner, key: ownerConnectionString }
-        readWriteConnectionStringSecretRef: { name: kagent-postgres-readwrite, key: readWriteConnectionString }
+        readWriteConnectionStringSecretRef:
+          { name: kagent-postgres-readwrite, key: readWriteConnectionString }
         clientCertificate: { enabled: false }
     config:
       server: { auth: { mode: insecure }, grpcReflection: false }

@@ -16,8 +16,7 @@ function usesOn({ objects, installation }: Inventory): Set<string> {
   const uses = new Set<string>();
   const defaults = [installation.defaultModel, installation.beside?.defaultModel];
   for (const object of objects) {
-    if (object.role === "model" ? !defaults.includes(object.subject) : !isReadObject(object))
-      continue;
+    if (object.role === "model" ? !defaults.includes(object.subject) : !isReadObject(object)) continue;
     for (const each of object.capabilities)
       if ("uses" in each) for (const use of each.uses ?? []) uses.add(use);
   }

@@ -1,7 +1,13 @@
 import type { Environment } from "../deploy/deployment.js";
 import { unique, uniqueBy } from "../model/collections.js";
 import type { Difference } from "../model/difference.js";
-import { isUnderReview, type ChartSetting, type ChartValues, type InstalledChart, type Inventory } from "../model/inventory.js";
+import {
+  isUnderReview,
+  type ChartSetting,
+  type ChartValues,
+  type InstalledChart,
+  type Inventory,
+} from "../model/inventory.js";
 import { settingKey, type DependencySetting } from "../model/setting.js";
 import { partsOf, type Subject } from "../model/subject.js";
 import type { Comparison } from "./comparison.js";
@@ -14,12 +20,19 @@ function reachedBy({ head }: Comparison, { generation }: InstalledChart, item: s
   if (generation === 0 || /^(ui|oauth2-proxy|kagent-tools)\./.test(item)) return [];
   const runtime = /^config\.harnessImages\.(\w+)$/.exec(item)?.[1];
   return head.objects
-    .filter((object) => object.role === "agent" && isUnderReview(object) && partsOf(object.subject).otherGroup)
+    .filter(
+      (object) => object.role === "agent" && isUnderReview(object) && partsOf(object.subject).otherGroup,
+    )
     .filter(({ agent }) => runtime === undefined || (agent?.runtime === runtime && agent.image === ""))
     .map(({ subject }) => subject);
 }
 
-function settingChanges(comparison: Comparison, chart: InstalledChart, before: ChartSetting, after: ChartSetting): Difference[] {
+function settingChanges(
+  comparison: Comparison,
+  chart: InstalledChart,
+  before: ChartSetting,
+  after: ChartSetting,
+): Difference[] {
   const within = (inner: ChartSetting, outer: ChartSetting): boolean =>
     outer.values.includes("*") || inner.values.every((value) => outer.values.includes(value));
   if (before === after || after.isFollowed || (within(after, before) && within(before, after))) return [];
@@ -32,7 +45,8 @@ function settingChanges(comparison: Comparison, chart: InstalledChart, before: C
       subject: server ?? null,
       item,
       direction: within(after, before) ? "narrower" : isSameCode ? "neutral" : "wider",
-      affects: server === undefined ? reachedBy(comparison, chart, item) : comparison.head.agentsAbove(server),
+      affects:
+        server === undefined ? reachedBy(comparison, chart, item) : comparison.head.agentsAbove(server),
       before,
       after,
       at,
@@ -53,7 +67,10 @@ function isUnused({ unused, guards }: ChartValues, key: string): boolean {
  * What another generation's values come to under this one's defaults and keys. A value that has no counterpart is
  * left out, unless it restricted something.
  */
-function carriedOver({ values: before }: InstalledChart, { values: after, at }: InstalledChart): DependencySetting[] {
+function carriedOver(
+  { values: before }: InstalledChart,
+  { values: after, at }: InstalledChart,
+): DependencySetting[] {
   const kept = new Set(after.settings.map(settingKey));
   const written = settingEdits(before.defaults, before.settings)
     .flatMap((edit) => edit.after ?? [])
@@ -131,12 +148,16 @@ function formerChart({ base, head }: Comparison, chart: InstalledChart): Install
 }
 
 function chartChanges(comparison: Comparison, before: InstalledChart, after: InstalledChart): Difference[] {
-  const former = new Map(before.settings.map((setting) => [after.values.moved[setting.item] ?? setting.item, setting]));
+  const former = new Map(
+    before.settings.map((setting) => [after.values.moved[setting.item] ?? setting.item, setting]),
+  );
   const unset = (setting: ChartSetting): ChartSetting =>
     setting.form === "text" ? { ...setting, values: [""], source: "" } : setting;
   const changes = after.settings
     .filter(({ item }) => !isUnused(after.values, item))
-    .flatMap((setting) => settingChanges(comparison, after, former.get(setting.item) ?? unset(setting), setting))
+    .flatMap((setting) =>
+      settingChanges(comparison, after, former.get(setting.item) ?? unset(setting), setting),
+    )
     .concat(valueChanges(comparison, before, after));
   if (before.assumed || before.version === after.version) return changes;
   return [

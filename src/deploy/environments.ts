@@ -90,7 +90,9 @@ function environmentsNamed(
   return sides.map((contents, side) => {
     const { main = [], context = [], layers = [], problems = [] } = sorted[side] ?? {};
     const [release = contents.defaultRelease, ...more] = contents.releases(name);
-    const otherRelease = more.find((each) => release && kinds.generationOf(each) !== kinds.generationOf(release));
+    const otherRelease = more.find(
+      (each) => release && kinds.generationOf(each) !== kinds.generationOf(release),
+    );
     const unfollowed = more.filter((each) => each !== otherRelease);
     const createdAt = side === 1 ? partition.created.get(name) : undefined;
     return [

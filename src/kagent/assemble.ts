@@ -60,7 +60,10 @@ export function assembler(
     memoize((other: ChartRelease | undefined) =>
       memoize((hasV1Objects: boolean) => {
         const installation = install([release ?? [], other ?? []].flat(), hasV1Objects, settings);
-        const charts = installationsOf(installation).map((each) => ({ ...each, chart: bySubject(each.objects) }));
+        const charts = installationsOf(installation).map((each) => ({
+          ...each,
+          chart: bySubject(each.objects),
+        }));
         return { installation, charts };
       }),
     ),
@@ -77,12 +80,19 @@ export function assembler(
       });
     // Both generations make some of the same Services. Those of 0.x come last, and win.
     const ofCharts = (provenance: Provenance, some: typeof charts): ClusterObject[] =>
-      some.toReversed().flatMap(({ chart }) => [...chart].map(([subject, manifest]) => clusterObject(manifest, subject, provenance)));
+      some
+        .toReversed()
+        .flatMap(({ chart }) =>
+          [...chart].map(([subject, manifest]) => clusterObject(manifest, subject, provenance)),
+        );
     const cluster = indexCluster(
       ofCharts("assumed", assumed).concat(
         savedObjects,
         ofCharts(isLayer ? "neighbour" : "chart", real),
-        as(isLayer ? "neighbour" : "manifest", real.flatMap((each) => each.extraObjects)),
+        as(
+          isLayer ? "neighbour" : "manifest",
+          real.flatMap((each) => each.extraObjects),
+        ),
         as("neighbour", context),
         as("manifest", objects),
       ),

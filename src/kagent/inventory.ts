@@ -16,7 +16,12 @@ import { isKagent } from "./kinds.js";
 import type { Reading } from "./reading.js";
 import { agentCapabilities } from "./v0/capabilities/agent.js";
 import { modelGrants } from "./v0/capabilities/model.js";
-import { hostedServerGrants, remoteServerGrants, secretGrants, serviceGrants } from "./v0/capabilities/shared.js";
+import {
+  hostedServerGrants,
+  remoteServerGrants,
+  secretGrants,
+  serviceGrants,
+} from "./v0/capabilities/shared.js";
 import { agentTools } from "./v0/capabilities/tools.js";
 import { agentOf } from "./v0/resolve/agent.js";
 import { referencesOf } from "./v0/resolve/references.js";

@@ -128,7 +128,14 @@ function releaseNames(deployer: Manifest): string[] {
 export function offersOf(object: Manifest): Key[] | "always" {
   const { kind, name, namespace, body } = object;
   if (isKagent(object)) return "always";
-  if (isDeployer(object)) return keys("maker", releaseNames(object));
+  // No agent names these two charts, yet they decide whether it runs.
+  const installs = isDeployer(object)
+    ? releaseNames(object)
+    : kind === "HelmRelease"
+      ? [textAt(body, "spec", "chart")]
+      : [];
+  if (installs.some((each) => each === "substrate" || each === "kmcp")) return "always";
+  if (isDeployer(object)) return keys("maker", installs);
   const named = (names: readonly string[]): Key[] => [...keys("name", names), ...keys("word", names)];
   const labels = textMapAt(body, "metadata", "labels");
   if (kind === "Namespace") return [...keys("namespace", [name]), ...named([name])];

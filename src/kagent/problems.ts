@@ -2,6 +2,7 @@ import { isKagentObject, isUnderReview, type Inventory } from "../model/inventor
 import type { Problem } from "../model/problem.js";
 import { query } from "../model/query-cache.js";
 import { isV1Subject, type Subject } from "../model/subject.js";
+import { installationFor } from "./chart/installation.js";
 import type { EnvironmentModel } from "./environment-model.js";
 import type { Surroundings } from "./references/missing-target.js";
 import { agentsBelow } from "./v0/capabilities/delegation.js";
@@ -13,7 +14,12 @@ import { v1Problems } from "./v1/checks/check.js";
 const ownProblemsOf = query((cluster: EnvironmentModel, subject) => {
   const object = cluster.objects.get(subject);
   return object
-    ? ownProblems(object, cluster.spec(subject), agentOf(cluster, subject), cluster.installation)
+    ? ownProblems(
+        object,
+        cluster.spec(subject),
+        agentOf(cluster, subject),
+        installationFor(cluster.installation, subject),
+      )
     : [];
 });
 

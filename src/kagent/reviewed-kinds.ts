@@ -1,6 +1,13 @@
 import type { ReviewedKinds } from "../deploy/deployment.js";
 import { generationOf } from "./chart/version.js";
-import { isKagent, KAGENT_GROUP, matters, mayHoldKagent, READABLE_KINDS, subjectOfManifest } from "./kinds.js";
+import {
+  isKagent,
+  KAGENT_GROUP,
+  matters,
+  mayHoldKagent,
+  READABLE_KINDS,
+  subjectOfManifest,
+} from "./kinds.js";
 import { needsOf, needsOfOurs, offersOf } from "./needs.js";
 
 export const REVIEWED_KINDS: ReviewedKinds = {

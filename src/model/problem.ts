@@ -31,7 +31,8 @@ export type Fix =
   | { readonly type: "add-to-sibling-list"; readonly key: string; readonly value: string };
 
 /** The facts of a problem, from which `describe/` words it. */
-export type Cause = DeployCause | AdmissionCause | ReferenceCause | ChartCause | CheckCause | CompileCause | PolicyCause;
+export type Cause =
+  DeployCause | AdmissionCause | ReferenceCause | ChartCause | CheckCause | CompileCause | PolicyCause;
 
 /** What a stage found wrong with one tree. Policy gives it a severity, and the review makes it a finding. */
 export interface Problem {

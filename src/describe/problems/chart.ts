@@ -10,11 +10,13 @@ export const CHART_WORDING: Wording<ChartCause> = {
       : "Install kagent 1.0 first, or write it for `kagent.dev/v1alpha2`.",
   }),
   "kmcp-not-installed": () => ({
-    message: "The 1.0 chart does not install kmcp and no release of it is in view, so this MCPServer may get no pod.",
+    message:
+      "The 1.0 chart does not install kmcp and no release of it is in view, so this MCPServer may get no pod.",
     fix: "Install kmcp by itself, or run the server as a Deployment.",
   }),
   "memory-without-vectors": () => ({
-    message: "The agent's Harness gives it memory, but the kagent release has no vector storage to keep it in.",
+    message:
+      "The agent's Harness gives it memory, but the kagent release has no vector storage to keep it in.",
     fix: "Set `config.database.vectorEnabled: true` in the chart's values.",
   }),
   "secret-not-granted": ({ atespace, namespace }) => ({

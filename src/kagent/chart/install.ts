@@ -23,7 +23,12 @@ function versionNote({ versionAt }: ChartRelease, written: string, version: stri
   };
 }
 
-function installAs(generation: Generation, release: ChartRelease, written: string, assumed: boolean): Installation {
+function installAs(
+  generation: Generation,
+  release: ChartRelease,
+  written: string,
+  assumed: boolean,
+): Installation {
   const { version, exact, newerThanKnown } = chartVersion(written, generation);
   const shaped = shape(release, version);
   const { mainNamespace, toolsHost } = shaped;
@@ -67,13 +72,26 @@ function installAs(generation: Generation, release: ChartRelease, written: strin
  * With no release, the chart's defaults are assumed, as far as the settings do not say otherwise. A 1.x chart is
  * assumed only where there are 1.0 objects to judge. A release that may be of either generation stands for both.
  */
-export function install(found: readonly ChartRelease[], hasV1Objects: boolean, { kagent }: Settings): Installation {
-  const absent = { name: kagent.release, namespace: kagent.namespace, version: "", versionAt: fileLine(SETTINGS_PATH), values: [] };
+export function install(
+  found: readonly ChartRelease[],
+  hasV1Objects: boolean,
+  { kagent }: Settings,
+): Installation {
+  const absent = {
+    name: kagent.release,
+    namespace: kagent.namespace,
+    version: "",
+    versionAt: fileLine(SETTINGS_PATH),
+    values: [],
+  };
   const versionOf = ({ version }: ChartRelease): string => version || (kagent.version ?? "");
   const generation = (release: ChartRelease): Generation | undefined => generationOf(versionOf(release));
   const as = (wanted: Generation, release: ChartRelease, assumed: boolean): Installation =>
     installAs(wanted, release, (generation(release) ?? wanted) === wanted ? versionOf(release) : "", assumed);
-  const [early, late] = [found.find((each) => generation(each) !== 1), found.find((each) => generation(each) === 1)];
+  const [early, late] = [
+    found.find((each) => generation(each) !== 1),
+    found.find((each) => generation(each) === 1),
+  ];
   if (late && !early) return { ...as(1, late, false), isAlone: true };
   const isSurelyEarly = early !== undefined && generation(early) === 0;
   const v0 = { ...as(0, early ?? absent, !early), isAlone: isSurelyEarly && !late };

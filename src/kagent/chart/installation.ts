@@ -72,5 +72,13 @@ export function installationFor(installation: Installation, subject: Subject): I
 /** What each generation of the chart works out in its own way. `server` is the built-in tool server. */
 export type Particulars = { readonly server: Subject } & Pick<
   Installation,
-  "objects" | "defaultModel" | "apiService" | "vectorEnabled" | "watchedNamespaces" | "runtimeDefaults" | "agentPodLabels" | "settings" | "values"
+  | "objects"
+  | "defaultModel"
+  | "apiService"
+  | "vectorEnabled"
+  | "watchedNamespaces"
+  | "runtimeDefaults"
+  | "agentPodLabels"
+  | "settings"
+  | "values"
 >;

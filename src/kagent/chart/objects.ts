@@ -10,7 +10,13 @@ import { isAtLeast } from "./version.js";
 
 export const TOOLS_ENABLED: KeyPath = ["kagent-tools", "enabled"];
 
-export function chartService(shaped: Shaped, decidedBy: KeyPath, name: string, port: unknown, podName: string): Manifest {
+export function chartService(
+  shaped: Shaped,
+  decidedBy: KeyPath,
+  name: string,
+  port: unknown,
+  podName: string,
+): Manifest {
   const selector = { "app.kubernetes.io/name": podName, "app.kubernetes.io/instance": shaped.release.name };
   return chartObject(shaped, decidedBy, "Service", shaped.release.namespace, name, {
     spec: { selector, ports: [{ port }] },
@@ -61,7 +67,13 @@ export function toolServerObjects(shaped: Shaped, more: Fields = {}, decidedBy =
   ];
 }
 
-export function chartServer(shaped: Shaped, decidedBy: KeyPath, namespace: string, name: string, spec: Fields): Manifest {
+export function chartServer(
+  shaped: Shaped,
+  decidedBy: KeyPath,
+  namespace: string,
+  name: string,
+  spec: Fields,
+): Manifest {
   return chartObject(shaped, decidedBy, "RemoteMCPServer", namespace, name, {
     spec: { description: "From the kagent chart", ...spec },
   });

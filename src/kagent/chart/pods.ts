@@ -34,14 +34,13 @@ export function chartAccounts(shaped: Shaped): Subject[] {
   const servers = ["grafana-mcp", "querydoc"]
     .filter((name) => isEnabled(shaped, enableKeys(shaped, "tools", name)))
     .map((name) => subchartName(shaped, name));
-  const bundled = isV1Version(shaped.version) ? [] : [`${subchartName(shaped, "kmcp")}-controller-manager`, ...servers];
+  const bundled = isV1Version(shaped.version)
+    ? []
+    : [`${subchartName(shaped, "kmcp")}-controller-manager`, ...servers];
   const toolsAccount =
     valueAt(values, "kagent-tools", "useDefaultServiceAccount") === true ? "default" : toolsHost;
   return [
     ...["controller", "ui"].map((component) => account(mainNamespace, `${fullname}-${component}`)),
-    ...[
-      toolsAccount,
-      ...bundled,
-    ].map((name) => account(release.namespace, name)),
+    ...[toolsAccount, ...bundled].map((name) => account(release.namespace, name)),
   ];
 }

@@ -16,7 +16,9 @@ import { installationFor, type Installation } from "./installation.js";
 
 /** The releases in view of a remote chart. */
 function releasesOf(cluster: EnvironmentModel, chart: string): ClusterObject[] {
-  return cluster.ofKind(`${RELEASE_GROUP}:HelmRelease`).filter(({ body }) => textAt(body, "spec", "chart") === chart);
+  return cluster
+    .ofKind(`${RELEASE_GROUP}:HelmRelease`)
+    .filter(({ body }) => textAt(body, "spec", "chart") === chart);
 }
 
 function problemOf(subject: Subject, at: Place, cause: ChartCause, key = ""): Problem {
@@ -26,7 +28,9 @@ function problemOf(subject: Subject, at: Place, cause: ChartCause, key = ""): Pr
 /** Whether the only release is of the other generation. kmcp serves MCPServers, and 1.0's pre-releases had `kagent.dev/v1alpha3`. */
 function isDead({ isAlone, generation }: Installation, { group, version, kind }: ClusterObject): boolean {
   if (!isAlone) return false;
-  return generation === 0 ? group === V1_GROUP : group === KAGENT_GROUP && kind !== "MCPServer" && version !== V1_VERSION;
+  return generation === 0
+    ? group === V1_GROUP
+    : group === KAGENT_GROUP && kind !== "MCPServer" && version !== V1_VERSION;
 }
 
 function deadProblem({ version, generation }: Installation, object: ClusterObject): Problem {
@@ -40,7 +44,11 @@ function deadProblem({ version, generation }: Installation, object: ClusterObjec
 }
 
 /** The gateway reads a Secret for an agent only if Substrate's values say so, even within one namespace. */
-function ungranted(inventory: InventoryIndex, agent: InventoryObject, substrate: readonly ClusterObject[]): Problem[] {
+function ungranted(
+  inventory: InventoryIndex,
+  agent: InventoryObject,
+  substrate: readonly ClusterObject[],
+): Problem[] {
   if (substrate.length === 0) return [];
   const atespace = partsOf(agent.subject).namespace;
   const allowed = substrate
@@ -55,7 +63,9 @@ function ungranted(inventory: InventoryIndex, agent: InventoryObject, substrate:
     .map((subject) => partsOf(subject).namespace);
   return unique(namespaces)
     .filter((namespace) => !allowed.includes(namespace))
-    .map((namespace) => problemOf(agent.subject, agent.at, { type: "secret-not-granted", atespace, namespace }, namespace));
+    .map((namespace) =>
+      problemOf(agent.subject, agent.at, { type: "secret-not-granted", atespace, namespace }, namespace),
+    );
 }
 
 /** Adds what the releases in view do not provide. Of an object that nothing serves, only that is told. */
@@ -67,7 +77,8 @@ export function withChartProblems<Found extends Problem>(
   const { installation } = cluster;
   if (installation.generation === 0 && !installation.beside) return found;
   const substrate = releasesOf(cluster, "substrate");
-  const lacksKmcp = installation.isAlone && installation.generation === 1 && releasesOf(cluster, "kmcp").length === 0;
+  const lacksKmcp =
+    installation.isAlone && installation.generation === 1 && releasesOf(cluster, "kmcp").length === 0;
   const dead = new Set<Subject | null>();
   const problems = inventory.objects.flatMap((each): Problem[] => {
     const { subject, provenance, role, at } = each;
@@ -77,13 +88,18 @@ export function withChartProblems<Found extends Problem>(
       dead.add(subject);
       return [deadProblem(installation, object)];
     }
-    if (lacksKmcp && subject.startsWith("MCPServer/")) return [problemOf(subject, at, { type: "kmcp-not-installed" })];
+    if (lacksKmcp && subject.startsWith("MCPServer/"))
+      return [problemOf(subject, at, { type: "kmcp-not-installed" })];
     if (role !== "agent" || object.group !== V1_GROUP) return [];
-    const memory = installationFor(installation, subject).vectorEnabled === false ? grantsOfKind(each, "memory") : [];
+    const memory =
+      installationFor(installation, subject).vectorEnabled === false ? grantsOfKind(each, "memory") : [];
     return [
       ...memory.map((grant) => problemOf(subject, grant.at, { type: "memory-without-vectors" })),
       ...ungranted(inventory, each, substrate),
     ];
   });
-  return [...found.filter(({ subject, hidesCapabilities }) => hidesCapabilities === true || !dead.has(subject)), ...problems];
+  return [
+    ...found.filter(({ subject, hidesCapabilities }) => hidesCapabilities === true || !dead.has(subject)),
+    ...problems,
+  ];
 }

@@ -20,7 +20,9 @@ export function servedTools(shaped: Shaped, generation: Generation): string[] {
   return [...builtInTools()]
     .filter(
       ([, tool]) =>
-        (generation === 1 || !tool.addedInV1) && (groups.length === 0 || groups.includes(tool.group)) && (!readOnly || tool.servedWhenReadOnly),
+        (generation === 1 || !tool.addedInV1) &&
+        (groups.length === 0 || groups.includes(tool.group)) &&
+        (!readOnly || tool.servedWhenReadOnly),
     )
     .map(([name]) => name);
 }

@@ -1,6 +1,7 @@
 import { builtInTools } from "../../catalogue/built-in-tools.js";
 import { nearest } from "../../model/nearest.js";
 import { hasPlaceholder } from "../../model/secrets.js";
+import { partsOf } from "../../model/subject.js";
 import type { Named } from "../v0/read/cursor.js";
 import type { Server } from "../v0/resolve/server.js";
 import type { ObjectProblem } from "./object-problem.js";
@@ -12,7 +13,12 @@ export function absentTool({ offers, subject, builtIn }: Server, { name, keys }:
   if (/[*?]/.test(name)) return [{ ...problem, cause: { type: "tool-pattern", name } }];
   if (!offers) return [];
   const cause = { type: "tool-not-served", server: subject, name } as const;
-  if (builtIn && builtInTools().has(name)) return [{ ...problem, cause: { ...cause, disabled: true } }];
+  if (
+    builtIn &&
+    builtInTools().has(name) &&
+    (!builtInTools().get(name)?.addedInV1 || partsOf(subject).otherGroup)
+  )
+    return [{ ...problem, cause: { ...cause, disabled: true } }];
   const typo = nearest(name, offers);
   const meant =
     typo ??

@@ -5,6 +5,7 @@ import { nearest } from "../../model/nearest.js";
 import { NAMESPACE_NAME_LABEL } from "../../model/network.js";
 import type { Problem } from "../../model/problem.js";
 import { isV1Subject, partsOf, subjectOf } from "../../model/subject.js";
+import { installationFor } from "../chart/installation.js";
 import type { EnvironmentModel } from "../environment-model.js";
 import { AGENT_KINDS, SERVER_KINDS } from "../kinds.js";
 import { SERVER_GROUPS, type ServerEntry } from "../v0/read/tools.js";
@@ -82,7 +83,7 @@ function denial(
   const isLocal = parts.namespace === from.namespace;
   // In 1.0 a selector judges the object's own namespace too.
   if (isLocal && !isV1Subject(target)) return undefined;
-  const watched = cluster.installation.watchedNamespaces;
+  const watched = installationFor(cluster.installation, target).watchedNamespaces;
   if (!isLocal && watched.length > 0 && !watched.includes(parts.namespace))
     return denied({ is: "not-watched" });
   // Across namespaces kagent asks the Agent of that name, even when the target is a SandboxAgent.

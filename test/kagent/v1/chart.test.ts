@@ -1,11 +1,20 @@
 import { describe, expect, test } from "vitest";
 import { chartVersion, generationOf } from "../../../src/kagent/chart/version.js";
-import { agent, diff, findings, object, rows, tools } from "../../support/manifests.js";
+import * as support from "../../support/manifests.js";
+
+const { agent, object, rows, tools } = support;
+// A bare list would get 0.x objects added to it.
+const files = (content) => (Array.isArray(content) ? { "kagent.yaml": content } : content);
+const diff = (base, head) => support.diff(files(base), files(head));
+const findings = (content) => support.findings(files(content));
 
 const HARNESSES = { defaultHarnesses: { enabled: true }, substrateWorkerPool: { create: true } };
 const release = (version, values = {}, id = "kagent/kagent", chart = "kagent") =>
   object("helm.toolkit.fluxcd.io/v2", "HelmRelease", id, {
-    spec: { chart: { spec: { chart, version, sourceRef: { kind: "HelmRepository", name: "kagent" } } }, values },
+    spec: {
+      chart: { spec: { chart, version, sourceRef: { kind: "HelmRepository", name: "kagent" } } },
+      values,
+    },
   });
 const at = (path, value) => path.split(".").reduceRight((inner, key) => ({ [key]: inner }), value);
 const current = (names = ["k8s_get_events"], server = "kagent-tool-server", id = "kagent/ops") =>
@@ -111,10 +120,9 @@ describe("across 1.0", () => {
       [release("0.10.0", at("controller.auth.mode", "trusted-proxy")), earlier],
       installed(at("config.server.auth.mode", "trusted-proxy")),
     );
-    console.log(result.changes.map((c) => `${c.risk} ${c.kind} ${c.subject} ${c.summary}`).join("\n"), result.findings.map((f) => f.state + f.message));
-    const bump = diff([release("0.10.0"), earlier], [release("1.0.1"), earlier]);
-    console.log(bump.changes.map((c) => `${c.risk} ${c.kind} ${c.subject} ${c.summary}`).join("\n"), bump.findings.map((f) => f.state + f.message));
-    expect(rows(result).filter((row) => /^(high|critical)/.test(row))).toEqual([expect.stringContaining("shell")]);
+    expect(rows(result).filter((row) => /^(high|critical)/.test(row))).toEqual([
+      expect.stringContaining("shell"),
+    ]);
   });
 
   test.for([
@@ -122,7 +130,9 @@ describe("across 1.0", () => {
     ["controller.watchNamespaces", ["kagent"], "config.kubernetes.watchNamespaces"],
   ])("a limit left under its old key is lost: %s", ([path, value, item]) => {
     const values = at(path, value);
-    expect(rows(diff([release("0.10.0", values)], [release("1.0.1", values)]))).toContain(`high chart-setting-changed ${item}`);
+    expect(rows(diff([release("0.10.0", values)], [release("1.0.1", values)]))).toContain(
+      `high chart-setting-changed ${item}`,
+    );
   });
 });
 
@@ -131,4 +141,10 @@ test.for(["0.10.0", "1.0.1"])("an Ingress to the UI in the extraObjects of %s is
     spec: { defaultBackend: { service: { name: "kagent-ui", port: { number: 8080 } } } },
   });
   expect(diff([release(version)], [release(version, { extraObjects: [ingress] })]).risk).toBe("high");
+});
+
+test("Substrate's release is found in a folder of its own", () => {
+  const substrate = release("0.1.0", {}, "ate-system/substrate", "substrate");
+  const found = findings({ "agents/ops.yaml": [current()], "infra/substrate.yaml": [substrate] });
+  expect(found.map(({ rule }) => rule)).toContain("secret-not-granted");
 });

@@ -2,7 +2,14 @@ import { chartCatalogue } from "../../../catalogue/chart.js";
 import type { KeyPath } from "../../../model/location.js";
 import type { Manifest } from "../../../model/manifest.js";
 import { textAt } from "../../../model/values.js";
-import { builtInPrompts, chartServer, chartService, controllerService, defaultModelObjects, toolServerObjects } from "../../chart/objects.js";
+import {
+  builtInPrompts,
+  chartServer,
+  chartService,
+  controllerService,
+  defaultModelObjects,
+  toolServerObjects,
+} from "../../chart/objects.js";
 import { enableKeys, isEnabled, subchartName, type Shaped } from "../../chart/release.js";
 import { chartAgents } from "./agents.js";
 
@@ -22,12 +29,9 @@ function servers(shaped: Shaped): Manifest[] {
     ...toolServerObjects(shaped),
     ...when(
       grafanaKeys,
-      chartServer(shaped,
-        grafanaKeys,
-        release.namespace,
-        grafana,
-        { url: `http://${grafana}.${release.namespace}:${grafanaPort}/mcp` },
-      ),
+      chartServer(shaped, grafanaKeys, release.namespace, grafana, {
+        url: `http://${grafana}.${release.namespace}:${grafanaPort}/mcp`,
+      }),
       chartService(shaped, grafanaKeys, grafana, grafanaPort, "grafana-mcp"),
     ),
     ...when(docsKeys, chartService(shaped, docsKeys, subchartName(shaped, "querydoc"), 8080, "querydoc")),
@@ -36,5 +40,10 @@ function servers(shaped: Shaped): Manifest[] {
 }
 
 export function chartObjects(shaped: Shaped): Manifest[] {
-  return [...servers(shaped), ...defaultModelObjects(shaped, chartCatalogue().providers), ...builtInPrompts(shaped), ...chartAgents(shaped)];
+  return [
+    ...servers(shaped),
+    ...defaultModelObjects(shaped, chartCatalogue().providers),
+    ...builtInPrompts(shaped),
+    ...chartAgents(shaped),
+  ];
 }

@@ -6,7 +6,13 @@ import { textsAt } from "../../../model/values.js";
 import { chartValues } from "../../chart-values.js";
 import { TOOLS_ENABLED } from "../../chart/objects.js";
 import { enableKeys, isEnabled, type Shaped } from "../../chart/release.js";
-import { imageChoices, namespaceScope, replaceable, toolServerSettings, withoutToolChoice } from "../../chart/settings.js";
+import {
+  imageChoices,
+  namespaceScope,
+  replaceable,
+  toolServerSettings,
+  withoutToolChoice,
+} from "../../chart/settings.js";
 
 /** Any other value of these sends traffic elsewhere, or changes who agents are. */
 const REPLACEABLE = [

@@ -21,7 +21,8 @@ export function v1Particulars(shaped: Shaped, isKnown: boolean, assumed: boolean
   const { release, values, version, fullname, mainNamespace: namespace } = shaped;
   const server = v1Subject("RemoteMCPServer", namespace, `${fullname}-tool-server`);
   // What we cannot read, such as a variable, counts as the wider choice.
-  const mayBeOn = (...keys: KeyPath): boolean => Boolean(valueAt(values, ...keys)) && valueAt(values, ...keys) !== "false";
+  const mayBeOn = (...keys: KeyPath): boolean =>
+    Boolean(valueAt(values, ...keys)) && valueAt(values, ...keys) !== "false";
   return {
     objects: v1ChartObjects(shaped, assumed),
     defaultModel: v1Subject("ModelConfig", namespace, DEFAULT_MODEL),

@@ -3,7 +3,13 @@ import { mergeValues } from "../../../deploy/values.js";
 import type { KeyPath } from "../../../model/location.js";
 import type { Manifest } from "../../../model/manifest.js";
 import { recordAt, textAt, valueAt } from "../../../model/values.js";
-import { builtInPrompts, chartServer, controllerService, defaultModelObjects, toolServerObjects } from "../../chart/objects.js";
+import {
+  builtInPrompts,
+  chartServer,
+  controllerService,
+  defaultModelObjects,
+  toolServerObjects,
+} from "../../chart/objects.js";
 import { chartObject, isEnabled, type Shaped } from "../../chart/release.js";
 import { isAtLeast } from "../../chart/version.js";
 
@@ -27,9 +33,13 @@ function harnessesAndPool(shaped: Shaped, assumed: boolean): Manifest[] {
     ...runtimes
       .filter((runtime) => isEnabled(shaped, [HARNESSES, runtime, "enabled"]))
       .map((runtime) =>
-        chartObject(shaped, decidedBy, "Harness", mainNamespace, `${runtime}-default`, { spec: { [runtime]: {}, substrate } }),
+        chartObject(shaped, decidedBy, "Harness", mainNamespace, `${runtime}-default`, {
+          spec: { [runtime]: {}, substrate },
+        }),
       ),
-    ...(isOn(POOL, "create") ? [chartObject(shaped, [POOL, "create"], "WorkerPool", mainNamespace, name, pool)] : []),
+    ...(isOn(POOL, "create")
+      ? [chartObject(shaped, [POOL, "create"], "WorkerPool", mainNamespace, name, pool)]
+      : []),
   ];
 }
 

@@ -17,7 +17,11 @@ const WHOLE_IMAGES = [
   "substrateWorkerPool.workerImage",
 ];
 const OWN_IMAGE = /^ghcr\.io\/kagent-dev\//;
-const [WATCHED, BOUND, GLOBAL] = [["config", "kubernetes", "watchNamespaces"], ["rbac", "namespaces"], ["global", "watchNamespaces"]];
+const [WATCHED, BOUND, GLOBAL] = [
+  ["config", "kubernetes", "watchNamespaces"],
+  ["rbac", "namespaces"],
+  ["global", "watchNamespaces"],
+];
 
 /** Where the controller has Roles. An empty `rbac.namespaces` means everywhere, whatever the global list says. */
 function boundNamespaces({ values, mainNamespace }: Shaped): readonly string[] {
@@ -34,7 +38,10 @@ export function v1WatchedNamespaces(shaped: Shaped): readonly string[] {
 function wholeImage(shaped: Shaped, item: string): ChartSetting {
   const setting = replaceable(shaped, item);
   const name = setting.values[0] ?? "";
-  return { ...setting, source: name === "" || OWN_IMAGE.test(name) ? "" : imageArtifact({ name, keys: [] }).identity };
+  return {
+    ...setting,
+    source: name === "" || OWN_IMAGE.test(name) ? "" : imageArtifact({ name, keys: [] }).identity,
+  };
 }
 
 /** The values that give the chart's own workloads power, or choose the code that runs agents. */
