@@ -145,7 +145,8 @@ export function partChanges(comparison: Comparison, { before, after }: Pair): Di
   const isUsed =
     comparison.head.agentsAbove(after.subject).length > 0 ||
     comparison.head.users(after.subject).some(({ role }) => role === "sandbox");
-  if (before && isUsed) return [];
+  // Nobody wrote the Harnesses of the chart, so the unused ones are no news.
+  if (isUsed ? before : after.provenance === "chart") return [];
   const edits = before ? fieldChanges(comparison, before, after).slice(0, 1) : [creation(after)];
   return edits.map((change) => ({ ...change, direction: "neutral", traits: { capability: "part" } }));
 }
