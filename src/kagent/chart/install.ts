@@ -94,7 +94,13 @@ export function install(
   ];
   if (late && !early) return { ...as(1, late, false), isAlone: true };
   const isSurelyEarly = early !== undefined && generation(early) === 0;
-  const v0 = { ...as(0, early ?? absent, !early), isAlone: isSurelyEarly && !late };
+  const own = as(0, early ?? absent, !early);
+  // Settings that name 1.x prove no release, so a 0.x object may only be newer than we know.
+  const named =
+    !early && generation(absent) === 1
+      ? { version: chartVersion(versionOf(absent), 1).version, newerThanKnown: true }
+      : {};
+  const v0 = { ...own, ...named, isAlone: isSurelyEarly && !late };
   if (!late && !hasV1Objects && v0.extraObjects.every(({ group }) => group !== V1_GROUP)) return v0;
   const beside = as(1, late ?? (isSurelyEarly ? absent : (early ?? absent)), !late);
   return { ...v0, runtimeDefaults: beside.runtimeDefaults, beside };
