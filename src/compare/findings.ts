@@ -23,7 +23,7 @@ function followed(
 ): Pick<Problem, "rule" | "subject" | "key"> {
   const { rule, subject, key } = problem;
   if (!comparison || comparison.renames.size === 0) return problem;
-  const rename = renameFor(comparison, subject ?? "");
+  const rename = renameFor(comparison, comparison.renames.get(subject ?? "") ?? subject ?? "");
   return {
     rule,
     subject: subject && (comparison.renames.get(subject) ?? subject),

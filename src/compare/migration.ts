@@ -131,14 +131,16 @@ export function inMigration(after: InventoryObject, change: Difference): Differe
   return [change];
 }
 
-/** Headers move from agents to servers, so each agent that moves tells whether it gains one. */
+/** Each agent tells where the caller's token goes. Headers move from agents to servers, so one that moves tells of those too. */
 export function isToldByItsAgents(
   { head, migrations }: Comparison,
   { before, after }: Pair,
   change: Difference,
 ): boolean {
-  if (after.role !== "server" || change.traits?.capability !== "header") return false;
+  if (after.role !== "server") return false;
   const agents = head.agentsAbove(after.subject);
+  if (change.traits?.capability === "caller-token") return agents.length > 0 || !before;
+  if (change.traits?.capability !== "header") return false;
   return (
     agents.length > 0 &&
     (isMigration({ before, after }) || (!before && agents.every((agent) => migrations.has(agent))))

@@ -6,7 +6,7 @@ import { renamedGrant, renameFor, type Comparison, type Pair } from "./compariso
 import { fieldChanges } from "./fields.js";
 import { grantChanges } from "./grants.js";
 import { inMigration, isMigration, isToldByItsAgents, migratedGrants } from "./migration.js";
-import { partFieldChanges, unseenPartChanges } from "./parts.js";
+import { partFieldChanges } from "./parts.js";
 import { toolChanges } from "./tools.js";
 
 type LifeEvent = Pick<Difference, "kind" | "subject" | "item" | "at"> & {
@@ -98,7 +98,6 @@ function allChanges(comparison: Comparison, pair: Pair): Difference[] {
     return [
       creation(after),
       ...toolChanges(comparison, pair),
-      ...unseenPartChanges(comparison, pair),
       // Nothing restricted it before.
       ...grantChanges(
         comparison,
@@ -124,7 +123,6 @@ function allChanges(comparison: Comparison, pair: Pair): Difference[] {
     ...grantChanges(comparison, after.subject, former, grants)
       .flatMap((change) => sandboxChanges(pair, change))
       .flatMap((change) => (isMigration(pair) ? inMigration(after, change) : [change])),
-    ...unseenPartChanges(comparison, pair),
     // The fields of two API generations' agents have nothing in common, and 0.x had no output schema.
     ...(after.agent && isMigration(pair)
       ? partFieldChanges(before, after).filter(({ item }) => item.endsWith(".outputSchema"))

@@ -100,7 +100,13 @@ function lostRows(tool: Tool, after: ToolSet): Row[] {
     const held = heldIn(after, { ...tool, server, route });
     return tool.gated && held && !held.gated ? [gained(held, tool)] : [];
   });
-  if (heldIn(after, tool)) return ungated;
+  const held = heldIn(after, tool);
+  const isGatedWhole = stillServed.some(
+    ({ server, gated, gatedByName }) => server === tool.server && gated && !gatedByName,
+  );
+  if (held && isGatedWhole && !tool.gated)
+    return [{ kind: "approval-added", tool: held, had: tool, at: held.gateAt }];
+  if (held) return ungated;
   const kept = tool.name === ALL_TOOLS ? namesOn(after, tool) : [];
   const row: Row = kept[0]
     ? { kind: "tools-restricted", tool, listed: kept.map(({ name }) => name), at: kept[0].at }

@@ -173,9 +173,9 @@ const GRANT_WORDING: { readonly [Kind in Grant["kind"]]: (grant: GrantOf<Kind>) 
     shown: code(source),
     does: `loads skill ${code(item)} from ${code(source)}`,
   }),
-  plugin: ({ source }) => ({
+  plugin: ({ source, values }) => ({
     what: "plugin",
-    shown: code(source),
+    shown: [source, ...values.filter((skill) => skill !== source)].map(code).join(", "),
     does: `loads the plugin ${code(source)}, which may bring MCP servers that nothing gates`,
   }),
   shell: () => ({ what: "shell", shown: "in its sandbox, never asks", does: "has a shell in its sandbox" }),
@@ -187,7 +187,7 @@ const GRANT_WORDING: { readonly [Kind in Grant["kind"]]: (grant: GrantOf<Kind>) 
   origin: ({ item, policy, to }) => ({
     what: `origin ${code(item)}`,
     shown: `allowed by EgressPolicy ${code(policy)}`,
-    does: `may connect to ${code(item)}${to.outside ? ", outside the cluster" : ""} (EgressPolicy ${code(policy)})`,
+    does: `can connect to ${code(item)}${to.outside ? ", outside the cluster" : ""} (EgressPolicy ${code(policy)})`,
   }),
   memory: () => present("has", "memory across conversations"),
   "sandbox-domain": ({ item }) => present("lets its commands reach", code(item)),

@@ -17,7 +17,8 @@ export function fixValue(original: unknown, keys: KeyPath, fix: Fix): unknown {
       Reflect.set(holder(parent), own, fix.value);
       break;
     case "add-sibling":
-      Reflect.set(holder(parent), fix.key, fix.value);
+      // The syntax tree holds every scalar as text.
+      Reflect.set(holder(parent), fix.key, String(fix.value));
       break;
     case "add-to-sibling-list": {
       const map = keys.slice(0, -2);

@@ -7,6 +7,7 @@ import { inventoriesOf } from "../../src/kagent/inventory.js";
 import { grantKey } from "../../src/model/capability.js";
 import { indexInventory } from "../../src/model/inventory-index.js";
 import { settingKey } from "../../src/model/setting.js";
+import { withoutGroup } from "../../src/model/subject.js";
 import { toolKey } from "../../src/model/tool.js";
 import { baseConfigOf } from "../../src/review/base-config.js";
 import { newCache } from "../../src/review/cache.js";
@@ -141,7 +142,11 @@ test("whatever narrows an object widens it when the sides are swapped", () => {
       const isUnused = subject.startsWith("Service/") && agentsAbove(subject).length === 0;
       // A template, Harness or policy widens the agents that use it, never itself.
       const isPart = /:(AgentTemplate|Harness|EgressPolicy)\//.test(subject);
-      if (direction !== "narrower" || isUnused || isPart) continue;
+      // Beside its namesake of the other generation, an object comes back as an edit of that one.
+      const hasNamesake = there.head.objects.some(
+        (each) => each.subject !== subject && withoutGroup(each.subject) === withoutGroup(subject),
+      );
+      if (direction !== "narrower" || isUnused || isPart || hasNamesake) continue;
       narrowings += 1;
       expect(
         widened,

@@ -325,3 +325,14 @@ test("a header that moves to the server is named for each agent that gains it", 
     expect.stringMatching(/^`sales` now sends header `X-Key`.*`llm-key`/),
   ]);
 });
+
+test("a warning that the old agent had is not new", () => {
+  const { findings } = migrate(
+    [old(tools("docs", ["delete_a"], { kind: "MCPServer" }))],
+    [now(bind("manuals", ["delete_a"])), server("manuals", { url: "http://docs.team:3000/mcp" })],
+    [hosted("docs")],
+  );
+  expect(findings.filter(({ rule }) => rule === "dangerous-tool-ungated").map(({ state }) => state)).toEqual([
+    "existing",
+  ]);
+});

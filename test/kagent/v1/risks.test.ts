@@ -89,6 +89,13 @@ const TABLE = {
     ],
   ],
   low: [
+    [
+      "a free name left to a gated binding of all",
+      [having(bind("crm", [], true), bind("crm", ["set_b"]))],
+      [having(bind("crm", [], true))],
+      [],
+      ["low approval-added set_b"],
+    ],
     ["a read tool", [DESK], [READER], [], ["low tool-added get_a"]],
     [
       "an origin taken away",
@@ -229,7 +236,6 @@ const TABLE = {
       [DESK],
       ["medium command-changed command"],
     ],
-    ["a Harness that we cannot see", [on("a")], [on("b")], [], ["medium field-changed harnessRef"]],
     [
       "a worker pool",
       [],
@@ -286,6 +292,13 @@ const TABLE = {
     ],
   ],
   high: [
+    [
+      "an unused server that starts to take the token",
+      [],
+      [server("crm", { tokenPassthrough: true })],
+      [],
+      ["high caller-token-added Authorization"],
+    ],
     ["an ungated write tool", [DESK], [having(bind("crm", ["set_b"]))], [], ["high tool-added set_b"]],
     [
       "approval removed",
@@ -437,7 +450,7 @@ const TABLE = {
       [DESK],
       [selecting("elsewhere")],
       [],
-      ["high field-changed egressPolicyRefs"],
+      ["high not-analysed EgressPolicy/team/elsewhere"],
     ],
     [
       "snapshots",

@@ -17,7 +17,7 @@ import { workloadOf } from "../workload.js";
 import { egressGrants, identityGrants, roleGrant } from "./identity.js";
 import { podGrants, privilege } from "./pod.js";
 import { programGrants } from "./program.js";
-import { fixedHeader, outsideHost, receiver, sharedWith, tlsGrants } from "./traffic.js";
+import { callerToken, fixedHeader, outsideHost, receiver, sharedWith, tlsGrants } from "./traffic.js";
 
 export function remoteServerGrants(
   cluster: EnvironmentModel,
@@ -40,6 +40,7 @@ export function remoteServerGrants(
       address: canonicalAddress(cluster, url, server.namespace),
     },
     ...mergeHeaders(spec.headers).map((header) => fixedHeader(cluster, server, header, to)),
+    ...(spec.passthrough ? [callerToken(server, spec.passthrough, to, "tokenPassthrough")] : []),
     ...tlsGrants(server, spec.tls),
     ...sharedWith(server, spec.allowedNamespaces),
     ...(server.subject === toolServer.server
