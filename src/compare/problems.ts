@@ -1,6 +1,7 @@
 import { groupBy, lazy, uniqueBy } from "../model/collections.js";
 import { NOT_ANALYSED, type Difference } from "../model/difference.js";
 import type { Problem } from "../model/problem.js";
+import { withoutGroup } from "../model/subject.js";
 
 function identity({ rule, subject, key, revision }: Problem): string {
   return [rule, subject, key, revision].join("\0");
@@ -32,7 +33,10 @@ export function blindSpots(base: readonly Problem[], head: readonly Problem[]): 
       .filter(({ rule, atMost, key }) => rule !== "yaml" || atMost !== undefined || keys().has(key))
       .map((problem) => {
         const { subject, key, revision, at } = problem;
-        return notAnalysed(problem, subject ? (key.split(" ")[0] ?? "") : at.path, [key, revision]);
+        return notAnalysed(problem, subject ? withoutGroup(key.split(" ")[0] ?? "") : at.path, [
+          key,
+          revision,
+        ]);
       })
   );
 }

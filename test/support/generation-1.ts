@@ -77,3 +77,13 @@ export function onPlatform(objects) {
   const rest = PLATFORM.filter((each) => !objects.some((own) => id(own) === id(each)));
   return { "agents.yaml": objects, "platform.yaml": rest };
 }
+
+/** A Flux release of the kagent chart. */
+export const release = (version, runtimeDefaults = {}) => [
+  object("source.toolkit.fluxcd.io/v1", "OCIRepository", "kagent/kagent", {
+    spec: { url: "oci://ghcr.io/kagent-dev/kagent/helm/kagent", ref: { tag: version } },
+  }),
+  object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "kagent/kagent", {
+    spec: { chartRef: { kind: "OCIRepository", name: "kagent" }, values: { config: { runtimeDefaults } } },
+  }),
+];

@@ -9,6 +9,7 @@ import {
   model1,
   onPlatform,
   pinned,
+  release,
   server,
   template,
 } from "../../support/generation-1.js";
@@ -335,4 +336,18 @@ test("a warning that the old agent had is not new", () => {
   expect(findings.filter(({ rule }) => rule === "dangerous-tool-ungated").map(({ state }) => state)).toEqual([
     "existing",
   ]);
+});
+
+test("with the shell switched off and the token propagated as before, the agent gains nothing", () => {
+  const env = [{ name: "KAGENT_PROPAGATE_TOKEN", value: "true" }];
+  const { changes } = migrate(
+    [agent("desk", { tools: [tools("crm", ["get_a"])], deployment: { env } }), ...release("0.10.0")],
+    [
+      now(bind("crm", ["get_a"])),
+      ...release("1.0.1", { builtinTools: { disableBash: true }, tokenPropagation: { enabled: true } }),
+    ],
+  );
+  const own = changes.filter(({ subject }) => subject === "Agent/team/desk");
+  expect(own.map(({ kind }) => kind)).toContain("snapshots-added");
+  expect(own.filter(({ direction }) => direction === "wider")).toEqual([]);
 });

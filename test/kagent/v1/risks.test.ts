@@ -9,6 +9,7 @@ import {
   model1,
   onPlatform,
   pinned,
+  release,
   sandboxTemplate,
   server,
   template,
@@ -606,4 +607,33 @@ test.each([
   const result = edit(head[0].kind === "Agent" ? [DESK] : [], head, both);
   expect(result.changes).not.toEqual([]);
   expect(JSON.stringify(result)).not.toContain("hunter2");
+});
+
+describe("under the chart", () => {
+  const [PLAIN, NO_BASH] = [release("1.0.1"), release("1.0.1", { builtinTools: { disableBash: true } })];
+  const PROPAGATING = release("1.0.1", { tokenPropagation: { enabled: true } });
+
+  test.each([
+    ["the shell comes back", NO_BASH, PLAIN, [DESK], ["high shell-added shell"]],
+    ["the shell goes", PLAIN, NO_BASH, [DESK], ["low shell-removed shell"]],
+    ["codex keeps its shell", PLAIN, NO_BASH, [DESK, main({ runtime: "codex" })], []],
+    [
+      "another runtime brings a shell",
+      [],
+      [main({ runtime: "codex" })],
+      [DESK, ...NO_BASH],
+      ["high shell-added shell", "medium runtime-changed runtime"],
+    ],
+    ["every server gets the token", PLAIN, PROPAGATING, [READER], ["high caller-token-added Authorization"]],
+    [
+      "an outside server gets it",
+      PLAIN,
+      PROPAGATING,
+      [READER, server("crm", OUT)],
+      ["critical caller-token-added Authorization"],
+    ],
+  ])("%s", (_name, base, head, both, expected) => {
+    const changes = edit(base, head, both).changes.filter(({ subject }) => subject === "Agent/team/desk");
+    expect(rows({ changes })).toEqual(expected);
+  });
 });
