@@ -62,7 +62,7 @@ const BROUGHT: readonly Grant["kind"][] = [
   "skill",
 ];
 /** Only a program of one's own could have been restricted by these. */
-const OF_THE_POD: readonly Grant["kind"][] = ["mount", "env-source", "sidecar"];
+const OF_THE_POD: readonly Grant["kind"][] = ["variable", "mount", "env-source", "sidecar"];
 
 function memberGrants(
   { base }: Comparison,
