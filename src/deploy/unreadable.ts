@@ -6,7 +6,7 @@ import { pathMatcher } from "../settings/patterns.js";
 import { decode } from "../tree/tree.js";
 import { notAnalysed } from "./built.js";
 import { isKustomizationFile } from "./layout.js";
-import { folderOf, foldersAbove, UNDEPLOYED_FOLDERS } from "./paths.js";
+import { childPath, folderOf, foldersAbove, UNDEPLOYED_FOLDERS } from "./paths.js";
 import type { Scan } from "./scan.js";
 
 const LFS_POINTER = /^version https:\/\/git-lfs/;
@@ -60,7 +60,11 @@ function feedingFiles(scans: readonly Scan[]): Set<string> {
 /** Files that may hold or shape objects of ours and that we cannot read. Other YAML is none of our business. */
 export function unreadableProblems(scan: Scan, others: readonly Scan[], managed: boolean): Problem[] {
   const { layout, kinds } = scan.workspace;
-  const broken = entriesWhere(layout.parsed, ({ problems }) => problems.length > 0);
+  // A chart's template is no YAML until it is rendered.
+  const templates = new Set(layout.charts.map((chart) => childPath(chart, "templates")));
+  const broken = entriesWhere(layout.parsed, ({ problems }) => problems.length > 0).filter(
+    ([path]) => !foldersAbove(path).some((folder) => templates.has(folder)),
+  );
   if (broken.length === 0) return [];
   const feeding = feedingFiles([scan, ...others]);
   const deployed = new Set(scan.units.filter(({ deployer }) => deployer).flatMap(({ files }) => files));

@@ -158,6 +158,8 @@ export function buildChart(builder: Builder, install: Install): Built {
     [...install.values, ...(install.defaults ?? [])].flatMap(({ at }) => [at.path, ...(at.inputs ?? [])]),
   );
   const files = unique([
+    // It has an `apiVersion`, and is no manifest. Whoever reaches it deploys the chart.
+    chartFile,
     ...copy.files.filter((path) => !layout.parsed.has(path) || layout.manifests(path).length === 0),
     ...given.filter((path) => layout.manifests(path).length === 0 && !isKustomizationFile(path)),
   ]);
