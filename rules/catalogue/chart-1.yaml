@@ -16,7 +16,7 @@ values:
   keys:
     - (global|tag|registry|ipv6|rbac|proxy|config|database|controller|ui|providers|extraObjects)
     - (annotations|labels|pod\w+|securityContext)
-    - (substrateWorkerPool|defaultHarnesses|oauth2-proxy|kagent-tools)
+    - (substrateWorkerPool|harnesses|defaultHarnesses|oauth2-proxy|kagent-tools)
   harmless:
     - ipv6
     - ui\.(streamTimeoutSeconds|nginx\.(proxy(Read|Send)Timeout|clientMaxBodySize)|volumes\.tmp|externalUrl|basePath)

@@ -13,6 +13,11 @@ import type { ObjectProblem } from "./object-problem.js";
 
 const type = "credential-in-manifest";
 
+/** Plain words such as `placeholder-for-the-gateway`: a client wants some key, and a gateway adds the real one. */
+function isStandIn(value: string): boolean {
+  return /^[a-z_ -]+$/i.test(value) && /(^|[_ -])(placeholder|injected)([_ -]|$)/i.test(value);
+}
+
 function inSettings(
   place: "header" | "variable",
   settings: readonly Setting[],
@@ -21,7 +26,8 @@ function inSettings(
   return settings
     .filter(
       ({ name, literal = "" }) =>
-        (namesCredential(name) && isTypedSecret(literal)) || credentialsIn(literal).length > 0,
+        (namesCredential(name) && isTypedSecret(literal) && !isStandIn(literal)) ||
+        credentialsIn(literal).length > 0,
     )
     .map(({ name, keys }) => ({ cause: { type, place, name, remedy }, key: `${place} \`${name}\``, keys }));
 }

@@ -13,25 +13,27 @@ import {
 import { chartObject, isEnabled, type Shaped } from "../../chart/release.js";
 import { isAtLeast } from "../../chart/version.js";
 
-const HARNESSES = "defaultHarnesses";
 const POOL = "substrateWorkerPool";
 
 /** `kagent install` turns the Harnesses and the pool on outside git, so an assumed chart has them. */
 function harnessesAndPool(shaped: Shaped, assumed: boolean): Manifest[] {
   const { values, mainNamespace } = shaped;
   const isOn = (...keys: KeyPath): boolean => Boolean(valueAt(values, ...keys) ?? assumed);
+  // 1.0.1 reads `harnesses`; later revisions of the chart call it `defaultHarnesses`.
+  const key =
+    ["defaultHarnesses", "harnesses"].find((each) => valueAt(values, each, "enabled")) ?? "defaultHarnesses";
   const name = textAt(values, POOL, "name") || "kagent-default";
-  const location = textAt(values, HARNESSES, "snapshotLocation");
+  const location = textAt(values, key, "snapshotLocation");
   const substrate = {
     workerPoolRef: { name },
     snapshotPolicy: { location: location || "gs://ate-snapshots/kagent/" },
   };
-  const runtimes = isOn(HARNESSES, "enabled") ? ["kagent", "codex", "claude"] : [];
-  const decidedBy = [HARNESSES, location ? "snapshotLocation" : "enabled"];
+  const runtimes = isOn(key, "enabled") ? ["kagent", "codex", "claude"] : [];
+  const decidedBy = [key, location ? "snapshotLocation" : "enabled"];
   const pool = { apiVersion: "ate.dev/v1", spec: {} };
   return [
     ...runtimes
-      .filter((runtime) => isEnabled(shaped, [HARNESSES, runtime, "enabled"]))
+      .filter((runtime) => isEnabled(shaped, [key, runtime, "enabled"]))
       .map((runtime) =>
         chartObject(shaped, decidedBy, "Harness", mainNamespace, `${runtime}-default`, {
           spec: { [runtime]: {}, substrate },

@@ -134,7 +134,7 @@ test("looks into a template in a pre-release's shape", () => {
 });
 
 test.each([
-  policy({ origin: "https://orders.${ZONE}" }),
+  policy({ origin: "https://orders.${ZONE}/" }),
   remote({ timeout: "0s" }),
   remote({ headersFrom: Array.from({ length: 65 }, (_, n) => ({ name: `X-${n}`, value: "" })) }),
   remote({ headersFrom: [{ name: "Cookie", valueFrom: { type: "Secret", name: "a", key: "b" } }] }),

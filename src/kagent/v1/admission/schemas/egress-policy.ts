@@ -8,6 +8,11 @@ const PARENT = `([a-z0-9]${LABEL_END}\\.)`;
 const PORT = "[1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5]";
 const ORIGIN = new RegExp(`^https?://(\\*\\.${PARENT}+|${PARENT}*)[a-z]${LABEL_END}(:(${PORT}))?$`);
 
+/** Flux fills in variables such as `${DOMAIN}` first, so only the text around them can be judged. */
+function isOrigin(origin: string): boolean {
+  return ORIGIN.test(origin.replace(/:\$\{\w+}$/, ":443").replace(/\$\{\w+}/g, "some.example"));
+}
+
 const Authentication = withRules(
   z.strictObject({
     header: z
@@ -29,7 +34,7 @@ const Authentication = withRules(
 
 const Destination = withRules(
   z.strictObject({
-    origin: z.string().max(270).regex(ORIGIN, inFormat("origin")),
+    origin: z.string().max(270).refine(isOrigin, inFormat("origin")),
     authentication: Authentication.optional(),
   }),
   (destination) =>
