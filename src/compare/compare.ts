@@ -128,7 +128,7 @@ export function compareObjects(comparison: Comparison): Difference[] {
       case "secret":
         return after ? secretChanges(comparison, { before, after }) : [];
       case "unreadable":
-        return after ? unreadableChanges({ before, after }) : [removal(object)];
+        return after ? unreadableChanges(comparison, { before, after }) : [removal(object)];
       default:
         return after
           ? objectChanges(comparison, { before: before && isReadObject(before) ? before : undefined, after })
@@ -139,7 +139,9 @@ export function compareObjects(comparison: Comparison): Difference[] {
   const all = differing.flatMap((subject) => {
     const own = changesOf(subject);
     const after = head.get(subject);
-    const isRepointed = own.some(({ kind }) => kind === "endpoint-changed");
+    const isRepointed = own.some(
+      ({ kind, direction }) => kind === "endpoint-changed" && direction === "wider",
+    );
     const links =
       after && !isRepointed
         ? linkChanges(

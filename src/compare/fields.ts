@@ -35,11 +35,17 @@ export function fieldChanges(
   });
 }
 
+/** These mean the same on any kind. */
+const COSMETIC =
+  /^(metadata\.(labels|annotations)\.(?!.*(amazonaws|iam\.gke|azure\.workload))|spec\.description$)/;
+
 /** For a kagent kind or version that we cannot read. */
-export function unreadableChanges({ before, after }: Pair): Difference[] {
+export function unreadableChanges(comparison: Comparison, { before, after }: Pair): Difference[] {
   const [old, now] = [unreadOf(before), unreadOf(after)];
   const fields = now ? changedFields(old, now) : [];
   if (!now || !fields[0]) return [];
+  if (before && fields.every(({ name }) => COSMETIC.test(name)))
+    return fieldChanges(comparison, before, after);
   const { manifest } = now;
   const content = restOf(now).fields;
   return [

@@ -1,9 +1,10 @@
 import { argumentsSetting } from "../cluster/settings/values.js";
 import { allowsAnyEgress, grantKey, type Grant } from "../model/capability.js";
 import type { Difference } from "../model/difference.js";
-import { isUnderReview, type InventoryObject } from "../model/inventory.js";
+import { isUnderReview, toolsOf, type InventoryObject } from "../model/inventory.js";
 import type { Direction } from "../model/review.js";
 import type { Subject } from "../model/subject.js";
+import { ALL_TOOLS } from "../model/tool.js";
 import { formerObject, type Comparison } from "./comparison.js";
 import { covers, orderOf } from "./order.js";
 import { settingDirection } from "./settings.js";
@@ -46,6 +47,29 @@ function hasLeftOurView({ base, head }: Comparison, subject: Subject, { to, from
     ? [target, ...head.below(target).keys()].flatMap((each) => head.get(each)?.dependsOn ?? [])
     : [];
   return [target, ...onward].some(hasLeft);
+}
+
+/** Another key for a model host that already gets prompts sends nothing anywhere new. */
+function isKnownUse({ alreadyUsed }: Comparison, { kind }: Grant, use: string): boolean {
+  const isModel = kind === "api-key" || kind === "model";
+  return alreadyUsed(use) || (isModel && alreadyUsed(use.replace(/^credential .* to /s, "prompts to ")));
+}
+
+/** Whether the same program answers at a server's new URL, and no agent can gain a tool by it. */
+function isSameServer(comparison: Comparison, subject: Subject, before: Grant, after: Grant): boolean {
+  const { head } = comparison;
+  const [was, is] = [formerObject(comparison, subject), head.get(subject)];
+  if (after.listener === undefined || after.to?.outside !== false || !was || !is) return false;
+  const followsChart = [was, is, ...is.dependsOn.map(head.get)].every((each) => each?.provenance === "chart");
+  if (followsChart && is.dependsOn.length > 0) return true;
+  const takesAll = (agent: InventoryObject): boolean =>
+    toolsOf(agent).some(({ server, name }) => server === subject && name === ALL_TOOLS);
+  // Behind a gateway, another path is another server.
+  return (
+    before.listener === after.listener &&
+    was.rules?.join() === is.rules?.join() &&
+    !head.users(subject).some(takesAll)
+  );
 }
 
 function directionOf(before: Grant, after: Grant, isCovered: boolean): Direction {
@@ -101,7 +125,7 @@ export function grantChanges(
     );
   const common = (grant: Grant, event: string): GrantEvent => {
     const { kind, item, at, key, values, to, traits, uses = [] } = grant;
-    const firstUse = uses.some((use) => !comparison.alreadyUsed(use));
+    const firstUse = uses.some((use) => !isKnownUse(comparison, grant, use));
     return {
       kind: `${kind}-${event}`,
       subject,
@@ -124,7 +148,9 @@ export function grantChanges(
   function changed(old: Grant, grant: Grant): Difference[] {
     const order = orderOf(old, grant);
     if (order === "same" || isToldElsewhere(comparison, subject, old, grant)) return [];
-    const direction = directionOf(old, grant, order === "narrower" || isInPool(base, grant));
+    const direction = isSameServer(comparison, subject, old, grant)
+      ? "neutral"
+      : directionOf(old, grant, order === "narrower" || isInPool(base, grant));
     if (direction === "narrower" && hasLeftOurView(comparison, subject, old)) return [];
     const edit = common(grant, "changed");
     const part = grant.parts?.find(({ content }) => !old.parts?.some((each) => each.content === content));

@@ -22,7 +22,9 @@ export function isKagent({ group }: TypeName): boolean {
 }
 
 export function isReadable(type: TypeName & { readonly version: string }): boolean {
-  return type.group === KAGENT_GROUP && READABLE.get(type.kind) === type.version;
+  // A model names its endpoint alike in both versions.
+  const isOldModel = type.kind === "ModelConfig" && type.version === "v1alpha1";
+  return type.group === KAGENT_GROUP && (isOldModel || READABLE.get(type.kind) === type.version);
 }
 
 /** A kagent object, or one that can alter what a kagent object does. */

@@ -51,6 +51,8 @@ interface Common {
   readonly to?: Receiver;
   /** For an endpoint: the same for every spelling of one address. */
   readonly address?: string;
+  /** The same, without its path. */
+  readonly listener?: string;
   /** Its value is a restriction that is switched on, such as `READ_ONLY=true`. */
   readonly isRestriction?: boolean;
   readonly traits?: Partial<Traits>;

@@ -19,11 +19,6 @@ function itemName(keys: KeyPath, body: unknown): string {
   if (/^(toolNames|requireApproval)$/.test(String(keys.at(-2)))) return asText(masked(item, keys));
   if (keys.at(-3) === "mcp" && typeof item === "string") return asText(masked(item, keys));
   if (keys.at(-2) === "destinations") return fingerprint(textAt(item, "origin"));
-  return (
-    textAt(item, "name") ||
-    textAt(item, "mcp", "server", "name") ||
-    textAt(item, "subAgent", "name") ||
-    textAt(item, "mcpServer", "name") ||
-    textAt(item, "agent", "name")
-  );
+  // An entry that names another server keeps its faults, so the server is no part of this.
+  return textAt(item, "name") || textAt(item, "subAgent", "name") || textAt(item, "agent", "name");
 }

@@ -38,6 +38,7 @@ export function remoteServerGrants(
       to,
       url,
       address: canonicalAddress(cluster, url, server.namespace),
+      listener: canonicalAddress(cluster, url.replace(/(\/\/[^/?#]*).*/s, "$1"), server.namespace),
     },
     ...mergeHeaders(spec.headers).map((header) => fixedHeader(cluster, server, header, to)),
     ...(spec.passthrough ? [callerToken(server, spec.passthrough, to, "tokenPassthrough")] : []),

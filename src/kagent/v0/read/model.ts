@@ -70,6 +70,8 @@ export function readModel(spec: Cursor, namespace: string): ModelSpec {
   const written = provider.urlField ? block.at(provider.urlField).named() : undefined;
   const token = block.at("azureAdToken").named();
   const from = block.at("endpointFrom");
+  // The second is what v1alpha1 calls it.
+  const secretField = spec.at("apiKeySecret").present ? "apiKeySecret" : "apiKeySecretRef";
   return {
     is: "model",
     provider: name,
@@ -86,7 +88,7 @@ export function readModel(spec: Cursor, namespace: string): ModelSpec {
     ),
     authEndpoint: block.at("authUrl").named(),
     missingBlock: provider.needsBlock && !block.present ? provider.block : undefined,
-    apiKey: dataSource("Secret", namespace, spec.at("apiKeySecret"), spec.at("apiKeySecretKey")),
+    apiKey: dataSource("Secret", namespace, spec.at(secretField), spec.at("apiKeySecretKey")),
     passthrough: spec.at("apiKeyPassthrough").flag(),
     tokenExchange: block.at("tokenExchange").present,
     headers: [
