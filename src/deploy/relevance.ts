@@ -8,7 +8,7 @@ import { buildKustomization } from "./kustomize/build.js";
 import { follower, type Followed } from "./kustomize/follow.js";
 import type { Kustomization } from "./kustomize/kustomization.js";
 import { isKustomizationFile } from "./layout.js";
-import { folderOf } from "./paths.js";
+import { childPath, folderOf } from "./paths.js";
 import { joinKnown, reachOf, valuesIn, type Known, type Reach } from "./reach.js";
 import type { Workspace } from "./workspace.js";
 
@@ -58,12 +58,24 @@ export function builderOf(workspace: Workspace, wanted: readonly Named[], known:
   const reach = lazy(() => reachGiven(known));
   const installsChart = (object: Manifest): boolean =>
     isDeployer(object) && chartNamesOf(object).some((chart) => isEditionOf(kinds.chartName, chart));
+  /** The Chart.yaml of each chart that depends on ours. */
+  const umbrellas = lazy(() =>
+    layout.charts
+      .map((chart) => childPath(chart, "Chart.yaml"))
+      .filter((file) =>
+        listAt(layout.fields(file), "dependencies").some((entry) =>
+          isEditionOf(kinds.chartName, textAt(entry, "name")),
+        ),
+      ),
+  );
   const holdsOurs = (path: string): boolean =>
-    ourTemplates().has(path) || (layout.parsed.has(path) && layout.manifests(path).some(kinds.isOurs));
+    umbrellas().includes(path) ||
+    ourTemplates().has(path) ||
+    (layout.parsed.has(path) && layout.manifests(path).some(kinds.isOurs));
   const hasOurs = lazy(
     () =>
       ours().length > 0 ||
-      ourTemplates().size > 0 ||
+      ourTemplates().size + umbrellas().length > 0 ||
       known.values.length + known.texts.length > 0 ||
       written().some(installsChart),
   );
