@@ -107,7 +107,8 @@ const AGENT: Table<AgentSource> = {
   labels: (source) => metadata(source, "labels"),
   annotations: (source) => metadata(source, "annotations"),
   description: ({ agent }) => agent.description,
-  runtime: ({ agent }) => agent.runtime,
+  // 1.0's `kagent` is the runtime that rules know as `go`.
+  runtime: ({ agent }) => (agent.runtime === "kagent" ? "go" : agent.runtime),
   prompt: shownPrompt,
   invisibleText: (source) =>
     grantsOfKind(source.object, "prompt").some(({ text = "" }) => INVISIBLE.test(text)) ||
