@@ -4,9 +4,9 @@ export const HIDDEN = "[hidden]";
 
 const SECRET_WORD =
   /(^|_)(secrets?|passw(or)?d|pass|pwd|passphrase|credentials?|(api|access|auth)?(token|key)|auth|authorization|cookie|pat|dsn|signature|sig)(_|$)/;
-// These name a secret, or count tokens. They do not hold one.
+// These name a secret, measure one, or count tokens. They do not hold one.
 const ABOUT_A_SECRET =
-  /_(file|path|dir|name|ref|id|url|uri|endpoint|host|header|type|mode|method|enabled|ttl|limit|count|prefix|provider|passthrough)$|^(max|propagate|kagent_propagate|use|enable|disable|require|skip)_|(public|routing|idempotency|partition|cache|sort|project)_key$/;
+  /_(file|path|dir|name|ref|id|url|uri|endpoint|host|header|type|mode|method|enabled|ttl|limit|count|prefix|provider|passthrough|threshold|budget|quota|usage|size|length|window|expiry|expiration|lifetime|duration|timeout|interval|seconds|minutes|hours|days|audience|issuer|algorithm)$|^(max|propagate|kagent_propagate|use|enable|disable|require|skip)_|(public|routing|idempotency|partition|cache|sort|project)_key$/;
 
 /** A name in any style, as lower-case words joined by `_`. */
 export function wordsOf(name: string): string {
