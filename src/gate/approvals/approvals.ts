@@ -6,13 +6,15 @@ import { parseRunId } from "../../github/run-id.js";
 import { groupBy, lazy, unique } from "../../model/collections.js";
 import { checkName } from "../check-name.js";
 import { parseCommands } from "../commands.js";
-import { reportsAt, type ReportRecord } from "./record.js";
+import { reportsAt, type PublishedReport, type ReportRecord } from "./record.js";
 import type { ApprovalContext } from "./context.js";
 
 /** An approval, whoever gave it, and the changes that its giver could see. */
 export interface Approval {
   readonly person: Person;
   readonly seen: ReadonlySet<string>;
+  /** The latest report that they approved, if the record has it. */
+  readonly report?: PublishedReport;
 }
 
 /** With several digests we cannot tell which report was read, so only what all of them showed counts. */
@@ -67,7 +69,10 @@ export async function listApprovals(
     const digests = recorded ?? (await digestsReviewed(context, decision, runsOnHead));
     // The record has only so much room, and outsiders must not fill it.
     if (recorded || (await people.canWrite(decision.author.login))) reviews[decision.id] = digests;
-    if (digests.length > 0) all.push({ person: decision.author, seen: seenIn(context, digests) });
+    const report =
+      record.showings.findLast(({ head }) => head === decision.commit) ??
+      reportsAt(record, decision.submittedAt)[0];
+    if (digests.length > 0) all.push({ person: decision.author, seen: seenIn(context, digests), report });
   }
   for (const comment of comments) {
     const { author, ours, createdAt } = comment;
@@ -79,11 +84,13 @@ export async function listApprovals(
     const digests = parseCommands(comment.body).flatMap(({ name, words }) =>
       name === "approve" ? (digestApproved(context, comment, words[0]) ?? []) : [],
     );
-    all.push(...digests.map((digest) => ({ person: author, seen: seenIn(context, [digest]) })));
+    const [report] = reportsAt(record, createdAt);
+    all.push(...digests.map((digest) => ({ person: author, seen: seenIn(context, [digest]), report })));
   }
   const given = [...groupBy(all, ({ person }) => person.id).values()].map((own) => ({
     person: own[0].person,
     seen: new Set(own.flatMap(({ seen }) => [...seen])),
+    report: record.showings.findLast((shown) => own.some(({ report }) => report === shown)),
   }));
   return { given, reviews };
 }

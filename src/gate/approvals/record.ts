@@ -10,6 +10,8 @@ const PublishedReport = z.object({
   digest: z.string(),
   /** Of the changes that needed approval. Empty when there was no room for them. */
   fingerprints: z.array(z.string()),
+  /** See `promptsOf`. Absent in older records, and when there was no room. No approval depends on it. */
+  prompts: z.record(z.string(), z.string()).optional(),
 });
 export type PublishedReport = z.infer<typeof PublishedReport>;
 
@@ -54,13 +56,17 @@ export function readRecord(body: string, signer: Signer | undefined): ReportReco
   );
 }
 
-/** The oldest showings go first when it must shrink. That can only make an approval lapse. */
+/** When it must shrink, prompts go first and then the oldest showings. That can only make an approval lapse. */
 export function hiddenRecord(record: ReportRecord, signer: Signer | undefined): string {
   const [oldest, ...rest] = record.showings;
   if (!signer || !oldest) return "";
   const payload = deflateRawSync(JSON.stringify(record)).toString("base64url");
   const text = `\n\n<!-- kagent-review record ${payload}.${signature(signer, payload)} -->`;
   if (text.length <= MAX_RECORD_BYTES && record.showings.length <= MOST_REPORTS) return text;
+  if (text.length > MAX_RECORD_BYTES && record.showings.some(({ prompts }) => prompts)) {
+    const showings = record.showings.map((report) => ({ ...report, prompts: undefined }));
+    return hiddenRecord({ ...record, showings }, signer);
+  }
   if (rest.length > 0) return hiddenRecord({ ...record, showings: rest }, signer);
   return oldest.fingerprints.length > 0
     ? hiddenRecord({ ...record, showings: [{ ...oldest, fingerprints: [] }] }, signer)

@@ -14,6 +14,8 @@ export interface ApprovalStatus {
   readonly passes: boolean;
   readonly override?: Override;
   readonly approvers: readonly string[];
+  /** Those of qualified people, lapsed or not. */
+  readonly qualified: readonly Approval[];
   /** Approvals that something new has come after. */
   readonly lapsed: readonly Approval[];
   readonly refused: readonly { readonly login: string; readonly why: Prose }[];
@@ -79,6 +81,7 @@ async function ownStatus(context: ApprovalContext, shared: SharedCheck): Promise
   const { review, needed, people, record } = context;
   const nothing = {
     approvers: [],
+    qualified: [],
     lapsed: [],
     refused: [],
     missing: [],
@@ -112,6 +115,7 @@ async function ownStatus(context: ApprovalContext, shared: SharedCheck): Promise
     ...nothing,
     passes: missing.length === 0,
     approvers,
+    qualified,
     lapsed: qualified.filter((each) => !holds(each)),
     refused,
     missing,

@@ -1,8 +1,10 @@
-import { unique } from "../../model/collections.js";
+import { groupBy, unique } from "../../model/collections.js";
 import { code, codeList, count, type Prose } from "../../model/prose.js";
 import type { ApprovalNeed } from "../../model/review.js";
+import { qualifiedName } from "../../model/subject.js";
 import { headline, riskWords } from "../../report/headline.js";
 import type { ApprovalContext } from "./context.js";
+import { editedPrompts, promptsOf } from "./prompts.js";
 import type { ApprovalStatus } from "./status.js";
 
 const MOST_NEW_CHANGES = 5;
@@ -20,12 +22,11 @@ export function titleOf(
   return `${riskWords(review)}: needs ${count(short, approvers.length > 0 ? "more approval" : "approval")}`;
 }
 
-function changedSince({ review }: ApprovalContext, { lapsed }: ApprovalStatus): Prose[] {
+function changedSince({ review, needed }: ApprovalContext, { lapsed }: ApprovalStatus): Prose[] {
   if (lapsed.length === 0) return [];
-  const fresh = review.changes.filter(
-    ({ needsApproval, fingerprints }) =>
-      needsApproval && lapsed.some(({ seen }) => fingerprints.some((each) => !seen.has(each))),
-  );
+  // A row also has fingerprints for environments that need no approval, and nobody is recorded as seeing those.
+  const unseen = new Set(needed.filter((each) => lapsed.some(({ seen }) => !seen.has(each))));
+  const fresh = review.changes.filter(({ fingerprints }) => fingerprints.some((each) => unseen.has(each)));
   const more =
     fresh.length > MOST_NEW_CHANGES
       ? [`And ${count(fresh.length - MOST_NEW_CHANGES, "more change")} since.`]
@@ -36,6 +37,19 @@ function changedSince({ review }: ApprovalContext, { lapsed }: ApprovalStatus): 
     ...fresh.slice(0, MOST_NEW_CHANGES).map(({ summary }) => `→ ${summary}`),
     ...more,
   ];
+}
+
+function promptsEditedSince({ review, pull }: ApprovalContext, { qualified }: ApprovalStatus): Prose[] {
+  const now = promptsOf(review);
+  return [...groupBy(qualified, ({ report }) => report)].flatMap(([report, approvals]) => {
+    if (!report || report.head === pull.head) return [];
+    const edited = editedPrompts(report.prompts ?? {}, now);
+    if (edited.length === 0) return [];
+    const [noun, was] = edited.length === 1 ? ["prompt", "was"] : ["prompts", "were"];
+    const who = codeList(approvals.map(({ person }) => person.login));
+    const range = code(`git diff ${report.head.slice(0, 7)} ${pull.head.slice(0, 7)}`);
+    return `✏️ The ${noun} of ${codeList(edited.map(qualifiedName))} ${report.prompts ? was : "may have been"} edited after ${who} approved. That alone voids no approval, so read the edit: ${range}.`;
+  });
 }
 
 /** What stands under the lead: who has agreed, and what has happened since. */
@@ -54,6 +68,7 @@ export function notesOf(context: ApprovalContext, status: ApprovalStatus): Prose
       : []),
     ...(approvers.length > 0 ? [`Approved by ${codeList(approvers, 10)}.`] : []),
     ...(passes ? [] : changedSince(context, status)),
+    ...promptsEditedSince(context, status),
     ...pending,
     ...(!passes && context.people.failed()
       ? ["GitHub did not answer when asked who may approve. Check that the App can read members, and re-run."]
@@ -71,7 +86,7 @@ function describeNeed({ count: amount, from }: ApprovalNeed): Prose {
 
 export function howToProceed(
   { review, digest, pull }: ApprovalContext,
-  { passes, missing }: ApprovalStatus,
+  { passes, missing, qualified }: ApprovalStatus,
 ): Prose[] {
   const { policy, verdict } = review;
   if (passes || !policy.enforce) return [];
@@ -83,11 +98,14 @@ export function howToProceed(
       `No approval lifts an error.${override && ` If it is wrong, or this is an emergency, ${override}.`}`,
     ];
   if (missing.length === 0) return [];
-  const alone = policy.selfApproval
-    ? []
-    : [
-        `The only maintainer? Set \`approvals.selfApproval\` in the settings${override && `; until that is merged, ${override}`}.`,
-      ];
+  // The setting helps only where one person, whoever it is, would be enough, and nobody else has stepped in.
+  const needsOthers = review.approvals.some((need) => need.count > 1 || need.from.length > 0);
+  const alone =
+    policy.selfApproval || needsOthers || qualified.length > 0
+      ? []
+      : [
+          `The only maintainer? Set \`approvals.selfApproval\` in the settings${override && `; until that is merged, ${override}`}.`,
+        ];
   return [
     `To approve, submit an approving review, or comment ${code(`/kagent-review approve ${digest}`)}. Still needed: ${unique(missing.map(describeNeed)).join(", and ")}.`,
     ...alone,
