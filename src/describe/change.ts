@@ -43,6 +43,16 @@ function notAnalysed(why: Prose, diff?: string): ChangeText {
   return { summary: `Not analysed: ${why}`, what: why, before: "", after: "not analysed", diff };
 }
 
+function editSize(added: number, removed: number): string {
+  if (added === 0) return `${count(removed, "line")} removed`;
+  return `${count(added, "line")} added${removed > 0 ? `, ${removed} removed` : ""}`;
+}
+
+/** "now sends", but "can now connect". */
+function withAdverb(adverb: "now" | "no longer", does: Prose): Prose {
+  return does.startsWith("can ") ? does.replace("can", `can ${adverb}`) : `${adverb} ${does}`;
+}
+
 function grantEdit(change: Of<"grant-changed">): ChangeText {
   const { subject, before, grant } = change;
   const [was, is] = [describeGrant(before), describeGrant(grant)];
@@ -52,8 +62,8 @@ function grantEdit(change: Of<"grant-changed">): ChangeText {
     const diff =
       before.text === undefined || grant.text === undefined ? "" : textDiff(before.text, grant.text);
     const lines = (sign: string): number => diff.split("\n").filter((line) => line.startsWith(sign)).length;
-    const size = diff ? `${count(lines("+"), "line")} added, ${lines("-")} removed` : "text not shown";
-    const summary = `${title(subject)} has another ${what} (${size}).`;
+    const size = diff ? editSize(lines("+"), lines("-")) : "text not shown";
+    const summary = `${title(subject)} has a changed ${what} (${size}).`;
     return {
       summary,
       what,
@@ -62,10 +72,17 @@ function grantEdit(change: Of<"grant-changed">): ChangeText {
       diff: diff || undefined,
     };
   }
+  if (before.kind === "runtime" && grant.kind === "runtime" && before.runtime === grant.runtime && moved) {
+    const edit = grant.isDefault
+      ? "no longer sets `runtime`, so kagent's default decides"
+      : "now sets `runtime`";
+    const summary = `${title(subject)} ${edit}. It stays on ${code(grant.runtime)}.`;
+    return { summary, what, before: was.shown, after: is.shown };
+  }
   const looksSame = !moved && was.what === what;
   const old = was.what === what ? was.shown : `${was.what}, ${was.shown}`;
   const note = looksSame ? " (its content changed)" : old.length > LONGEST_ASIDE ? "" : `. Before: ${old}`;
-  const summary = `${owner(change)} now ${is.does}${grant.kind === "delegation" ? `, with ${is.shown}` : ""}${note}.`;
+  const summary = `${owner(change)} ${withAdverb("now", is.does)}${grant.kind === "delegation" ? `, with ${is.shown}` : ""}${note}.`;
   return { summary, what, before: old, after: looksSame ? `${is.shown}, changed` : is.shown, flow };
 }
 
@@ -80,7 +97,13 @@ function creation({ object, item }: Of<"object-added">): ChangeText {
     summary: `${code(item)} is a ${what}${endpoint ? ` that ${endpoint.does}` : ""}.${sandbox.length > 0 ? ` It ${sandbox.join(", and ")}.` : ""}`,
     what,
     before: "",
-    after: endpoint?.shown ?? (sandbox.length > 0 ? sandbox.join("; ") : object.role === "part" ? "rated on each agent that uses it" : "deployed"),
+    after:
+      endpoint?.shown ??
+      (sandbox.length > 0
+        ? sandbox.join("; ")
+        : object.role === "part"
+          ? "rated on each agent that uses it"
+          : "deployed"),
     diff: prompt ? textDiff("", prompt) : undefined,
   };
 }
@@ -92,25 +115,39 @@ function fieldEdit({ subject, item, ...values }: Of<"field">): ChangeText {
   const what = code(item);
   const edit = !after
     ? `no longer sets ${what}`
-    : before
-      ? `changes ${what} from ${before} to ${after}`
-      : `sets ${what} to ${after}`;
+    : `${before}${after}`.includes("\n")
+      ? `${before ? "changes" : "sets"} the text of ${what}`
+      : before
+        ? `changes ${what} from ${before} to ${after}`
+        : `sets ${what} to ${after}`;
   return { summary: `${title(subject)} ${edit}.`, what, before, after };
 }
 
 const CHANGE_WORDING: { readonly [Type in Difference["type"]]: (change: Of<Type>) => ChangeText } = {
   "grant-added"(change) {
     const { what, shown, does, flow } = describeGrant(change.grant);
-    return { summary: `${owner(change)} now ${does}.`, what, before: "", after: shown, flow };
+    return { summary: `${owner(change)} ${withAdverb("now", does)}.`, what, before: "", after: shown, flow };
   },
   "grant-removed"(change) {
-    const { what, shown, does, flow } = describeGrant(change.grant);
-    return { summary: `${owner(change)} no longer ${does}.`, what, before: shown, after: "", flow };
+    const { what, shown, does, lost, flow } = describeGrant(change.grant);
+    return {
+      summary: `${owner(change)} ${lost ?? withAdverb("no longer", does)}.`,
+      what,
+      before: shown,
+      after: "",
+      flow,
+    };
   },
   "grant-changed": grantEdit,
   tool(change) {
     const { says, before, after } = describeToolChange(change);
-    return { summary: `${title(change.subject)} ${says}.`, what: describeTool(change.tool), before, after };
+    return {
+      summary: `${title(change.subject)} ${says}.`,
+      what: describeTool(change.tool),
+      before,
+      after,
+      toolClass: change.tool.class,
+    };
   },
   "object-added": creation,
   "object-removed": ({ object, item }) => ({
@@ -147,7 +184,7 @@ const CHANGE_WORDING: { readonly [Type in Difference["type"]]: (change: Of<Type>
     summary: `${owner(change)} ${change.isNew ? "now supplies" : "changes"} a credential${change.traits?.outside ? " that goes outside the cluster" : change.path ? "" : " that is in use"}.`,
     what: `content of ${code(change.item)}`,
     before: change.isNew ? "" : "not shown",
-    after: "not shown, changed",
+    after: change.isNew ? "not shown" : "changed",
   }),
   "chart-setting"({ item, ...settings }) {
     const [before, after] = [describeChartSetting(settings.before), describeChartSetting(settings.after)];

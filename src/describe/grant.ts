@@ -1,5 +1,5 @@
 import { TOKEN_HEADER, type DataKey, type Grant, type GrantOf, type Receiver } from "../model/capability.js";
-import { code, codeList, type Prose } from "../model/prose.js";
+import { code, codeList, count, type Prose } from "../model/prose.js";
 import type { Flow } from "../model/review.js";
 import { HIDDEN } from "../model/secrets.js";
 import { nameOf, partsOf, withoutGroup } from "../model/subject.js";
@@ -12,6 +12,8 @@ export interface GrantText {
   readonly shown: Prose;
   /** Follows "X now " and "X no longer ". */
   readonly does: Prose;
+  /** Follows "X ", where "no longer" would mislead. */
+  readonly lost?: Prose;
   /** For the diagram. */
   readonly flow?: Flow;
 }
@@ -226,7 +228,7 @@ const GRANT_WORDING: { readonly [Kind in Grant["kind"]]: (grant: GrantOf<Kind>) 
   mount: data,
   "env-source": ({ source, keyCount }) => ({
     what: `variables from ${describeSource(source)}`,
-    shown: keyCount === undefined ? "keys unknown" : `${keyCount} known`,
+    shown: keyCount === undefined ? "keys unknown" : count(keyCount, "known key"),
     does: `takes every key of ${describeSource(source)} as a variable`,
   }),
   "service-account": ({ account }) => ({
@@ -251,6 +253,7 @@ const GRANT_WORDING: { readonly [Kind in Grant["kind"]]: (grant: GrantOf<Kind>) 
         what: "egress to any address",
         shown: "no NetworkPolicy limits it",
         does: "can connect anywhere, with no NetworkPolicy to limit it",
+        lost: "is now limited by a NetworkPolicy in where it can connect",
       };
     const to =
       allows === "nothing"

@@ -28,7 +28,7 @@ export function typedSecrets(sides: readonly InventoryIndex[]): SecretsOf {
 }
 
 export function changeText(change: Difference, secretsOf: SecretsOf): ChangeText & Pick<Change, "item"> {
-  const { summary, what, before, after, diff, flow } = describeChange(change);
+  const { summary, what, before, after, diff, flow, toolClass } = describeChange(change);
   // A tool's name must show, even if a variable is set to it.
   const secrets = change.type === "tool" ? [] : secretsOf(change.subject);
   const safe = (text: string): string => redact(hide(text, secrets));
@@ -40,6 +40,7 @@ export function changeText(change: Difference, secretsOf: SecretsOf): ChangeText
     after: safe(after),
     diff: diff && hide(diff, secrets),
     flow,
+    toolClass,
   };
 }
 

@@ -8,18 +8,26 @@ import {
   type AgentList,
   type ListedAgent,
   type ListedTool,
+  type Unread,
 } from "../model/agent-list.js";
 import { allowsAnyEgress } from "../model/capability.js";
-import { compareText, groupBy, unique } from "../model/collections.js";
+import { compareText, groupBy, unique, uniqueBy } from "../model/collections.js";
 import { InputError } from "../model/errors.js";
 import type { InventoryIndex } from "../model/inventory-index.js";
-import { grantsOf, isUnderReview, type AgentDetails, type InventoryObject } from "../model/inventory.js";
+import {
+  grantsOf,
+  isUnderReview,
+  unreadOf,
+  type AgentDetails,
+  type InventoryObject,
+} from "../model/inventory.js";
 import { nearest } from "../model/nearest.js";
-import { codeList } from "../model/prose.js";
+import { code, codeList } from "../model/prose.js";
 import { redact } from "../model/secrets.js";
-import { nameOf, withoutGroup } from "../model/subject.js";
+import { nameOf, partsOf, withoutGroup } from "../model/subject.js";
 import { ALL_TOOLS, power, type Tool } from "../model/tool.js";
-import { readTree } from "../review/single-tree.js";
+import { textAt } from "../model/values.js";
+import { readTree, type SingleTree } from "../review/single-tree.js";
 import type { Tree } from "../tree/tree.js";
 import { listDependencies } from "./behind.js";
 import { unreadParts } from "./unread.js";
@@ -33,6 +41,8 @@ export interface AgentsInput {
   readonly tool?: string;
   readonly now: Date;
 }
+
+const RUNS_AGENTS = /Agent$|^(AgentHarness|Team)$/;
 
 function mayBe(tool: Tool, name: string | undefined): boolean {
   return (
@@ -87,10 +97,25 @@ function listing(
   };
 }
 
+/** Agents of a kind or version that we cannot read, which would otherwise be missing without a word. */
+function unreadAgents({ environments }: SingleTree): Unread[] {
+  const parts = environments
+    .flatMap(({ inventory }) => inventory.objects)
+    .filter((object) => object.role === "unreadable" && isUnderReview(object))
+    .filter(({ subject }) => RUNS_AGENTS.test(partsOf(subject).kind))
+    .map((object) => {
+      const { kind, name } = partsOf(object.subject);
+      const type = `${textAt(unreadOf(object)?.manifest.body, "apiVersion")} ${kind}`;
+      const message = `${code(name)} is left out, as ${code(type)} is not a type whose effect we can work out.`;
+      return { path: object.at.path, message: redact(message) };
+    });
+  return uniqueBy(parts, ({ path, message }) => `${path}\0${message}`);
+}
+
 /** What each agent can do. An agent that is the same in several environments is listed once. */
 export function listAgents({ tree, base, name, tool, now }: AgentsInput): AgentList {
   const read = readTree(tree, now, { base });
-  const unread = unreadParts(read);
+  const unread = [...unreadParts(read), ...unreadAgents(read)];
   const all = read.environments.flatMap(({ environment, inventory }) =>
     inventory.objects.flatMap((object) => {
       const { agent, subject, provenance } = object;

@@ -23,28 +23,57 @@ export const RISK_ICONS: Readonly<Record<Risk, string>> = {
   critical: "🔴",
 };
 
+type Changes = readonly [Change, ...Change[]];
+
 const OPEN_SUBJECTS = 6;
 const OPEN_ROWS = 10;
 
-/** One table for each subject, the riskiest first. What would not be read at a glance is folded. */
+/** The changes of one subject, and the first change of each subject that has just the same. */
+interface Section {
+  readonly changes: Changes;
+  readonly alike: readonly Change[];
+}
+
+/** One table for each subject, or for several that change alike, the riskiest first. What would not be read at a glance is folded. */
 export function changeTables(changes: readonly Change[], layout: Layout): BlockContent[] {
-  const groups = [...groupBy(changes, titleOf).values()];
+  const subjects = [...groupBy(changes, titleOf).values()];
+  const groups = [...groupBy(subjects, (own) => likeness(own, layout)).values()];
   const [open, rest] = [groups.slice(0, OPEN_SUBJECTS), groups.slice(OPEN_SUBJECTS)];
-  const summary = `${count(rest.length, "more object")}: ${countRisks(rest.flat())}`;
-  return [
-    ...open.flatMap((group) => section(group, layout)),
-    ...folded(
-      summary,
-      rest.flatMap((group) => section(group, layout)),
-    ),
-  ];
+  const blocks = (group: (typeof groups)[number]): BlockContent[] =>
+    section({ changes: group[0], alike: group.map(([first]) => first) }, layout);
+  const summary = `${count(rest.flat().length, "more object")}: ${countRisks(rest.flat(2))}`;
+  return [...open.flatMap(blocks), ...folded(summary, rest.flatMap(blocks))];
 }
 
 function titleOf({ subject, location }: Change): string {
   return subject ?? location.path;
 }
 
-function section(changes: readonly [Change, ...Change[]], layout: Layout): BlockContent[] {
+function kindOf({ subject }: Change, layout: Layout): string {
+  return layout.agents.get(subject)?.type ?? (subject ? partsOf(subject).kind : "file");
+}
+
+/** All that a section shows, but for its name and links. */
+function likeness(changes: Changes, layout: Layout): string {
+  const [first] = changes;
+  return JSON.stringify([
+    kindOf(first, layout),
+    reach(first.subject, changes),
+    layout.agents.get(first.subject)?.facts ?? [],
+    changes.map((each) => [
+      each.risk,
+      each.direction,
+      each.what,
+      each.before,
+      each.after,
+      each.rules,
+      each.environments,
+      route(each),
+    ]),
+  ]);
+}
+
+function section({ changes, alike }: Section, layout: Layout): BlockContent[] {
   const [{ subject }] = changes;
   const environments = unique(changes.map(inEnvironments));
   const rowLayout = { ...layout, namesEnvironments: layout.namesEnvironments && environments.length > 1 };
@@ -57,7 +86,7 @@ function section(changes: readonly [Change, ...Change[]], layout: Layout): Block
     ...inline(text),
   ]);
   return [
-    caption(changes[0], [...common, reach(subject, changes)], layout),
+    caption(alike, [`(${kindOf(changes[0], layout)})`, ...common, reach(subject, changes)], layout),
     rows(changes.slice(0, OPEN_ROWS), rowLayout),
     ...folded(
       `${count(rest.length, "more change")}: ${countRisks(rest)}`,
@@ -67,11 +96,17 @@ function section(changes: readonly [Change, ...Change[]], layout: Layout): Block
   ];
 }
 
-function caption({ subject, location }: Change, remarks: readonly string[], layout: Layout): BlockContent {
-  const name = code(subject ? qualifiedName(subject) : location.path);
-  const kind = layout.agents.get(subject)?.type ?? (subject ? partsOf(subject).kind : "file");
-  const rest = [`(${kind})`, ...remarks].filter(Boolean).join(", ");
-  return { type: "paragraph", children: [...strong(inline(name)), words(" "), ...inline(rest)] };
+/** Rows link to the first subject's lines, so where there are several, each name links to its own. */
+function caption(alike: readonly Change[], remarks: readonly string[], layout: Layout): BlockContent {
+  const names = alike.flatMap(({ subject, location }) => {
+    const name = strong(inline(code(subject ? qualifiedName(subject) : location.path)));
+    return [words(", "), ...linked(name, alike.length > 1 ? layout.link(location) : undefined)];
+  });
+  const rest = [...remarks, alike.length > 1 ? "each with" : ""].filter(Boolean).join(", ");
+  return {
+    type: "paragraph",
+    children: [...names.slice(1), words(" "), ...inline(alike.length > 1 ? `${rest}:` : rest)],
+  };
 }
 
 function rows(changes: readonly Change[], layout: Layout): BlockContent {
@@ -105,5 +140,5 @@ function withoutSharedPath(before: Prose, after: Prose): [Prose, Prose] {
 
 function signOf({ before, after }: Change): string {
   if (!before && after) return "+";
-  return before && !after ? "−" : "~";
+  return before && (!after || after === "removed") ? "−" : "~";
 }

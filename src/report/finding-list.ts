@@ -15,7 +15,10 @@ const OPEN_FINDINGS = 5;
 
 /** The first few, with the rest folded. */
 export function findingList(findings: readonly Finding[], noun: string, layout: Layout): BlockContent[] {
-  const blocks = findings.map((finding) => findingBlock(finding, layout));
+  const blocks = findings.map((finding, index) => {
+    const repeats = finding.fix !== "" && findings[index - 1]?.fix === finding.fix;
+    return findingBlock(repeats ? { ...finding, fix: "Fix it as above." } : finding, layout);
+  });
   const rest = blocks.splice(OPEN_FINDINGS);
   return [...blocks, ...folded(count(rest.length, `more ${noun}`), rest)];
 }

@@ -1,8 +1,14 @@
 import { unique } from "../model/collections.js";
-import { count, type Prose } from "../model/prose.js";
-import type { Change, Finding, Review } from "../model/review.js";
-import { SEVERITIES } from "../model/risk.js";
-import { partsOf, type Subject } from "../model/subject.js";
+import { codeList, count, type Prose } from "../model/prose.js";
+import { isNewError, type Change, type Finding, type Review } from "../model/review.js";
+import { compareRisk, SEVERITIES } from "../model/risk.js";
+import { nameOf, partsOf, qualifiedName, type Subject } from "../model/subject.js";
+import { mostDangerousFirst } from "./danger.js";
+
+const ROSTERS = [
+  { kind: "agent-added", adjective: "new" },
+  { kind: "agent-removed", adjective: "removed" },
+];
 
 export function riskWords({ risk }: Review): string {
   return `${risk.charAt(0).toUpperCase()}${risk.slice(1)} risk`;
@@ -31,12 +37,30 @@ export function lintHeadline(review: Review): string {
   return severityCounts(review.findings).join(", ") || "No findings";
 }
 
-/** The one thing to know: the first new error, else the riskiest change. */
+/** The one thing to know: the first new error, else the most dangerous change. */
 export function leadSentence(review: Review): Prose {
-  const [finding] = newFindings(review);
-  if (finding?.severity === "error") return finding.message;
-  const change = review.changes.find(({ risk, direction }) => risk === review.risk && direction === "wider");
-  return (change ?? review.changes[0])?.summary ?? "";
+  return leadSentences(review)[0] ?? "";
+}
+
+/** Enough to decide on: the first new error, the most dangerous change, and the agents that come or go. */
+export function leadSentences(review: Review): Prose[] {
+  const error = review.findings.find(isNewError);
+  const [first] = mostDangerousFirst(review.changes);
+  const worst = error && compareRisk(review.risk, "high") < 0 ? undefined : first;
+  const rosters = ROSTERS.map(({ kind, adjective }) => {
+    const subjects = unique(
+      review.changes.flatMap((change) => (change.kind === kind ? (change.subject ?? []) : [])),
+    );
+    const isWorst = worst?.kind === kind;
+    if (subjects.length <= Number(isWorst)) return { isWorst: false, text: "" };
+    const names = subjects.map(nameOf);
+    const listed = codeList(unique(names).length < names.length ? subjects.map(qualifiedName) : names);
+    return { isWorst, text: `${count(subjects.length, `${adjective} agent`)}: ${listed}.` };
+  });
+  const isListed = rosters.some(({ isWorst }) => isWorst);
+  return [error?.message, isListed ? "" : worst?.summary, ...rosters.map(({ text }) => text)].flatMap(
+    (sentence) => (sentence ? [sentence] : []),
+  );
 }
 
 /** "3 changes reach 2 agents, 1 new warning." */

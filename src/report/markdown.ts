@@ -7,7 +7,7 @@ import { qualifiedName } from "../model/subject.js";
 import { changeTables, RISK_ICONS, type Layout } from "./change-tables.js";
 import { diagram } from "./diagram.js";
 import { findingBlock, findingList } from "./finding-list.js";
-import { headline, leadSentence, lintHeadline, tally } from "./headline.js";
+import { headline, leadSentences, lintHeadline, tally } from "./headline.js";
 import { codeBlock, folded, heading, inline, LINE_BREAK, paragraph, serialise } from "./nodes.js";
 import { countParts, longestThatFits, partsByImportance, type Part } from "./shrink.js";
 import { namesEnvironments } from "./wording.js";
@@ -67,7 +67,7 @@ function iconOf({ verdict, risk }: Review): string {
 
 function leadParagraph(review: Review): BlockContent[] {
   const advisory = !review.policy.enforce && review.verdict !== "pass";
-  const sentences = [leadSentence(review), tally(review), advisory ? ADVISORY : ""].filter(Boolean);
+  const sentences = [...leadSentences(review), tally(review), advisory ? ADVISORY : ""].filter(Boolean);
   const children = sentences.flatMap((sentence) => [LINE_BREAK, ...inline(sentence)]).slice(1);
   return children.length > 0 ? [{ type: "paragraph", children }] : [];
 }
@@ -102,7 +102,7 @@ function body(parts: readonly Part[], layout: Layout, options: MarkdownOptions):
     ),
     ...folded("Who reaches what (diagram)", diagram(changes)),
     ...folded(
-      count(minor.length, "other field change"),
+      count(minor.length, minor.length < changes.length ? "other field change" : "field change"),
       changeTables(minor, { ...layout, agents: new Map() }),
     ),
     ...folded(`${count(fixed.length, "finding")} fixed`, fixed.map(block)),

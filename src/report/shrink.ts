@@ -2,6 +2,7 @@ import { groupBy } from "../model/collections.js";
 import { count } from "../model/prose.js";
 import type { Change, Finding, Review } from "../model/review.js";
 import { RISKS } from "../model/risk.js";
+import { mostDangerousFirst } from "./danger.js";
 
 /** A part of the report that can be left out. */
 export type Part =
@@ -27,7 +28,7 @@ const FULL_ENOUGH = 0.95;
 
 export function partsByImportance(review: Review): Part[] {
   const parts = [
-    ...inTurns(review.changes).map((change): Part => ({ type: "change", change })),
+    ...inTurns(mostDangerousFirst(review.changes)).map((change): Part => ({ type: "change", change })),
     ...review.changes.filter(({ diff }) => diff).map((change): Part => ({ type: "diff", change })),
     ...review.findings.map((finding): Part => ({ type: "finding", finding })),
   ];

@@ -95,7 +95,7 @@ test("150 rows for one agent show the first ten and fold the rest", () => {
 
 test("with thousands of subjects the lowest risks go first, and all that is left out is counted", () => {
   const changes = times(5000, (index) =>
-    aChange({ subject: `Agent/a/n${index}`, risk: index < 50 ? "high" : "low" }),
+    aChange({ subject: `Agent/a/n${index}`, what: `t${index}`, risk: index < 50 ? "high" : "low" }),
   );
   const markdown = render({ changes }, { footer: ["The end."] });
   const shown = (risk) => markdown.split(`\u00A0${risk} |`).length - 1;

@@ -86,7 +86,7 @@ const TABLE = [
     [SHELL],
   ],
   [
-    "another prompt",
+    "changed prompt",
     [OLD],
     [agent1("desk", { systemPrompt: "Be bold." })],
     [],
