@@ -30,6 +30,7 @@ export function comparisonOf(
   wholeBase: () => Inventory = () => base,
 ): Comparison {
   const uses = lazy(() => usesOn(wholeBase()));
+  const credentials = lazy(() => new Set([...uses()].map((use) => use.slice(0, use.lastIndexOf(" to ")))));
   const refusals = lazy(() =>
     groupBy(
       baseProblems.filter(({ rule, atMost }) => rule === "schema" && !atMost),
@@ -41,6 +42,7 @@ export function comparisonOf(
     head,
     ...findRenames(base, head),
     alreadyUsed: (use) => uses().has(use),
+    alreadySent: (credential) => credentials().has(credential),
     refused: (subject) =>
       refusals()
         .get(subject)

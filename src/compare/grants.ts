@@ -49,10 +49,11 @@ function hasLeftOurView({ base, head }: Comparison, subject: Subject, { to, from
   return [target, ...onward].some(hasLeft);
 }
 
-/** Another key for a model host that already gets prompts sends nothing anywhere new. */
-function isKnownUse({ alreadyUsed }: Comparison, { kind }: Grant, use: string): boolean {
-  const isModel = kind === "api-key" || kind === "model";
-  return alreadyUsed(use) || (isModel && alreadyUsed(use.replace(/^credential .* to /s, "prompts to ")));
+/** Another key for a model host that already gets prompts is routine, unless it is the key of another host. */
+function isKnownUse({ alreadyUsed, alreadySent }: Comparison, { kind }: Grant, use: string): boolean {
+  const [, credential, host] = /^(credential .*) to (.*)$/s.exec(use) ?? [];
+  const isModelKey = credential !== undefined && (kind === "api-key" || kind === "model");
+  return alreadyUsed(use) || (isModelKey && alreadyUsed(`prompts to ${host}`) && !alreadySent(credential));
 }
 
 /** Whether the same program answers at a server's new URL, and no agent can gain a tool by it. */

@@ -38,7 +38,7 @@ const NOUN_AFTER_READ = set(
 );
 const READ_VERBS =
   set(`get list search read describe show find fetch query lookup view inspect count browse retrieve analyze analyse
-  observe select display validate grep compare summarize watch whoami`);
+  observe select display validate grep compare summarize wait watch whoami`);
 const READ_NOUNS =
   set(`status logs log health info information names details stats statistics metrics history version inventory summary lookups
   events alerts targets routes leases performance diff`);
