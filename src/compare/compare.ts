@@ -1,7 +1,7 @@
 import { groupBy, lazy, uniqueBy } from "../model/collections.js";
 import type { Difference } from "../model/difference.js";
 import type { InventoryIndex } from "../model/inventory-index.js";
-import { isKagentObject, isReadObject, isUnderReview, type Inventory } from "../model/inventory.js";
+import { isKagentObject, grantsOf, isReadObject, isUnderReview, type Inventory } from "../model/inventory.js";
 import type { Problem } from "../model/problem.js";
 import type { Subject } from "../model/subject.js";
 import { formerObject, type Comparison } from "./comparison.js";
@@ -23,6 +23,11 @@ function usesOn({ objects, installation }: Inventory): Set<string> {
   return uses;
 }
 
+function credentialsOn({ objects }: Inventory): Set<string> {
+  const sent = objects.flatMap(grantsOf).filter(({ to, traits }) => to && traits?.credential);
+  return new Set(sent.flatMap(({ values }) => values));
+}
+
 export function comparisonOf(
   base: InventoryIndex,
   head: InventoryIndex,
@@ -30,7 +35,7 @@ export function comparisonOf(
   wholeBase: () => Inventory = () => base,
 ): Comparison {
   const uses = lazy(() => usesOn(wholeBase()));
-  const credentials = lazy(() => new Set([...uses()].map((use) => use.slice(0, use.lastIndexOf(" to ")))));
+  const credentials = lazy(() => credentialsOn(wholeBase()));
   const refusals = lazy(() =>
     groupBy(
       baseProblems.filter(({ rule, atMost }) => rule === "schema" && !atMost),

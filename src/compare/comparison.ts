@@ -18,7 +18,7 @@ export interface Comparison {
   readonly migrations: ReadonlyMap<Subject, Renames>;
   /** Whether anything on the base already has this use of an outside host, an image or a package. */
   readonly alreadyUsed: (use: string) => boolean;
-  /** Whether the base sends this credential to any outside host. */
+  /** Whether the base sends this credential anywhere. */
   readonly alreadySent: (credential: string) => boolean;
   /** The places of an object on the base that the API server would refuse. */
   readonly refused: (subject: Subject) => readonly Place[];

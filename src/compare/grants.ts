@@ -51,7 +51,7 @@ function hasLeftOurView({ base, head }: Comparison, subject: Subject, { to, from
 
 /** Another key for a model host that already gets prompts is routine, unless it is the key of another host. */
 function isKnownUse({ alreadyUsed, alreadySent }: Comparison, { kind }: Grant, use: string): boolean {
-  const [, credential, host] = /^(credential .*) to (.*)$/s.exec(use) ?? [];
+  const [, credential, host] = /^credential (.*) to (.*)$/s.exec(use) ?? [];
   const isModelKey = credential !== undefined && (kind === "api-key" || kind === "model");
   return alreadyUsed(use) || (isModelKey && alreadyUsed(`prompts to ${host}`) && !alreadySent(credential));
 }
