@@ -7,6 +7,9 @@ const MAIN = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
 const POLICY = fileURLToPath(new URL("one-rule", import.meta.url));
 const PRINT_PEAK = 'process.on("exit", () => console.error(process.resourceUsage().maxRSS))';
 
+// With it, Node reads certificates at each start, which takes about 50 ms.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 export function median(values) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 }

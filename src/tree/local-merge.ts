@@ -45,6 +45,7 @@ export function withMergedTrees<Result>(
   try {
     const repository = writingTo(scratch, local);
     const base = requireCommit(repository, baseName);
+    if (refs.head === undefined) copyIndex(local, scratch);
     const head =
       refs.head === undefined ? commitWorkingTree(repository, scratch) : requireCommit(repository, refs.head);
     requireHistory(repository, base, head);
@@ -64,7 +65,7 @@ export function withMergedTrees<Result>(
         `This would compare ${baseName} with itself, in a clone that may lack other branches. ${nameTheBase(local)}`,
       );
     }
-    for (const id of [base, result.treeId]) fetchBlobs(repository, id);
+    fetchBlobs(repository, base, result.treeId);
     const blobs = newBlobCache();
     const open = (id: string): Tree => rememberingBlobs(gitTree(repository, id), blobs);
     return use({ base: open(base), head: open(result.treeId), baseName });
@@ -77,11 +78,14 @@ function writingTo(scratch: string, local: Repository): Repository {
   const objects = join(scratch, "objects");
   mkdirSync(join(objects, "info"), { recursive: true });
   writeFileSync(join(objects, "info", "alternates"), `${gitPath(local, "objects")}\n`);
+  const env = { ...process.env, GIT_OBJECT_DIRECTORY: objects, GIT_INDEX_FILE: join(scratch, "index") };
+  return { directory: local.directory, env };
+}
+
+function copyIndex(local: Repository, scratch: string): void {
   const index = gitPath(local, "index");
   // Git rereads the files that are as new as its index, so a copy with a later time would hide a quick edit.
   if (existsSync(index)) cpSync(index, join(scratch, "index"), { preserveTimestamps: true });
-  const env = { ...process.env, GIT_OBJECT_DIRECTORY: objects, GIT_INDEX_FILE: join(scratch, "index") };
-  return { directory: local.directory, env };
 }
 
 /** Merged as if unrelated, the two sides would keep every file that the head deletes. */

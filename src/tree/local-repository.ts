@@ -12,11 +12,12 @@ export interface LocalRepository extends Repository {
 
 export function openRepository(directory: string): LocalRepository {
   requireFolder(directory);
-  const { status, stdout, stderr } = runGit({ directory }, ["rev-parse", "--is-inside-work-tree"]);
+  const top = ask({ directory }, ["rev-parse", "--show-toplevel"]);
+  if (top) return { bare: false, directory: top };
+  const { status, stderr } = runGit({ directory }, ["rev-parse", "--git-dir"]);
   if (status !== 0)
     throw new InputError(`Cannot open ${directory} as a git repository. ${gitReason(stderr)}`);
-  const bare = stdout.toString().trim() !== "true";
-  return { bare, directory: ask({ directory }, ["rev-parse", "--show-toplevel"]) ?? directory };
+  return { bare: true, directory };
 }
 
 /** What git answers, or nothing when it fails. */

@@ -2,9 +2,9 @@ import { runGit, type Repository } from "./git.js";
 
 /**
  * A partial clone fetches each missing file when it is first read, at a request for each. This asks for those of
- * one commit or tree at once. If it fails, reading says so.
+ * some commits or trees at once. If it fails, reading says so.
  */
-export function fetchBlobs(repository: Repository, id: string): void {
+export function fetchBlobs(repository: Repository, ...ids: string[]): void {
   const promisors = runGit(repository, [
     "config",
     "--get-regexp",
@@ -13,7 +13,8 @@ export function fetchBlobs(repository: Repository, id: string): void {
   ]);
   const remote = /^remote\.(.*)\.promisor /.exec(promisors.stdout.toString())?.[1];
   if (remote === undefined || process.env.GIT_NO_LAZY_FETCH === "1") return;
-  const objects = runGit(repository, ["rev-list", "--objects", "--missing=print", `${id}^{tree}`, "--"]);
+  const trees = ids.map((id) => `${id}^{tree}`);
+  const objects = runGit(repository, ["rev-list", "--objects", "--missing=print", ...trees, "--"]);
   const missing = objects.stdout.toString().match(/(?<=^\?)\w+\n/gm);
   if (!missing) return;
   runGit(

@@ -60,7 +60,8 @@ function dataHoldsOurs({ layout, kinds }: Workspace, search: Search, path: strin
 function inputsOf({ workspace, units }: Scan, changed: ReadonlySet<string>): ProgramInput[] {
   const { layout, settings } = workspace;
   const ignored = pathMatcher(settings.ignore);
-  const read = new Set(units.flatMap(({ files }) => files));
+  const read = new Set<string>();
+  for (const { files } of units) for (const path of files) if (changed.has(path)) read.add(path);
   const present = [...changed].filter((path) => layout.isFile(path) && !isOwnFile(path) && !ignored(path));
   const unread = new Set(present.filter((path) => !read.has(path) || !hasManifestExtension(path)));
   if (unread.size === 0) return [];
