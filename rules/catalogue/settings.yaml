@@ -70,5 +70,7 @@ names:
   permissions: read_?only|(^|_)(allow\w*|deny\w*|denied|block\w*|permit\w*|(white|black)list|restrict\w*|unrestricted|lockdown|scopes?|roles?|permissions?|access|tools?|toolsets?|groups?|filters?|writes?|writable|admin|destructive|(un)?safe|dangerous\w*|exec|shell|sudo|privileg\w*|impersonat\w*|sandbox\w*|polic(y|ies)|rbac|acl|delet\w*|mutat\w*|approv\w*|confirm\w*|dry_?run|mask\w*|redact\w*|guard\w*|superuser|sensitive|(in|ex)clude\w*)(_|$)
   # As a value, these say as much as a name can.
   extents: ^(_|all|any|full|rw|ro|root|readwrite|prod|production)$
+  # Given an address of all interfaces, these say where a server listens, and send nothing anywhere.
+  listening: ^(?!.*(proxy|trust|admin|debug))(.*_)?(host|hostname|addr|address|bind|listen)$
   # These say where traffic goes, and as whom. Some are written as one word with a product's name: `PGUSER`.
   traffic: (^|_)(proxy|urls?|uris?|endpoints?|hosts?|hostname|addr|address|server|upstream|base|dsn|connection|conn|database|db|cluster|context|kubeconfig|namespaces?|projects?|account|tenant|org|profile|identity|user|username|client_id|o?auth\w*|oidc|jwt|issuer|audience|tokens?|keys?|secrets?|pass|passw\w*|credentials?|pat|insecure|tls|m?tls|ssl|verify|cert\w*|cors|origins?|inject|dataplane|mode|enabled?|disabled?|skip|bypass|options|config|path|pythonpath|preload|root|dirs?|director(y|ies)|[a-z]*(user|username|host|password|database|token|url|sslmode))(_|$)

@@ -14,6 +14,7 @@ const SettingData = z.strictObject({
     restrictions: z.string(),
     permissions: z.string(),
     extents: z.string(),
+    listening: z.string(),
     traffic: z.string(),
   }),
 });
@@ -58,6 +59,15 @@ export function namesPermission(name: string): boolean {
 export function namesAccess(name: string): boolean {
   return (
     (isIn("permissions", name) || isIn("traffic", name) || isIn("restrictions", name)) && !namesTuning(name)
+  );
+}
+
+/** Whether it tells a server to listen on all interfaces, as one behind a Service has to. */
+export function isListenAddress(name: string, value: string | undefined): boolean {
+  return (
+    /^((0\.0\.0\.0|\[::\])(:\d+)?|::|:\d+)$/.test(value ?? "") &&
+    isIn("listening", name) &&
+    !isIn("permissions", name)
   );
 }
 

@@ -20,7 +20,7 @@ function targetKey(kind: string, namespace: string, name: string): string {
 }
 
 /** Istio's and Cilium's policies choose pods by label, and with no choice at all cover their namespace. */
-function podSelectorOf({ group, kind, body }: Manifest): Labels | undefined {
+export function podSelectorOf({ group, kind, body }: Manifest): Labels | undefined {
   const isMeshPolicy = group === "security.istio.io" || POD_POLICIES.includes(kind);
   if (!isMeshPolicy || targetsOf(body).length > 0) return undefined;
   return {

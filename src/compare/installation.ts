@@ -13,7 +13,7 @@ import { partsOf, type Subject } from "../model/subject.js";
 import type { Comparison } from "./comparison.js";
 import { exposureChanges } from "./exposure.js";
 import { grantChanges } from "./grants.js";
-import { settingDirection, settingEdits } from "./settings.js";
+import { settingDirection, settingEdits, type SettingEdit } from "./settings.js";
 
 /** The 1.0 agents that a value of their chart reaches. Those of 0.x are told of by the chart's row alone. */
 function reachedBy({ head }: Comparison, { generation }: InstalledChart, item: string): Subject[] {
@@ -79,6 +79,16 @@ function carriedOver(
   return uniqueBy([...written, ...after.defaults.map((setting) => ({ ...setting, at }))], settingKey);
 }
 
+/** Without its address, a part of the chart calls its default or nothing. That of a guard or a model is another matter. */
+function isAddressDropped({ after, setting: { sort, item } }: SettingEdit): boolean {
+  return (
+    !after &&
+    sort === "field" &&
+    /\.(url|endpoint)$/.test(item) &&
+    !/proxy|auth|oidc|gateway|polic|guard|provider/i.test(item)
+  );
+}
+
 function valueChanges(comparison: Comparison, base: InstalledChart, head: InstalledChart): Difference[] {
   const after = head.values;
   const before = base.generation === head.generation ? base.values.settings : carriedOver(base, head);
@@ -91,7 +101,7 @@ function valueChanges(comparison: Comparison, base: InstalledChart, head: Instal
         kind: "chart-setting-changed",
         subject: null,
         item: container === undefined ? item : `${container}.${item}`,
-        direction: settingDirection(edit.before, edit.after),
+        direction: isAddressDropped(edit) ? "neutral" : settingDirection(edit.before, edit.after),
         affects: head.generation === 1 ? reachedBy(comparison, head, container ?? item) : undefined,
         before: edit.before,
         after: edit.after,

@@ -54,6 +54,10 @@ export class DryRun implements BuildLog {
     this.#mayDeploy = true;
   }
 
+  get isInconclusive(): boolean {
+    return this.#mayDeploy && this.#keys.size > 0;
+  }
+
   note(sides: readonly Scan[]): void {
     this.#sides = sides;
   }

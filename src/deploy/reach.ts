@@ -2,13 +2,13 @@ import { lazy, unique } from "../model/collections.js";
 import type { Manifest } from "../model/manifest.js";
 import { isRecord } from "../model/values.js";
 import type { Built } from "./built.js";
-import type { Key } from "./deployment.js";
+import type { ChartRelease, Key } from "./deployment.js";
 import type { Workspace } from "./workspace.js";
 
 /** What is known of a tree beyond its written objects. */
 export interface Known {
   readonly objects: readonly Manifest[];
-  /** The values of the wanted chart's releases. */
+  /** The names and values of the wanted chart's releases. */
   readonly values: readonly unknown[];
   /** What went into builds whose output is unknown. */
   readonly texts: readonly string[];
@@ -32,17 +32,22 @@ function wordsOf(text: string): string[] {
 /** Templates and prefixes join words, so text can give any name whose words it has. */
 function speller(texts: readonly string[]): (name: string) => boolean {
   const words = new Set(texts.flatMap(wordsOf));
-  return (name) => words.size > 0 && wordsOf(name).every((word) => words.has(word));
+  return (name) => {
+    const parts = words.size > 0 ? wordsOf(name) : [];
+    return parts.length > 0 && parts.every((word) => words.has(word));
+  };
 }
 
 const idOf = ({ type, name }: Key): string => `${type} ${name}`;
 
+export function givenTo({ name, values }: ChartRelease): unknown[] {
+  return [name, ...values.map((each) => each.values)];
+}
+
 export function knownFrom(units: readonly Built[], texts: readonly string[] = []): Known {
   return {
     objects: units.flatMap(({ objects }) => objects),
-    values: units.flatMap(({ releases }) =>
-      releases.flatMap(({ values }) => values.map((each) => each.values)),
-    ),
+    values: units.flatMap(({ releases }) => releases.flatMap(givenTo)),
     texts,
   };
 }
@@ -85,7 +90,8 @@ export function reachOf({ kinds, settings }: Workspace, { objects, values, texts
   const sought = unique(
     [...needed.values()]
       .filter(
-        ({ type, name }) => ["name", "label", "host"].includes(type) && !/^(\*|default$|true$)/.test(name),
+        ({ type, name }) =>
+          ["name", "label", "host"].includes(type) && !/^(\*|default$|true$|\d+(\.\d+)?$)/.test(name),
       )
       .map(({ name }) => name),
   );

@@ -9,7 +9,7 @@ import { follower, type Followed } from "./kustomize/follow.js";
 import type { Kustomization } from "./kustomize/kustomization.js";
 import { isKustomizationFile } from "./layout.js";
 import { childPath, folderOf } from "./paths.js";
-import { joinKnown, reachOf, valuesIn, type Known, type Reach } from "./reach.js";
+import { givenTo, joinKnown, reachOf, valuesIn, type Known, type Reach } from "./reach.js";
 import type { Workspace } from "./workspace.js";
 
 const NAME = /[a-z\d][a-z\d-]*/g;
@@ -51,7 +51,7 @@ export function builderOf(workspace: Workspace, wanted: readonly Named[], known:
       workspace,
       joinKnown(more, {
         objects: written(),
-        values: releaseFromSettings(workspace)?.values.map(({ values }) => values) ?? [],
+        values: [releaseFromSettings(workspace) ?? []].flat().flatMap(givenTo),
         texts: [],
       }),
     );

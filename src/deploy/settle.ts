@@ -92,6 +92,7 @@ export function settledUnits(workspace: Workspace, others: readonly Unit[] = [])
     );
     const lacks = (other: readonly Unit[]): boolean =>
       builder.passedOver([], () => joinKnown(found(), knownFrom(other)));
+    if (dryRun?.isInconclusive) return { units, lacks };
     if (stale.size === 0 && !builder.passedOver(wanted.slice(asked), found)) return { units, lacks };
     // With rounds running out, all that is left is built.
     known = round < MOST_ROUNDS - 1 ? found() : { ...found(), isOpen: true };

@@ -35,6 +35,8 @@ export interface BuildLog {
   textsOf(layout: Layout): readonly string[];
   skip(layout: Layout, key: string, job: Job): void;
   noteIndirection(): void;
+  /** Whether it is already plain that the programs have to run. */
+  readonly isInconclusive: boolean;
 }
 
 /** What building any source needs. */

@@ -1,12 +1,13 @@
-import { servingNames, wordRuns } from "../cluster/makers.js";
+import { servingLabels, servingNames, wordRuns } from "../cluster/makers.js";
 import { mentionsIn } from "../cluster/mentions.js";
 import { podKeys, podLabelsOf } from "../cluster/pods.js";
-import { attachedNames } from "../cluster/policies.js";
+import { attachedNames, podSelectorOf } from "../cluster/policies.js";
 import { rulesOf } from "../cluster/routes.js";
 import { dataOf } from "../cluster/secrets.js";
 import { chartNamesOf, isDeployer } from "../deploy/deployers.js";
 import type { Key } from "../deploy/deployment.js";
 import type { Manifest } from "../model/manifest.js";
+import type { Labels } from "../model/network.js";
 import { nameOf } from "../model/subject.js";
 import { isRecord, listAt, recordAt, textAt, textMapAt, valueAt } from "../model/values.js";
 import { isKagent } from "./kinds.js";
@@ -14,7 +15,11 @@ import { isKagent } from "./kinds.js";
 /** Longer text is a prompt or a description, and no reference. */
 const LONGEST_REFERENCE = 300;
 const ADDRESS = /\b[a-z]+:\/\/[^\s"'`,;<>\\/]{1,300}/g;
-const OWN_SERVICE = /kagent|-(ui|controller)"/;
+/** The chart's Services bear its release's name. */
+const CHART_SERVICE = /["/]([a-z\d-]{1,63})-(?:ui|controller)[".:]/g;
+/** These run no code and lead no request anywhere. Shared components give one to each application, under a variable. */
+const INERT =
+  /^(PersistentVolumeClaim|PodDisruptionBudget|ScaledObject|\w+PodAutoscaler|Replication(Source|Destination)|(Service|Pod)Monitor|PrometheusRule)$/;
 
 const keys = (type: Key["type"], names: readonly string[]): Key[] =>
   names.filter(Boolean).map((name) => ({ type, name }));
@@ -68,13 +73,39 @@ function selectorKeys(selector: unknown): Key[] {
 }
 
 const ANY_LABEL = "any label";
+/** Charts give these to pods of any name. */
+const COMMON_LABEL = /(^|\/)(component|managed-by|part-of|version|chart|heritage)$/;
+
+/** Marked, so that a label's value finds the policies that choose it, and not the objects that are named so. */
+function podLabelKeys(labels: Labels | undefined): Key[] {
+  return Object.values(labels ?? {}).map((value) => ({ type: "word", name: `=${value}` }));
+}
+
+/** The labels by which a policy chooses pods. Undefined for what is no such policy. */
+function chosenLabels(object: Manifest): Labels | undefined {
+  return object.kind === "NetworkPolicy"
+    ? textMapAt(object.body, "spec", "podSelector", "matchLabels")
+    : podSelectorOf(object);
+}
+
+function podPolicyOffers(object: Manifest): Key[] | "always" {
+  const labels = chosenLabels(object) ?? {};
+  const values = Object.values(labels);
+  // The labels that kagent and kmcp give their pods are written nowhere.
+  const isNamed =
+    Object.keys(labels).some((key) => !COMMON_LABEL.test(key)) &&
+    !/kagent|kmcp|\$/.test(JSON.stringify(labels));
+  if (isNamed) return [...keys("word", values), ...podLabelKeys(labels)];
+  // Its namespace may yet be filled in.
+  return object.namespace ? keys("namespace", [object.namespace]) : "always";
+}
 
 export function needsOf(object: Manifest): Key[] {
   const { kind, name, namespace, body } = object;
   const own = [...keys("namespace", [namespace]), ...keys("word", [name])];
   if (isKagent(object)) return [...own, ...needsOfOurs(body)];
   // What it installs is an object of its own.
-  if (isDeployer(object) || kind === "Namespace" || kind === "NetworkPolicy") return [];
+  if (isDeployer(object) || ["Namespace", "NetworkPolicy", "Role"].includes(kind)) return [];
   if (kind === "Service") {
     const values = Object.values(textMapAt(body, "spec", "selector"));
     const external = textAt(body, "spec", "externalName");
@@ -83,6 +114,7 @@ export function needsOf(object: Manifest): Key[] {
       ...serviceKeys(name),
       ...keys("label", values),
       ...keys("maker", values),
+      ...podLabelKeys(textMapAt(body, "spec", "selector")),
       ...(external ? addressKeys(external) : []),
     ];
   }
@@ -105,8 +137,10 @@ export function needsOf(object: Manifest): Key[] {
   );
   const runsCode = podKeys(object) !== undefined || servingNames(object).length > 0;
   return [
-    ...own,
+    // Nothing attaches itself to a policy.
+    ...(attachedNames(object) ? own : []),
     ...selectors,
+    ...podLabelKeys(podKeys(object) ? podLabelsOf(object) : servingLabels(object)),
     ...(runsCode ? keys("word", ["default"]) : []),
     ...(kind === "Secret"
       ? []
@@ -122,6 +156,11 @@ function releaseNames(deployer: Manifest): string[] {
     ([, a, b]) => a ?? b ?? "",
   );
   return deployer.kind === "Kustomization" ? [] : [deployer.name, ...chartNamesOf(deployer), ...given];
+}
+
+/** A release's name may be followed by the chart's `nameOverride`. */
+function endingsOf(name: string): string[] {
+  return name.split("-").map((_word, index, words) => words.slice(index).join("-"));
 }
 
 /** The keys by which an object can be found. Namespaces are left out of names, since a build may yet change them. */
@@ -155,12 +194,20 @@ export function offersOf(object: Manifest): Key[] | "always" {
   }
   const rules = rulesOf(object);
   const mayExpose = rules.length > 0 || ["Service", "Ingress", "Route", "NetworkPolicy"].includes(kind);
-  if (mayExpose && OWN_SERVICE.test(JSON.stringify(body.spec ?? null))) return "always";
+  const spec = mayExpose ? JSON.stringify(body.spec ?? null) : "";
+  if (spec.includes("kagent")) return "always";
   const attached = kind === "NetworkPolicy" ? undefined : attachedNames(object);
-  // It names no pod, and its namespace may yet be filled in.
-  if (!attached) return namespace ? keys("namespace", [namespace]) : "always";
+  if (!attached) return podPolicyOffers(object);
+  if (INERT.test(kind) && name.startsWith("$")) return [];
   return [
-    ...named([name, nameOf(dataOf(object)?.subject ?? ""), ...attached]),
+    ...Array.from(spec.matchAll(CHART_SERVICE), ([, release = ""]) =>
+      keys("word", endingsOf(release)),
+    ).flat(),
+    // As a bare word, `default` stands for the ServiceAccount.
+    ...(name === "default" && kind !== "ServiceAccount" && !dataOf(object)
+      ? keys("name", [name])
+      : named([name])),
+    ...named([nameOf(dataOf(object)?.subject ?? ""), ...attached]),
     ...keys("maker", servingNames(object)),
     ...keys("label", Object.values(kind === "Service" ? labels : podLabelsOf(object))),
     ...(kind === "Service" ? keys("word", [ANY_LABEL]) : []),

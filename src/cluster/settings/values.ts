@@ -1,4 +1,10 @@
-import { isRestriction, namesAccess, namesTuning, valueSpeaksOfAccess } from "../../catalogue/settings.js";
+import {
+  isListenAddress,
+  isRestriction,
+  namesAccess,
+  namesTuning,
+  valueSpeaksOfAccess,
+} from "../../catalogue/settings.js";
 import { fingerprint } from "../../model/hash.js";
 import type { Place } from "../../model/problem.js";
 import { namesCredential, redact } from "../../model/secrets.js";
@@ -42,6 +48,7 @@ export function setting(
 
 /** For variables, annotations and labels, whose meaning we can only guess from their words. */
 export function ratingByName(name: string, value: string | undefined): Rating {
+  if (isListenAddress(name, value)) return { routine: true };
   const speaksOfAccess = namesAccess(name) || (!namesTuning(name) && valueSpeaksOfAccess(value ?? ""));
   return { routine: !speaksOfAccess, effect: isRestriction(name, value) ? "restricts" : undefined };
 }
