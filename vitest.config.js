@@ -2,6 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { defineConfig } from "vitest/config";
+import { isBuilt } from "./scripts/build-stamp.js";
+import { builtModules } from "./test/support/built-modules.js";
 import { SkipReporter } from "./test/support/skip-reporter.js";
 
 const files = readdirSync(join(import.meta.dirname, "test"), { recursive: true })
@@ -11,7 +13,23 @@ const mocking = files.filter((file) =>
   /\bvi\.(mock|doMock|spyOn)\(/.test(readFileSync(join(import.meta.dirname, file), "utf8")),
 );
 
+// Node cannot load a module again, so a run that watches stays with the source, as does one with a stale build.
+const useBuild = process.argv[2] === "run" && isBuilt(import.meta.dirname);
+const { plugins, server } = useBuild ? builtModules(import.meta.dirname) : {};
+
+// Each Node that starts would parse these certificates, and tests reach loopback only.
+delete process.env.NODE_EXTRA_CA_CERTS;
+// Starting git copies a worker's page tables, which glibc's arena for each thread would swell.
+process.env.MALLOC_ARENA_MAX = "1";
+
 const common = {
+  // Every core is busy, so V8's helper threads only add work, and tests end before inlining repays its compile time.
+  execArgv: [
+    "--no-turbo-inlining",
+    "--single-threaded-gc",
+    "--min-semi-space-size=32",
+    "--max-semi-space-size=32",
+  ],
   setupFiles: ["test/support/loopback-only.ts"],
   // Only to end a test that hangs. A busy machine must not reach it.
   testTimeout: 600_000,
@@ -27,7 +45,15 @@ export default defineConfig({
     // Loading the source takes longer than most files' tests, so only files that replace parts of it load it anew.
     projects: [
       {
-        test: { ...common, name: "shared", include: ["test/**/*.test.ts"], exclude: mocking, isolate: false },
+        plugins,
+        test: {
+          ...common,
+          server,
+          name: "shared",
+          include: ["test/**/*.test.ts"],
+          exclude: mocking,
+          isolate: false,
+        },
       },
       { test: { ...common, name: "isolated", include: mocking } },
     ],

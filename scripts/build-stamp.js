@@ -34,14 +34,20 @@ function digestOf(root, names) {
   return hash.digest("hex");
 }
 
-/** Runs `build`, unless both its inputs and dist/ are as its last success left them. */
+const stampOf = (root, inputs) => `${inputs} ${digestOf(root, ["dist"])}\n`;
+
+/** Whether both the inputs and dist/ are as the last build that succeeded left them. */
+export function isBuilt(root, inputs = digestOf(root, INPUTS)) {
+  const path = join(root, STAMP);
+  return existsSync(path) && readFileSync(path, "utf8") === stampOf(root, inputs);
+}
+
 export function buildIfStale(root, build) {
   const path = join(root, STAMP);
   // Taken first, so that an edit during the build leaves it stale.
   const inputs = digestOf(root, INPUTS);
-  const stamp = () => `${inputs} ${digestOf(root, ["dist"])}\n`;
-  if (existsSync(path) && readFileSync(path, "utf8") === stamp()) return;
+  if (isBuilt(root, inputs)) return;
   build();
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, stamp());
+  writeFileSync(path, stampOf(root, inputs));
 }

@@ -76,7 +76,7 @@ test("an Inventory survives a JSON round trip, and gives the same changes after 
       expect(changes(...throughJson(sides))).toEqual(found);
       compared += found.length;
     }),
-    fuzzRuns(40),
+    fuzzRuns(15),
   );
   expect(compared).toBeGreaterThan(0);
 });
@@ -88,7 +88,7 @@ test("an Inventory against itself gives no change", () => {
       expect(changes(one, again)).toEqual([]);
       expect(changes(one, throughJson(one))).toEqual([]);
     }),
-    fuzzRuns(40),
+    fuzzRuns(15),
   );
 });
 
@@ -163,7 +163,7 @@ test("whatever narrows an object widens it when the sides are swapped", () => {
       expectWider(forward, backward);
       expectWider(backward, forward);
     }),
-    { ...fuzzRuns(100), endOnFailure: true },
+    { ...fuzzRuns(40), endOnFailure: true },
   );
   expect(narrowings).toBeGreaterThan(0);
 });

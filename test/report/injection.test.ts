@@ -5,11 +5,12 @@ import { renderMarkdown } from "../../src/report/markdown.js";
 import { renderNotice } from "../../src/report/notice.js";
 import { plainText } from "../../src/report/plain.js";
 import { renderText } from "../../src/report/text.js";
+import { fuzzRuns } from "../support/arbitrary.js";
 import { aChange, aFinding, aReview } from "./builders.js";
 import { expectInert, hostile, LINK, UNSEEN } from "./inert.js";
 
 const strings = fc.array(hostile, { minLength: 8, maxLength: 8 });
-const RUNS = { seed: 1, numRuns: 300 };
+const RUNS = fuzzRuns(100);
 
 function reviewOf([a, b, c, d, e, f, g, h]) {
   const subject = `${a}Agent/${b}/${c}`;

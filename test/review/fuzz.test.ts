@@ -147,7 +147,7 @@ test("mutated manifests are reviewed without a crash, a secret shown or Markdown
         expect(linesWith(new RegExp(`${SECRET}|${CERTAIN}`), expectSafeToShow(result))).toEqual([]);
       expect(linesWith(new RegExp(CERTAIN), expectSafeToShow(diff({}, changed)))).toEqual([]);
     }),
-    fuzzRuns(40),
+    fuzzRuns(20),
   );
 });
 

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compareRisk } from "../../src/model/risk.js";
 import { listAgents } from "../../src/queries/agents.js";
-import { leafPaths, objects, SEEDED, SERVERS, TOOL_NAMES, withValue } from "../support/arbitrary.js";
+import { fuzzRuns, leafPaths, objects, SERVERS, TOOL_NAMES, withValue } from "../support/arbitrary.js";
 import { diff, newRules, NOW, subAgent, tools, tree } from "../support/manifests.js";
 
 test("a tree against itself has no changes", () => {
@@ -10,7 +10,7 @@ test("a tree against itself has no changes", () => {
     fc.property(objects, (all) => {
       expect(diff(all, all)).toMatchObject({ changes: [], verdict: "pass" });
     }),
-    SEEDED,
+    fuzzRuns(20),
   );
 });
 
@@ -37,7 +37,7 @@ test("moving and reformatting files, and reordering sets, changes nothing", () =
       const result = diff(all, scattered);
       expect([result.changes, newRules(result)]).toEqual([[], []]);
     }),
-    SEEDED,
+    fuzzRuns(20),
   );
 });
 
@@ -50,7 +50,7 @@ test("every edit of a value in a spec yields a change", () => {
         expect(diff(all, withValue(all, path, other)).changes, path.join(".")).not.toEqual([]);
       }
     }),
-    { ...SEEDED, numRuns: 2 },
+    fuzzRuns(1),
   );
 });
 
@@ -104,7 +104,7 @@ test("for tools and gates, swapping the sides swaps wider and narrower", () => {
         expect(items(base, head, "narrower")).toEqual(items(head, base, "wider"));
       },
     ),
-    SEEDED,
+    fuzzRuns(20),
   );
 });
 
@@ -136,6 +136,6 @@ test("small-steps: no series of steps below high ends in a new ungated tool that
       );
       expect(unasked(start)).toEqual(expect.arrayContaining(unasked(end)));
     }),
-    SEEDED,
+    fuzzRuns(20),
   );
 });

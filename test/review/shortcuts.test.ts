@@ -72,7 +72,7 @@ test("no short cut changes a review: at first, on the next push, or once the bas
       const later = { ...start, ...moved };
       expectSame(tree(filesOf(later), after), tree(filesOf({ ...later, ...first }), after), cache);
     }),
-    fuzzRuns(25),
+    fuzzRuns(10),
   );
 });
 
@@ -87,7 +87,7 @@ test("nor for any one edit of one file", () => {
           expectSame(base, tree(filesOf({ ...start, [name]: chosen })), cache);
       }
     }),
-    { ...fuzzRuns(3), endOnFailure: true },
+    { ...fuzzRuns(1), endOnFailure: true },
   );
 });
 

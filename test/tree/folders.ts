@@ -20,9 +20,12 @@ export function aFolder(files = {}) {
 
 export function aRepository(files, branch = "main") {
   const { root, write } = aFolder();
-  const settings = ["user.name=author", "user.email=author@example.com", "commit.gpgSign=false"].flatMap(
-    (setting) => ["-c", setting],
-  );
+  const settings = [
+    "user.name=author",
+    "user.email=author@example.com",
+    "commit.gpgSign=false",
+    "maintenance.auto=false",
+  ].flatMap((setting) => ["-c", setting]);
   const git = (...args) =>
     execFileSync("git", ["-C", root, ...settings, ...args], { encoding: "utf8", stdio: "pipe" }).trim();
   const commit = (more) => {

@@ -1,13 +1,14 @@
 import { spawn } from "node:child_process";
 import { buffer } from "node:stream/consumers";
+import { gunzipSync } from "node:zlib";
 import { requireAccess } from "./auth.js";
 import { GIT_ENV } from "./git.js";
 import { found, Refusal } from "./refusal.js";
 
-/** Fetches, served by git's own `http-backend` behind GitHub's token check. */
+/** Fetches, served by git's own `upload-pack` behind GitHub's token check. */
 export async function serveGit(github, request, response) {
-  const { pathname, search } = new URL(request.url, github.url);
-  const [, fullName, rest] = /^\/([^/]+\/[^/]+)\.git(\/info\/refs|\/git-upload-pack)$/.exec(pathname) ?? [];
+  const { pathname } = new URL(request.url, github.url);
+  const [, fullName] = /^\/([^/]+\/[^/]+)\.git(\/info\/refs|\/git-upload-pack)$/.exec(pathname) ?? [];
   const basic = Buffer.from(
     request.headers.authorization?.replace(/^basic /i, "") ?? "",
     "base64",
@@ -24,36 +25,41 @@ export async function serveGit(github, request, response) {
     const fault = github.takeFault("git");
     if (fault) throw new Refusal(fault.status, "Injected fault");
     const repository = requireAccess(github, token, found(fullName), "contents:read");
-    await runBackend(request, body, response, {
-      GIT_PROJECT_ROOT: repository.directory,
-      PATH_INFO: rest,
-      QUERY_STRING: search.slice(1),
-    });
+    await answer(request, body, response, repository.directory);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     response.writeHead(error.status).end();
   }
 }
 
-async function runBackend(request, body, response, target) {
-  const env = {
-    ...GIT_ENV,
-    ...target,
-    GIT_HTTP_EXPORT_ALL: "1",
-    REQUEST_METHOD: request.method,
-    CONTENT_TYPE: request.headers["content-type"],
-    HTTP_CONTENT_ENCODING: request.headers["content-encoding"],
-    GIT_PROTOCOL: request.headers["git-protocol"],
+let capabilities;
+
+/** Version 2 of the protocol, as `git http-backend` speaks it, but with a third of the processes. */
+async function answer(request, body, response, directory) {
+  const protocol = request.headers["git-protocol"];
+  if (protocol !== "version=2") throw new Refusal(400, "The stand-in speaks only version 2");
+  const uploadPack = (input, ...options) => {
+    const args = [
+      "-c",
+      "uploadpack.allowAnySHA1InWant=true",
+      "upload-pack",
+      "--stateless-rpc",
+      ...options,
+      directory,
+    ];
+    const child = spawn("git", args, {
+      env: { ...GIT_ENV, GIT_PROTOCOL: protocol },
+      stdio: ["pipe", "pipe", "ignore"],
+    });
+    // It may be done before it has read its input.
+    child.stdin.on("error", () => {}).end(input);
+    return buffer(child.stdout);
   };
-  const backend = spawn("git", ["-c", "uploadpack.allowAnySHA1InWant=true", "http-backend"], {
-    env,
-    stdio: ["pipe", "pipe", "ignore"],
-  });
-  // The backend may be done before it has read its input.
-  backend.stdin.on("error", () => {}).end(body);
-  const output = await buffer(backend.stdout);
-  const end = output.indexOf("\r\n\r\n");
-  const lines = output.toString("latin1", 0, end).split("\r\n");
-  const { Status = "200", ...headers } = Object.fromEntries(lines.map((line) => line.split(": ")));
-  response.writeHead(parseInt(Status), headers).end(output.subarray(end + 4));
+  const input = request.headers["content-encoding"] === "gzip" && body.length > 0 ? gunzipSync(body) : body;
+  // The greeting names no refs, so it is the same for every repository.
+  const [type, output] =
+    request.method === "GET"
+      ? ["advertisement", await (capabilities ??= uploadPack("", "--advertise-refs"))]
+      : ["result", await uploadPack(input)];
+  response.writeHead(200, { "content-type": `application/x-git-upload-pack-${type}` }).end(output);
 }

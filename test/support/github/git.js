@@ -5,9 +5,12 @@ export const GIT_ENV = {
   PATH: process.env.PATH,
   GIT_CONFIG_NOSYSTEM: "1",
   GIT_CONFIG_GLOBAL: devNull,
-  GIT_CONFIG_COUNT: "1",
+  GIT_CONFIG_COUNT: "2",
   GIT_CONFIG_KEY_0: "maintenance.auto",
   GIT_CONFIG_VALUE_0: "false",
+  // Otherwise `fast-import` starts a second git, to unpack what it wrote.
+  GIT_CONFIG_KEY_1: "fastimport.unpackLimit",
+  GIT_CONFIG_VALUE_1: "0",
 };
 
 export function git(directory, args, input) {

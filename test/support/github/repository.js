@@ -18,8 +18,10 @@ export class Repository {
     [this.owner, this.name] = fullName.split("/");
     this.directory = directory ?? join(github.directory, `${this.id}.git`);
     if (directory) return;
-    mkdirSync(this.directory);
-    this.git("init", "--quiet", "--bare", "--initial-branch=main", "--template=");
+    // All that git needs of `git init --bare`.
+    for (const name of ["objects", "refs"]) mkdirSync(join(this.directory, name), { recursive: true });
+    writeFileSync(join(this.directory, "HEAD"), "ref: refs/heads/main\n");
+    writeFileSync(join(this.directory, "config"), "[core]\nbare = true\nfsync = none\n");
   }
 
   git(...args) {
