@@ -4,13 +4,14 @@ import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 import { isBuilt } from "./scripts/build-stamp.js";
 import { builtModules } from "./test/support/built-modules.js";
+import { WaitersFirst } from "./test/support/sequencer.js";
 import { SkipReporter } from "./test/support/skip-reporter.js";
 
 const files = readdirSync(join(import.meta.dirname, "test"), { recursive: true })
   .filter((name) => name.endsWith(".test.ts"))
   .map((name) => `test/${name.replaceAll("\\", "/")}`);
 const mocking = files.filter((file) =>
-  /\bvi\.(mock|doMock|spyOn)\(/.test(readFileSync(join(import.meta.dirname, file), "utf8")),
+  /\bvi\.(mock|doMock)\(/.test(readFileSync(join(import.meta.dirname, file), "utf8")),
 );
 
 // Node cannot load a module again, so a run that watches stays with the source, as does one with a stale build.
@@ -35,11 +36,13 @@ const common = {
   testTimeout: 600_000,
   hookTimeout: 600_000,
   unstubEnvs: true,
+  restoreMocks: true,
 };
 
 export default defineConfig({
   test: {
     reporters: ["default", new SkipReporter()],
+    sequence: { sequencer: WaitersFirst },
     // Vitest would leave a core idle, and many tests wait for another process.
     maxWorkers: availableParallelism() + 1,
     // Loading the source takes longer than most files' tests, so only files that replace parts of it load it anew.

@@ -12,7 +12,7 @@ import {
   tools,
 } from "./manifests.js";
 
-export const SEEDED = { seed: 20261201, numRuns: 40 };
+const SEED = 20261201;
 export const TOOL_NAMES = ["get_a", "list_b", "set_c", "delete_d", "shell"];
 export const SERVERS = ["crm", "web"];
 const AGENTS = ["one", "two", "three"];
@@ -106,7 +106,7 @@ export function withValue(root, path, change) {
 
 /** A quick, seeded run. `FUZZ=100` makes it a hundred times as long, and `FUZZ_SEED` picks other cases. */
 export function fuzzRuns(numRuns) {
-  const { FUZZ = "1", FUZZ_SEED = SEEDED.seed } = process.env;
+  const { FUZZ = "1", FUZZ_SEED = SEED } = process.env;
   return { seed: Number(FUZZ_SEED), numRuns: Math.ceil(numRuns * Number(FUZZ)) };
 }
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { newCache } from "../../../src/review/cache.js";
 import { LimitError } from "../../../src/model/errors.js";
 import { LIMITS } from "../../../src/model/limits.js";
@@ -130,6 +130,8 @@ describe.each(["helm", "helm3"])("%s", (program) => {
 
   withHelm("output past the limit never passes", async () => {
     const { confined } = await start();
+    // Helm takes seconds over output of the real limit's size.
+    vi.spyOn(LIMITS["template output"], "most", "get").mockReturnValue(100_000);
     const huge = `${yaml(agent("huge"))}# {{ repeat ${LIMITS["template output"].most + 1} "x" }}\n`;
     try {
       expect(confined(chart(), chart({ files: { "templates/huge.yaml": huge } })).verdict).not.toBe("pass");
