@@ -41,6 +41,9 @@ export interface Layout {
   texts(paths: readonly string[]): string[];
 }
 
+const SMALL_FILE = 32 * 1024;
+const MOST_READ_AHEAD = 2000;
+
 export function isKustomizationFile(path: string): boolean {
   return KUSTOMIZATION_FILE.test(path);
 }
@@ -97,6 +100,18 @@ export function layoutOf(
   const manifests = memoize((path: string) => sharedManifests(parse(path), path));
   const folders = lazy(() => indexFolders(tree));
   const texts = new Map<string, string>();
+  // Each read of a git tree starts a process, and every chart is looked through. So one read takes them all.
+  const chartFiles = lazy(() => {
+    const all = fileEntries.filter(
+      ({ path, size }) =>
+        size <= SMALL_FILE &&
+        /\.(ya?ml|json|tpl|txt)$/.test(path) &&
+        foldersAbove(path).some((folder) => allCharts.has(folder)) &&
+        !ignored(path),
+    );
+    return all.slice(0, MOST_READ_AHEAD).map(({ path }) => path);
+  });
+  let hasReadAhead = false;
   return {
     tree,
     links: targets,
@@ -121,7 +136,9 @@ export function layoutOf(
         .documents.map(({ value }) => value)
         .find(isRecord),
     texts(paths) {
-      const unread = entriesOf(paths).filter(
+      const ahead = !hasReadAhead && paths.some(inChart) ? chartFiles() : [];
+      hasReadAhead ||= ahead.length > 0;
+      const unread = entriesOf([...new Set([...paths, ...ahead])]).filter(
         ({ path, size }) => !texts.has(path) && size <= LIMITS["file size"].most,
       );
       tree.read(unread).forEach((bytes, index) => texts.set(unread[index]?.path ?? "", decode(bytes)));

@@ -27,7 +27,14 @@ describe("an edit of a server's settings", () => {
       "medium",
     ],
     ["an address after a user", { args: ["pg://app@10.0.0.1"] }, { args: ["pg://app@10.0.0.2"] }, "high"],
-    ["the same with no scheme", { args: ["app@10.0.0.1"] }, { args: ["app@10.0.0.2"] }, "high"],
+    ["listening on all interfaces", {}, { env: [{ name: "HOST", value: "0.0.0.0" }] }, "medium"],
+    ["the same for an admin port", {}, { env: [{ name: "ADMIN_HOST", value: "0.0.0.0" }] }, "high"],
+    [
+      "an address after a user, with no scheme",
+      { args: ["app@10.0.0.1"] },
+      { args: ["app@10.0.0.2"] },
+      "high",
+    ],
     ["an empty list of allowed tools, removed", config({ a: 1, allowedTools: [] }), config({ a: 1 }), "high"],
     [
       "a list of allowed tools, emptied",

@@ -137,11 +137,7 @@ describe.skipIf(needs("kustomize") || needs("helm"))("a change", () => {
       { "set.yaml": PER_CLUSTER, "clusters/dev/values.yaml": { tool: "shell" } },
       { "clusters/dev/values.yaml": undefined, "clusters/prod/values.yaml": { tool: "shell" } },
     ],
-    [
-      "what Flux leaves out",
-      { "release.yaml": release() },
-      { ".sourceignore": "chart/templates/all.yaml" },
-    ],
+    ["what Flux leaves out", { "release.yaml": release() }, { ".sourceignore": "chart/templates/all.yaml" }],
     [
       "a file that a generated Flux variable names",
       {
@@ -171,6 +167,21 @@ describe.skipIf(needs("kustomize") || needs("helm"))("a change", () => {
     const read = vi.spyOn(head, "read");
     expect(review({ base: tree(files), head, now: NOW, existing: false }).verdict).toBe("pass");
     expect(read.mock.calls.flat(2).map(({ path }) => path)).not.toContain("data/rows.json");
+  });
+
+  test("reads the templates of many charts at once", () => {
+    const readsWith = (count) => {
+      const charts = Array.from({ length: count }, (_each, index) => [
+        [`web${index}/Chart.yaml`, { apiVersion: "v2", name: `web${index}`, version: "1.0.0" }],
+        [`web${index}/templates/all.yaml`, "# {{ .Values.size }}"],
+      ]);
+      const files = { ...OVERLAY, ...Object.fromEntries(charts.flat()) };
+      const head = tree({ ...files, "web0/values.yaml": { size: 2 } });
+      const read = vi.spyOn(head, "read");
+      review({ base: tree(files), head, now: NOW, existing: false });
+      return read.mock.calls.filter(([entries]) => entries.length > 0).length;
+    };
+    expect(readsWith(12)).toBe(readsWith(2));
   });
 
   test("of a binding for an agent is built, once", () => {
