@@ -165,7 +165,7 @@ function endingsOf(name: string): string[] {
 
 /** The keys by which an object can be found. Namespaces are left out of names, since a build may yet change them. */
 export function offersOf(object: Manifest): Key[] | "always" {
-  const { kind, name, namespace, body } = object;
+  const { kind, name, body } = object;
   if (isKagent(object)) return "always";
   // No agent names these two charts, yet they decide whether it runs.
   const installs = isDeployer(object)
