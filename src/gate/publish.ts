@@ -4,6 +4,7 @@ import { requestReviews } from "../github/reviews.js";
 import { unique } from "../model/collections.js";
 import { hiddenRecord, withPublishedReport } from "./approvals/record.js";
 import { recordIn, signerOf } from "./approvals/context.js";
+import { promptsOf } from "./approvals/prompts.js";
 import type { Assessment } from "./assess.js";
 import type { Gate } from "./gate.js";
 import { publishInline } from "./inline/publish.js";
@@ -26,6 +27,7 @@ export async function publishComment(
       at: pull.readAt ?? gate.now(),
       digest,
       fingerprints: [...needed],
+      prompts: promptsOf(judged.context.review),
     };
     record = withPublishedReport({ ...record, reviews: judged.status.reviews }, report);
   }

@@ -140,8 +140,10 @@ async function judgeMergeGroup(gate: Gate, landing: Landing): Promise<CheckResul
   if (review.verdict === "pass" || !review.policy.enforce)
     return result(evaluation, true, headline(review), []);
   const agreed = await agreedIn(gate, landing);
-  const open = review.changes.filter(
-    ({ needsApproval, fingerprints }) => needsApproval && fingerprints.some((each) => !agreed.has(each)),
+  // A row also has fingerprints for environments that need no approval.
+  const needed = new Set(review.approvals.flatMap(({ fingerprints }) => fingerprints));
+  const open = review.changes.filter(({ fingerprints }) =>
+    fingerprints.some((each) => needed.has(each) && !agreed.has(each)),
   );
   if (newErrors(review).some((each) => !agreed.has(each)))
     return result(evaluation, false, headline(review), []);

@@ -33,12 +33,14 @@ test("what was approved is not new, though one environment needs no approvals", 
     "dev/helper.yaml": helper(names)["helper.yaml"],
     "prod/helper.yaml": helper(names)["helper.yaml"],
   });
-  const { open, after } = await runningApp(
+  const { repository, open, after, done } = await runningApp(
     "environments:\n  dev: { paths: [dev/**], approvals: { high: { count: 0 }, critical: { count: 0 } } }\n  prod: { paths: [prod/**] }",
     { ...both([]), "dev/platform.yaml": yaml(PLATFORM), "prod/platform.yaml": yaml(PLATFORM) },
   );
   const pull = await open(both(["set_b"]));
   expect(await after(pull, review(pull))).toBe("success");
+  const queued = await done(repository.queue([pull]));
+  expect(repository.checkRuns.findLast((run) => run.head_sha === queued).conclusion).toBe("success");
   expect(await after(pull, pull.push(both(["set_b", "set_c"])))).toBe("action_required");
   expect(body(pull).match(/^→ .*/gm)).toEqual([expect.stringContaining("`set_c`")]);
 });
