@@ -2,6 +2,7 @@ import { fingerprint } from "../model/hash.js";
 import type { Manifest } from "../model/manifest.js";
 import type { Cause, Place, Problem } from "../model/problem.js";
 import type { ChartRelease } from "./deployment.js";
+import type { Followed } from "./kustomize/follow.js";
 import type { Workspace } from "./workspace.js";
 
 /** What one folder, kustomization or chart yields. */
@@ -15,6 +16,8 @@ export interface Built {
   readonly templates: readonly string[];
   /** The files of a part that could not be built. What `objects` has of them is untransformed. */
   readonly failed: readonly string[];
+  /** The kustomization that it is built from. */
+  readonly followed?: Followed;
 }
 
 export const NOTHING_BUILT: Built = {

@@ -13,6 +13,8 @@ import { environmentsOf } from "./environments.js";
 import { explainFiles } from "./explain.js";
 import { layoutOf } from "./layout.js";
 import { emptyTemplateProblems, keepInView, notPrunedProblems } from "./out-of-view.js";
+import { withRefusals } from "./refusals.js";
+import { withStaleReleases } from "./releases.js";
 import { isManaged, scanOf, type Scan } from "./scan.js";
 import { settledUnits, type Settled } from "./settle.js";
 import { unconsumedProblems } from "./unconsumed/problems.js";
@@ -39,7 +41,7 @@ function unitsOf(
   const layout = layoutOf(tree, cache.parsed, files, pathMatcher(settings.ignore));
   const workspace = { layout, kinds, settings, cache, dryRun };
   const { units, lacks } = settledUnits(workspace, others);
-  return { workspace, lacks, units: withEmbedded(workspace, units) };
+  return { workspace, lacks, units: [...withStaleReleases(kinds, withEmbedded(workspace, units))] };
 }
 
 function namespacesOf({ workspace: { layout, settings }, units }: Scan): Set<string> {
@@ -88,11 +90,9 @@ export function deploy(base: Tree | undefined, head: Tree, options: DeployOption
   // The base decides, so that adopting Argo CD for one folder does not read as deleting the others.
   const managed = old?.managed ?? isManaged(now.workspace, now.units);
   const before = old?.scan;
-  const after = scanOf(
-    now.workspace,
-    before ? keepInView(before.units, now.workspace, now.units) : now.units,
-    managed,
-  );
+  const inView = before ? keepInView(before.units, now.workspace, now.units) : now.units;
+  const units = withRefusals(before, { workspace: now.workspace, units: inView }, managed);
+  const after = scanOf(now.workspace, units, managed);
   const scans = before ? [before, after] : [after];
   options.dryRun?.note(scans);
   const { bySide, partition } = environmentsOf(scans, now.workspace);

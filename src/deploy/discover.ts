@@ -8,7 +8,8 @@ import { expander } from "./expand.js";
 import type { ObjectFinder } from "./flux/lookup.js";
 import { buildChart } from "./helm/render.js";
 import { isKustomizationFile } from "./layout.js";
-import { childPath, folderOf, foldersAbove, isUnder, resolvePath, UNDEPLOYED_FOLDERS } from "./paths.js";
+import { childPath, folderOf, foldersAbove, isUnder, resolvePath } from "./paths.js";
+import { isSamplePath } from "./samples.js";
 import type { Unit } from "./unit.js";
 import { valuesFile } from "./values.js";
 
@@ -17,12 +18,14 @@ interface Candidate {
   /** The file whose being reached makes it part of something else. */
   readonly file: string;
   readonly mayHoldDeployers: boolean;
+  /** For an unlisted Flux Kustomization, the kustomization beside it, if it deploys the folder that it lies in. */
+  readonly bootstraps?: string;
   readonly units: () => Unit[];
 }
 
 function unit(id: string, home: string, built: Built, leftOutBy?: string): Unit {
-  const { objects, files, releases, problems, templates, failed } = built;
-  return { id, home, leftOutBy, objects, files, releases, problems, templates, failed };
+  const { objects, files, releases, problems, templates, failed, followed } = built;
+  return { id, home, leftOutBy, objects, files, releases, problems, templates, failed, followed };
 }
 
 function chartCandidate(builder: Builder, folder: string, named: readonly (readonly string[])[]): Candidate {
@@ -41,6 +44,7 @@ function chartCandidate(builder: Builder, folder: string, named: readonly (reado
         name: textAt(layout.fields(file), "name"),
         namespace: settings.kagent.namespace,
         values,
+        knownValues: values.length > 0 ? "all" : "defaults",
       });
       // Each set of values stands for a folder of its own, so that `dev.yaml` and `prod.yaml` are two environments.
       const home =
@@ -77,7 +81,11 @@ function fileCandidate(builder: Builder, file: string): Candidate | undefined {
       ),
     ];
   };
-  return { file, mayHoldDeployers: !owner && holdsDeployers, units };
+  const deploysItsFolder = objects.some(
+    (each) => isDeployer(each) && each.kind === "Kustomization" && pathsOf(each).includes(home),
+  );
+  const bootstraps = deploysItsFolder ? owner?.at.path : undefined;
+  return { file, mayHoldDeployers: !owner && holdsDeployers, bootstraps, units };
 }
 
 function candidatesOf(builder: Builder): Candidate[] {
@@ -87,7 +95,12 @@ function candidatesOf(builder: Builder): Candidate[] {
     .flatMap((folder) => builder.read(folder) ?? [])
     .filter(({ at }) => !ignored(at.path))
     .map((top) => builder.follow(top));
-  const included = new Set(tops.flatMap(({ top, files }) => files.filter((path) => path !== top.at.path)));
+  // A sample that builds on a real folder does not make that folder a mere base.
+  const included = new Set(
+    tops.flatMap(({ top: { at }, files }) =>
+      files.filter((path) => path !== at.path && (!isSamplePath(at.path) || isSamplePath(path))),
+    ),
+  );
   const isLoop = ({ kustomizations, top }: (typeof tops)[number]): boolean =>
     kustomizations.some(({ resources }) => resources.includes(top.folder));
   const kustomizations = tops
@@ -144,11 +157,13 @@ export function discover(builder: Builder, findObject: ObjectFinder): Unit[] {
   const count = (files: Set<string>, step: number): void => {
     for (const path of files) reachedBy.set(path, (reachedBy.get(path) ?? 0) + step);
   };
-  const carriers = candidates.filter(
-    ({ file, mayHoldDeployers }) => mayHoldDeployers && !UNDEPLOYED_FOLDERS.test(file),
+  const carriers = candidates.filter(({ file, mayHoldDeployers }) => mayHoldDeployers && !isSamplePath(file));
+  const tops = new Set(candidates.map(({ file }) => file));
+  const unlisted = candidates.filter(
+    ({ file, bootstraps }) => tops.has(bootstraps ?? "") && !isSamplePath(file),
   );
-  for (const { file, units } of outermostFirst(builder, carriers)) {
-    if (reachedBy.get(file)) continue;
+  for (const { file, bootstraps = file, units } of [...outermostFirst(builder, carriers), ...unlisted]) {
+    if (reachedBy.get(file) || reachedBy.get(bootstraps)) continue;
     const own = units();
     const deployed = own.flatMap(expand);
     const reached = filesOf(deployed);

@@ -20,7 +20,13 @@ function buildContext({ workspace, units }: Scan, reach: Reach): unknown {
       [objects, releases, templates, failed, problems].some(({ length }) => length > 0),
     )
     // As text, a release leaves out its `postRender`, which is a build.
-    .map((unit) => ({ ...unit, files: undefined, releases: canonical(unit.releases) }));
+    .map((unit) => ({
+      ...unit,
+      files: undefined,
+      followed: undefined,
+      staleReleases: undefined,
+      releases: canonical(unit.releases),
+    }));
   return [parts, releaseFromSettings(workspace)];
 }
 

@@ -51,6 +51,7 @@ function ordered(
   own: readonly ScannedObject[],
   other: readonly ScannedObject[] | undefined,
   kinds: ReviewedKinds,
+  isBase: boolean,
 ): Copies {
   const copies = groupBy(own, ({ subject }) => subject);
   const repeated = [...copies.values()].filter((group) => group.length > 1);
@@ -65,8 +66,14 @@ function ordered(
         ({ unit, object }) => unit.id === copy.unit.id && isDeepStrictEqual(object.body, copy.object.body),
       );
     const edited = new Set(isOurs ? [] : group.filter(isEdited));
+    const left = others?.get(group[0].subject) ?? [];
+    // Where one copy stands for several, it is compared with the one that it equals.
+    const isKept = ({ object }: ScannedObject): boolean =>
+      isBase && left.length === 1 && isDeepStrictEqual(left[0]?.object.body.spec, object.body.spec);
     const rank = (copy: ScannedObject): number =>
-      isOurs ? Number(twins(copy).length === 0) : Number(!edited.has(copy)) * 2 + Number(!copy.unit.deployer);
+      isOurs
+        ? Number(twins(copy).length === 0) - 2 * Number(isKept(copy))
+        : Number(!edited.has(copy)) * 2 + Number(!copy.unit.deployer);
     group.sort((a, b) => rank(a) - rank(b) || compareText(pathOf(a), pathOf(b)));
     if (!isOurs) group.splice(Math.max(edited.size, 1));
   }
@@ -115,18 +122,20 @@ export function withoutCopies(scanned: readonly ScannedObject[]): Sorted {
 export function sortCopies(sides: readonly (readonly ScannedObject[])[], kinds: ReviewedKinds): Sorted[] {
   if (sides.every((scanned) => repeats(scanned, ({ subject }) => subject).length === 0))
     return sides.map(withoutCopies);
-  const all = sides.map((own, index) => ordered(own, sides[1 - index], kinds));
+  const all = sides.map((own, index) => ordered(own, sides[1 - index], kinds, index === 0));
   const layers = layerMembers(all, kinds);
   const isMoved = (subject: Subject): boolean => layers.some(({ moved }) => moved.has(subject));
+  // A copy that goes is not compared with the one that stays, which would seem to gain all that it always had.
+  const copyOf = (copies: Copies, subject: Subject, index: number): ScannedObject | undefined =>
+    copies.get(subject)?.[(all.at(-1)?.get(subject)?.length ?? Infinity) > index ? index : 0] ??
+    copies.get(subject)?.[0];
   return all.map((copies) => {
     const firsts = [...copies.values()].map(([first]) => first);
     return {
       main: firsts.filter(({ subject }) => !isMoved(subject)).map(({ object }) => object),
       context: firsts.filter(({ subject }) => isMoved(subject)).map(({ object }) => object),
       layers: layers.map(({ repeated, moved }, index) =>
-        [...repeated, ...moved].flatMap(
-          (subject) => (copies.get(subject)?.[index + 1] ?? copies.get(subject)?.[0])?.object ?? [],
-        ),
+        [...repeated, ...moved].flatMap((subject) => copyOf(copies, subject, index + 1)?.object ?? []),
       ),
       problems: [...copies.values()].flatMap(([first, ...rest]) =>
         rest.length > 0 && kinds.isOurs(first.object)

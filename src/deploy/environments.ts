@@ -1,13 +1,13 @@
-import { groupBy } from "../model/collections.js";
+import { groupBy, unique } from "../model/collections.js";
 import type { Problem } from "../model/problem.js";
-import { notAnalysed } from "./built.js";
 import type { ChartRelease, Environment, ReviewedKinds } from "./deployment.js";
 import { sortCopies, withoutCopies } from "./duplicates.js";
 import { partitionOf, type Partition } from "./partition.js";
 import { resolvePath } from "./paths.js";
+import { sortReleases, staleEnvironments } from "./releases.js";
 import type { Scan, ScannedObject } from "./scan.js";
 import { unreachedLayers } from "./unreached.js";
-import { mergeSources, valuesFile } from "./values.js";
+import { valuesFile } from "./values.js";
 import type { Workspace } from "./workspace.js";
 
 /** The settings describe an installation once they name its values. */
@@ -22,13 +22,6 @@ export function releaseFromSettings({ layout, settings: { kagent } }: Workspace)
       values,
     }
   );
-}
-
-function secondRelease({ name, namespace, version, values, versionAt }: ChartRelease): Problem {
-  return notAnalysed(`${name} ${namespace}`, versionAt, { type: "second-release", name }, [
-    version,
-    mergeSources(values),
-  ]);
 }
 
 /** Each environment's own items and the shared ones, in their order. */
@@ -87,13 +80,14 @@ function environmentsNamed(
   const sorted = sides.some(({ hasDuplicates }) => hasDuplicates)
     ? sortCopies(scanned, kinds)
     : scanned.map(withoutCopies);
+  const releases = sortReleases(
+    sides.map((contents) => contents.releases(name)),
+    kinds,
+  );
+  const furtherKeys = unique(releases.flatMap(({ further }) => [...further.keys()]));
   return sides.map((contents, side) => {
     const { main = [], context = [], layers = [], problems = [] } = sorted[side] ?? {};
-    const [release = contents.defaultRelease, ...more] = contents.releases(name);
-    const otherRelease = more.find(
-      (each) => release && kinds.generationOf(each) !== kinds.generationOf(release),
-    );
-    const unfollowed = more.filter((each) => each !== otherRelease);
+    const { release = contents.defaultRelease, otherRelease, further } = releases[side] ?? {};
     const createdAt = side === 1 ? partition.created.get(name) : undefined;
     return [
       {
@@ -104,7 +98,7 @@ function environmentsNamed(
         release,
         otherRelease,
         createdAt,
-        problems: [...problems, ...contents.problems(name), ...unfollowed.map(secondRelease)],
+        problems: [...problems, ...contents.problems(name)],
       },
       ...layers.map((objects, index) => ({
         id: `${name} ${index + 1}`,
@@ -115,6 +109,14 @@ function environmentsNamed(
         otherRelease,
         problems: [],
         isLayer: true,
+      })),
+      ...furtherKeys.map((key) => ({
+        id: `${name} ${key}`,
+        name,
+        objects: [],
+        context: [...main, ...context],
+        release: further?.get(key),
+        problems: [],
       })),
     ];
   });
@@ -133,8 +135,13 @@ export function environmentsOf(
     scans,
     deployed.map((environments) => environments.filter(({ isLayer }) => !isLayer)),
   );
+  const stale = staleEnvironments(scans);
   return {
     partition,
-    bySide: deployed.map((environments, side) => [...environments, ...(unreached[side] ?? [])]),
+    bySide: deployed.map((environments, side) => [
+      ...environments,
+      ...(unreached[side] ?? []),
+      ...(stale[side] ?? []),
+    ]),
   };
 }

@@ -26,13 +26,11 @@ export function explainFiles(
         (partition.names.length === 1 ? partition.names[0] : undefined);
       return { path, type: "deployed", by: deployedBy(each), namespace: each.object.namespace, environment };
     }),
-    ...unreached
-      .filter(ours)
-      .map(({ object, unit }): FileStatus => ({
-        path: object.origin.path,
-        type: "unreached",
-        leftOutBy: unit.leftOutBy,
-      })),
+    ...unreached.filter(ours).map(({ object, unit }): FileStatus => ({
+      path: object.origin.path,
+      type: "unreached",
+      leftOutBy: unit.leftOutBy,
+    })),
   ];
   const told = new Set(scanned.map(({ path }) => path));
   const ignored = pathMatcher(settings.ignore);
@@ -45,8 +43,8 @@ export function explainFiles(
         .filter((path) => !told.has(path))
         .map((path): FileStatus => ({ path, type: "renders-nothing" })),
     ),
-    ...units.flatMap(({ releases }) =>
-      releases.map(({ versionAt, name, namespace }): FileStatus => ({
+    ...units.flatMap(({ releases, staleReleases = [] }) =>
+      [...releases, ...staleReleases].map(({ versionAt, name, namespace }): FileStatus => ({
         path: versionAt.path,
         type: "installs-chart",
         chart: kinds.chartName,

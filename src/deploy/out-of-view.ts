@@ -5,6 +5,7 @@ import { fileLine, type Problem } from "../model/problem.js";
 import { textAt } from "../model/values.js";
 import { notAnalysed } from "./built.js";
 import { deployerName } from "./deployers.js";
+import { isSample } from "./samples.js";
 import type { Scan } from "./scan.js";
 import type { Unit } from "./unit.js";
 import type { Workspace } from "./workspace.js";
@@ -51,7 +52,9 @@ export function keepInView(before: readonly Unit[], workspace: Workspace, after:
     const problems = [...unit.problems, ...repinned(workspace, old, unit)];
     if (problems.length > unit.problems.length && unit.path === undefined && unit.releases.length === 0)
       return { ...old, problems };
-    const failed = new Set(old.failed.length > 0 ? [] : unit.failed);
+    const built = new Set(old.files);
+    for (const path of old.failed) built.delete(path);
+    const failed = new Set(unit.failed.filter((path) => old.failed.length === 0 || built.has(path)));
     if (failed.size === 0) return problems.length > unit.problems.length ? { ...unit, problems } : unit;
     const objects = [
       ...unit.objects.filter(({ origin }) => !failed.has(origin.path)),
@@ -98,7 +101,7 @@ export function keepInView(before: readonly Unit[], workspace: Workspace, after:
 /** With these values it renders nothing, which is not the same as no change. */
 export function emptyTemplateProblems(base: Workspace, { workspace, units }: Scan): Problem[] {
   const templates = new Set(
-    units.filter((unit) => unit.templates.length > 0).flatMap((unit) => unit.templates),
+    units.filter((unit) => unit.templates.length > 0 && !isSample(unit)).flatMap((unit) => unit.templates),
   );
   if (templates.size === 0) return [];
   const rendered = new Set(

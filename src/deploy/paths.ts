@@ -2,8 +2,6 @@ import { normalize } from "node:path/posix";
 
 // Paths are from the tree's root, which is "".
 
-export const UNDEPLOYED_FOLDERS = /(^|\/)(tests?|examples|docs)\//;
-
 /** Flux's convention. */
 export function clusterFolderOf(folder: string): string | undefined {
   return /(?:^|\/)clusters\/([^/]+)/.exec(folder)?.[1];

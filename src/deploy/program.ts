@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { accessSync, constants, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { parseYaml } from "../manifests/parse.js";
-import type { BuildFailure } from "../model/causes/deploy.js";
+import type { BuildFailure, FailureFacts } from "../model/causes/deploy.js";
 import { fingerprint } from "../model/hash.js";
 import { enforceLimit, LIMITS } from "../model/limits.js";
 import type { Place, Problem } from "../model/problem.js";
@@ -52,7 +52,9 @@ function fill(scratch: string, { layout }: Workspace, { copied, written }: Job):
 
 /** Both programs quote their input in errors, and it may hold a Secret. */
 function complaint(stderr: string, scratch: string): string {
-  const line = /^Error: (.*)/m.exec(stderr)?.[1] ?? "";
+  // Helm 4 gives the place first, and the cause on indented lines below it.
+  const [, first = "", more = ""] = /^Error: (.*)((?:\n +\S.*)*)/m.exec(stderr) ?? [];
+  const line = more.trimStart().startsWith("executing ") ? first + more.replace(/\n +/g, " ") : first;
   return line.replaceAll(`${scratch}/`, "").replace(/(\{"|map\[|\\n|\[patch: |`).*/, "…");
 }
 
@@ -144,11 +146,17 @@ function runAnew(workspace: Workspace, job: Job, path: string, key: string): Ren
   }
 }
 
-export function failureProblem(source: string, at: Place, failure: BuildFailure, revision: unknown): Problem {
+export function failureProblem(
+  source: string,
+  at: Place,
+  failure: BuildFailure,
+  revision: unknown,
+  facts: FailureFacts = {},
+): Problem {
   const problem = notAnalysed(
-    `${source || "."} build`,
+    `${facts.template ?? (source || ".")} build`,
     at,
-    { type: "build-failed", folder: source, failure },
+    { type: "build-failed", folder: source, failure, ...facts },
     revision,
   );
   const tooLarge =

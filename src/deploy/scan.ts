@@ -1,7 +1,8 @@
 import { lazy } from "../model/collections.js";
 import type { Manifest } from "../model/manifest.js";
 import type { Subject } from "../model/subject.js";
-import { folderOf, UNDEPLOYED_FOLDERS } from "./paths.js";
+import { folderOf } from "./paths.js";
+import { isForm, isSample } from "./samples.js";
 import type { Unit } from "./unit.js";
 import type { Workspace } from "./workspace.js";
 
@@ -31,10 +32,10 @@ export function isManaged({ kinds }: Workspace, units: readonly Unit[]): boolean
 
 export function scanOf(workspace: Workspace, units: readonly Unit[], managed: boolean): Scan {
   const { kinds, settings } = workspace;
-  const isReached = ({ deployer, leftOutBy, id }: Unit, object: Manifest): boolean => {
+  const isReached = ({ deployer, leftOutBy }: Unit, object: Manifest): boolean => {
     if (deployer) return true;
     // What agents depend on may well be applied some other way, and counting it errs towards seeing more.
-    return !leftOutBy && (!managed || (!kinds.isOurs(object) && !UNDEPLOYED_FOLDERS.test(id)));
+    return !leftOutBy && (!managed || !kinds.isOurs(object));
   };
   const place = (object: Manifest, unit: Unit, nearby = ""): ScannedObject => {
     const placed = object.namespace ? object : { ...object, namespace: nearby || settings.kagent.namespace };
@@ -43,8 +44,9 @@ export function scanOf(workspace: Workspace, units: readonly Unit[], managed: bo
   const reached: ScannedObject[] = [];
   const [deployed, rest]: [Manifest[], { object: Manifest; unit: Unit }[]] = [[], []];
   for (const unit of units) {
+    const isSetAside = isSample(unit) || isForm(unit, kinds.isOurs);
     for (const object of unit.objects) {
-      if (!isReached(unit, object)) rest.push({ object, unit });
+      if (isSetAside || !isReached(unit, object)) rest.push({ object, unit });
       else {
         deployed.push(object);
         reached.push(place(object, unit));

@@ -2,6 +2,7 @@ import type { Manifest } from "../model/manifest.js";
 import type { Place } from "../model/problem.js";
 import type { Builder } from "./builder.js";
 import type { Built } from "./built.js";
+import type { ChartRelease } from "./deployment.js";
 
 /** What one Flux or Argo CD source yields. */
 export interface Source extends Built {
@@ -45,6 +46,8 @@ export interface Unit extends Built, Partial<Omit<Source, keyof Built>> {
   readonly lookups?: readonly Lookup[];
   /** The kustomization of its folder, if that does not list it. */
   readonly leftOutBy?: string;
+  /** Samples, and copies of a release that Flux or Argo CD deploy. They are not among its `releases`. */
+  readonly staleReleases?: readonly ChartRelease[];
 }
 
 /** What a deployer can ask of its surroundings. */

@@ -3,14 +3,15 @@ import { groupBy, lazy } from "../model/collections.js";
 import { canonical } from "../model/hash.js";
 import type { Problem } from "../model/problem.js";
 import type { Environment } from "./deployment.js";
-import { nearestFinder, UNDEPLOYED_FOLDERS } from "./paths.js";
+import { nearestFinder } from "./paths.js";
+import { isSample } from "./samples.js";
 import type { Scan, ScannedObject } from "./scan.js";
 
-const NAME = "not deployed";
+export const NOT_DEPLOYED = "not deployed";
 
 /** It may be applied by hand, so it is rated in full, unless its place says that it is not meant to be. */
-function isSetAside({ unit, object }: ScannedObject): boolean {
-  return unit.leftOutBy !== undefined || UNDEPLOYED_FOLDERS.test(object.origin.path);
+function isSetAside({ unit }: ScannedObject): boolean {
+  return unit.leftOutBy !== undefined || isSample(unit);
 }
 
 function problemOf(scanned: ScannedObject): Problem {
@@ -83,8 +84,8 @@ export function unreachedLayers(
       const near = mains[side]?.[Number.parseInt(key)];
       const own = pairs.flatMap(({ before, after }) => (scan === head ? after : (before ?? [])));
       return {
-        id: `${NAME} ${key}`,
-        name: NAME,
+        id: `${NOT_DEPLOYED} ${key}`,
+        name: NOT_DEPLOYED,
         objects: own.map(({ object }) => object),
         context: [
           ...scan.unreached.map(({ object }) => object),

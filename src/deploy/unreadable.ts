@@ -6,7 +6,8 @@ import { pathMatcher } from "../settings/patterns.js";
 import { decode } from "../tree/tree.js";
 import { notAnalysed } from "./built.js";
 import { isKustomizationFile } from "./layout.js";
-import { childPath, folderOf, foldersAbove, UNDEPLOYED_FOLDERS } from "./paths.js";
+import { childPath, folderOf, foldersAbove } from "./paths.js";
+import { isSample, isSamplePath, looksLikeForm } from "./samples.js";
 import type { Scan } from "./scan.js";
 
 const LFS_POINTER = /^version https:\/\/git-lfs/;
@@ -68,6 +69,14 @@ export function unreadableProblems(scan: Scan, others: readonly Scan[], managed:
   if (broken.length === 0) return [];
   const feeding = feedingFiles([scan, ...others]);
   const deployed = new Set(scan.units.filter(({ deployer }) => deployer).flatMap(({ files }) => files));
+  const listed = new Set(
+    [scan, ...others]
+      .flatMap(({ units }) => units.filter((unit) => !isSample(unit)))
+      .flatMap(({ id, files, followed, deployer }) => [
+        ...files.filter((path) => followed !== undefined || path !== id),
+        deployer?.origin.path,
+      ]),
+  );
   const texts = layout.texts(broken.map(([path]) => path));
   return broken.flatMap(([path, { problems }], index) => {
     const entry = layout.tree.entries.get(path);
@@ -75,8 +84,10 @@ export function unreadableProblems(scan: Scan, others: readonly Scan[], managed:
       entry && entry.size > LIMITS["file size"].most && entry.size <= LIMITS["manifest total"].most;
     const text = searchable ? layout.tree.read([entry]).map(decode).join("") : (texts[index] ?? "");
     if (!feeding.has(path) && text !== "" && !kinds.mayHoldOurs(text)) return [];
-    const unreached = managed && !deployed.has(path) && !feeding.has(path);
-    const hides = { hidesCapabilities: !(unreached && UNDEPLOYED_FOLDERS.test(path)), revision: entry?.id };
+    const sample = isSamplePath(path) && !listed.has(path);
+    const form = !listed.has(path) && looksLikeForm(text);
+    const unreached = sample || form || (managed && !deployed.has(path) && !feeding.has(path));
+    const hides = { hidesCapabilities: !sample, revision: entry?.id };
     return problems.map((problem) => ({
       ...syntaxProblem(path, problem),
       ...hides,

@@ -179,7 +179,10 @@ const CHANGE_WORDING: { readonly [Type in Difference["type"]]: (change: Of<Type>
     const why = `${code(nameOf(subject ?? ""))} ${edit}, and ${code(`${apiVersion} ${item}`)} is not a type whose effect we can work out.`;
     return notAnalysed(why, textDiff(asYaml(before), asYaml(after)));
   },
-  problem: ({ problem }) => notAnalysed(describeProblem(problem).message),
+  problem({ problem }) {
+    const { message, fix } = describeProblem(problem);
+    return notAnalysed(`${message} ${fix}`.trim());
+  },
   secret: (change) => ({
     summary: `${owner(change)} ${change.isNew ? "now supplies" : "changes"} a credential${change.traits?.outside ? " that goes outside the cluster" : change.path ? "" : " that is in use"}.`,
     what: `content of ${code(change.item)}`,

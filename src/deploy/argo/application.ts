@@ -179,7 +179,13 @@ function buildPart(scope: Scope, written: Part): Pick<Source, "path" | "pin"> & 
   }
   const isChart = layout.isFile(childPath(path, "Chart.yaml"));
   const rendered = (): Built | undefined =>
-    isChart ? buildChart(builder, { ...install, folder: path }) : undefined;
+    isChart
+      ? buildChart(builder, {
+          ...install,
+          folder: path,
+          knownValues: hidden.length > 0 || source.plugin ? "some" : "all",
+        })
+      : undefined;
   const built =
     (source.directory
       ? undefined

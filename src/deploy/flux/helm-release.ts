@@ -115,6 +115,7 @@ export function helmRelease(scope: Scope, release: Manifest): Source {
     const built = buildChart(builder, {
       ...install,
       folder: path,
+      knownValues: hidden.length > 0 ? "some" : "all",
       defaults: files.length > 0 ? files : undefined,
     });
     return {

@@ -13,7 +13,7 @@ import { failureProblem } from "../program.js";
 import type { Scope, Source } from "../unit.js";
 import { sourceIgnore } from "./source-ignore.js";
 import { fluxSource, fluxSourcePin, kubeConfigOf } from "./source.js";
-import { EXEMPT, substitute, unparsableAt } from "./substitute.js";
+import { substitute, unparsableAt } from "./substitute.js";
 
 /** With no kustomization, Flux takes every YAML file below, and each folder that has one as a unit. */
 function generated(
@@ -107,10 +107,9 @@ function substituted(scope: Scope, deployer: Manifest, built: Built): { built: B
   for (const object of built.objects.some(kinds.isOurs) ? built.objects : []) {
     const keys = unparsableAt(object);
     if (!keys) continue;
-    const error = `${object.kind} ${object.name} has a \${ that is no variable, so substitution fails. Write $\${, or annotate it with ${EXEMPT}: disabled`;
-    problems.push(
-      refusal(textAt(deployer.body, "spec", "path"), placeOf(object, keys), error, [object.name, keys]),
-    );
+    const cause = { type: "substitution-unparsable", kind: object.kind, name: object.name } as const;
+    const key = `${textAt(deployer.body, "spec", "path") || "."} build`;
+    problems.push(notAnalysed(key, placeOf(object, keys), cause, [object.name, keys]));
   }
   const used = JSON.stringify(built.objects.filter(kinds.isOurs).map(({ body }) => body));
   const unseen = /\$\{/.test(used)

@@ -2,7 +2,8 @@ import { groupBy, lazy, memoize } from "../../model/collections.js";
 import type { Manifest } from "../../model/manifest.js";
 import { keyOf } from "../builder.js";
 import type { Layout } from "../layout.js";
-import { closeness, clusterFolderOf, folderOf, UNDEPLOYED_FOLDERS } from "../paths.js";
+import { closeness, clusterFolderOf, folderOf } from "../paths.js";
+import { isSamplePath } from "../samples.js";
 import type { Query, Unit } from "../unit.js";
 
 export type ObjectFinder = (query: Query) => Manifest | undefined;
@@ -32,7 +33,7 @@ function candidatesOf(layout: Layout, units: readonly Unit[]): Candidate[] {
       return { object, home, cluster: clusterFolderOf(home), isDeployed: false };
     });
   return [...built, ...loose].filter(
-    ({ object, isDeployed }) => isDeployed || !UNDEPLOYED_FOLDERS.test(object.origin.path),
+    ({ object, isDeployed }) => isDeployed || !isSamplePath(object.origin.path),
   );
 }
 

@@ -31,7 +31,7 @@ export function substituteText(text: string, variables: Variables): string {
   );
 }
 
-export const EXEMPT = "kustomize.toolkit.fluxcd.io/substitute";
+const EXEMPT = "kustomize.toolkit.fluxcd.io/substitute";
 
 function isExempt({ body }: Manifest): boolean {
   return ["labels", "annotations"].some((key) => textAt(body, "metadata", key, EXEMPT) === "disabled");

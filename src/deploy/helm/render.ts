@@ -15,11 +15,14 @@ import { valuesIn, type Reach } from "../reach.js";
 import { mergeSources, valuesFile } from "../values.js";
 import type { Rendered, Workspace } from "../workspace.js";
 import { CHART_FOLDER, chartCopy, type ChartCopy, type Dependency } from "./chart-copy.js";
+import { failsAnywhere, isHelper, withoutFailing } from "./failures.js";
 import { remoteRelease } from "./remote-release.js";
 
 /** How a chart of the repository is installed. */
 export interface Install extends Pick<ChartRelease, "name" | "namespace" | "values" | "postRender"> {
   readonly folder: string;
+  /** Whether we have all the values that its installer gives, some, or only the chart's own. */
+  readonly knownValues: "all" | "some" | "defaults";
   /** Flux's `valuesFiles` stand in place of the chart's own values. */
   readonly defaults?: readonly ValuesSource[];
 }
@@ -211,18 +214,15 @@ export function buildChart(builder: Builder, install: Install): Built {
   if (paths.length === 0 || (!holdsOurs && !mayLead && !feedsFlux && !builder.isNeeded(mayServe)))
     return { ...NOTHING_BUILT, objects: remote, files, releases };
 
-  const result = render(
-    builder,
-    copy,
-    install,
-    texts.some((text) => RANDOM.test(text)),
-  );
+  const random = texts.some((text) => RANDOM.test(text));
+  const { result, leftOut } = withoutFailing(copy, (part) => render(builder, part, install, random));
+  const known = JSON.stringify(mergeSources(install.values)).includes("${") ? "some" : install.knownValues;
   const dropped = holdsOurs
     ? copy.dropped
         .filter((each) => !wanted.includes(each) && !textAt(each.entry, "name").startsWith(kinds.chartName))
         .map(droppedProblem)
     : [];
-  const inputs = [...given, ...copy.files.filter((path) => !paths.includes(path) || /\/_[^/]*$/.test(path))];
+  const inputs = [...given, ...copy.files.filter((path) => !paths.includes(path) || isHelper(path))];
   if ("reason" in result) {
     const revision = [contentOf(builder, copy.files), mergeSources(install.values), install.namespace];
     const failure = failureProblem(
@@ -230,6 +230,7 @@ export function buildChart(builder: Builder, install: Install): Built {
       { ...fileLine(chartFile), inputs: [...paths, ...inputs] },
       result,
       revision,
+      { holdsOurs, isCertain: failsAnywhere(result, copy, texts.join(""), known) },
     );
     return {
       ...NOTHING_BUILT,
@@ -244,13 +245,30 @@ export function buildChart(builder: Builder, install: Install): Built {
     install.namespace,
   );
   const patched = install.postRender?.(objects) ?? { objects, problems: [] };
+  const failed = leftOut.map(({ path }) => path);
+  const helpers = paths.filter(isHelper);
+  const failures = leftOut.map(({ path, failure }) => {
+    const text = layout.texts([path]).join("");
+    // It may print objects that a helper, a file or the values hold.
+    const mayPrintOurs = [text, ...layout.texts(helpers), ...others, JSON.stringify(own())].some(
+      kinds.mayHoldOurs,
+    );
+    const revision =
+      mayPrintOurs || !holdsOurs ? [contentOf(builder, [path, ...helpers]), own(), install.namespace] : null;
+    return failureProblem(install.folder, { ...fileLine(path), inputs }, failure, revision, {
+      template: path,
+      holdsOurs,
+      isCertain: failsAnywhere(failure, copy, text, known),
+    });
+  });
+  const isTold = failures.length > 0 && (holdsOurs || feedsFlux || builder.isNeeded(isNamed));
   const printed = holdsOurs ? copy.files : files;
   return {
     objects: [...patched.objects, ...remote],
     files: unique([...files, ...printed]),
     releases,
-    failed: [],
-    problems: [...dropped, ...patched.problems],
-    templates: templates.filter((path) => !/\/(_[^/]*|NOTES\.txt)$/.test(path)),
+    failed,
+    problems: [...dropped, ...patched.problems, ...(isTold ? failures : [])],
+    templates: templates.filter((path) => !failed.includes(path) && !/\/(_[^/]*|NOTES\.txt)$/.test(path)),
   };
 }

@@ -1,3 +1,4 @@
+import type { BuildFailure } from "../../model/causes/deploy.js";
 import { unique } from "../../model/collections.js";
 import type { Manifest } from "../../model/manifest.js";
 import { fileLine, type Place, type Problem } from "../../model/problem.js";
@@ -13,7 +14,8 @@ import type { Reach } from "../reach.js";
 import { chartAddress, remoteChart } from "../remote-chart.js";
 import { valuesFile } from "../values.js";
 import { deployable, type Followed } from "./follow.js";
-import { below, transforms, type Kustomization, type Omission } from "./kustomization.js";
+import { below, omissionKey, transforms, type Kustomization, type Omission } from "./kustomization.js";
+import { withoutLabelEdits } from "./labels.js";
 import { moveTo } from "./namespace.js";
 import { patchObjects, runKustomize } from "./run.js";
 
@@ -25,7 +27,11 @@ export function postRenderer(
     let objects = rendered;
     const problems: Problem[] = [];
     for (const step of patches) {
-      const result = patchObjects(builder, step, objects);
+      const first = patchObjects(builder, step, objects);
+      const result =
+        "reason" in first && first.reason === "refused"
+          ? patchObjects(builder, withoutLabelEdits(builder.layout, step), objects)
+          : first;
       const revision = [step.fields, contentOf(builder, step.inputs)];
       if ("reason" in result) problems.push(failureProblem(step.at.path, step.at, result, revision));
       else objects = result;
@@ -45,10 +51,11 @@ function omissionProblem(
   revision: unknown,
 ): Problem {
   return notAnalysed(
-    `${folder || "."} ${key}`,
+    omissionKey(folder, key),
     at,
     { type: "kustomization-part-omitted", reason, part: key },
-    [content, revision],
+    // A file that is not there does nothing, whatever changes around it.
+    reason === "missing" ? null : [content, revision],
   );
 }
 
@@ -150,8 +157,9 @@ function dependencyOmissions(builder: Builder, { top, objects, files }: Followed
     objects.some((object) => reach.has(object) && reach.needs(object.name) && object.kind !== "Namespace");
   const edits = [{ ...top.fields, resources: undefined }, contentOf(builder, top.inputs)];
   return top.omissions
-    .filter(({ key, alters }) =>
-      builder.isNeeded((reach) => (alters ? holdsNeeded(reach) : reach.isSpeltBy(key))),
+    .filter(
+      ({ key, alters, hidesNothing }) =>
+        !hidesNothing && builder.isNeeded((reach) => (alters ? holdsNeeded(reach) : reach.isSpeltBy(key))),
     )
     .map((omission) => omissionProblem(top, omission, omission.alters ? contentOf(builder, files) : edits));
 }
@@ -168,7 +176,7 @@ function omissionProblems(builder: Builder, followed: Followed, beside?: Followe
     return !isEditionOf(chartName, name) && mayMakeOurs;
   });
   const omissions = [
-    ...top.omissions,
+    ...top.omissions.filter(({ hidesNothing }) => !hidesNothing),
     ...otherCharts.map(({ entry, at }): Omission => ({
       key: textAt(entry, "name"),
       reason: "helm-chart",
@@ -200,6 +208,15 @@ function levels(followed: Followed, seen = new Set<Followed>()): Set<Followed> {
   return seen.add(followed);
 }
 
+/** With a part left out, kustomize may fail for want of it, unless it complains of the text of a file. */
+function failsAnywhere({ kustomizations }: Followed, failure: BuildFailure): boolean {
+  if (failure.reason !== "refused") return false;
+  const isWhole = kustomizations.every(
+    ({ omissions, helmCharts }) => omissions.length + helmCharts.length === 0,
+  );
+  return isWhole || /MalformedYAML|yaml: |already registered id|missing metadata\.name/.test(failure.error);
+}
+
 function transformed(builder: Builder, followed: Followed, editors: readonly string[]): Partial<Built> {
   const { top, objects, files } = followed;
   const all = [...levels(followed)];
@@ -223,10 +240,13 @@ function transformed(builder: Builder, followed: Followed, editors: readonly str
         builder.layout.manifests(path).some((object) => builder.bears(object)),
     ),
   ];
-  const failure = failureProblem(top.folder, fileLine(top.at.path), result, [
-    bearing.map(({ fields }) => ({ ...fields, resources: undefined })),
-    contentOf(builder, inputs),
-  ]);
+  const failure = failureProblem(
+    top.folder,
+    fileLine(top.at.path),
+    result,
+    [bearing.map(({ fields }) => ({ ...fields, resources: undefined })), contentOf(builder, inputs)],
+    { isCertain: failsAnywhere(followed, result) },
+  );
   return {
     objects: [...objects, ...remote],
     releases,
@@ -242,13 +262,14 @@ export function buildKustomization(
   editors: readonly string[] = [],
 ): Built {
   const { top, children, files, objects } = followed;
-  if (transforms(top)) return { ...NOTHING_BUILT, files, ...transformed(builder, followed, editors) };
+  if (transforms(top))
+    return { ...NOTHING_BUILT, files, followed, ...transformed(builder, followed, editors) };
   if (
     followed.kustomizations.every(
       (each) => !transforms(each) && each.omissions.length + each.helmCharts.length === 0,
     )
   )
-    return { ...NOTHING_BUILT, files, objects };
+    return { ...NOTHING_BUILT, files, followed, objects };
   const parts = children.map((child): Partial<Built> =>
     typeof child === "string" ? { objects: deployable(builder.layout, child) } : builder.build(child),
   );
@@ -265,6 +286,7 @@ export function buildKustomization(
   return {
     ...built,
     files,
+    followed,
     objects: moved,
     releases: built.releases.map((release) => ({ ...release, namespace: namespace ?? release.namespace })),
   };

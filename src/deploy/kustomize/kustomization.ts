@@ -2,9 +2,9 @@ import { relative } from "node:path/posix";
 import type { OmissionReason } from "../../model/causes/deploy.js";
 import type { KeyPath } from "../../model/location.js";
 import type { Place } from "../../model/problem.js";
-import { asText, textAt, type Fields } from "../../model/values.js";
+import { asText, textAt, textsAt, type Fields } from "../../model/values.js";
 import type { Layout } from "../layout.js";
-import { resolvePath } from "../paths.js";
+import { foldersAbove, resolvePath } from "../paths.js";
 import { ADDING_KEYS, FOLLOWED_KEYS, INERT_KEYS, KustomizationFields, type Generator } from "./fields.js";
 
 /** A part that kustomize is not given. */
@@ -15,6 +15,12 @@ export interface Omission {
   /** It may alter the objects that we do see, and not only add others. */
   readonly alters: boolean;
   readonly content: unknown;
+  /** All that it makes is in view anyway. */
+  readonly hidesNothing?: boolean;
+}
+
+export function omissionKey(folder: string, key: string): string {
+  return `${folder || "."} ${key}`;
 }
 
 /** A kustomization that is safe to give to kustomize: known keys only, and only paths of the tree. */
@@ -43,6 +49,19 @@ export function transforms({ fields }: Kustomization): boolean {
   );
 }
 
+/** Whether a generator's file configures ksops, for files whose objects can be seen to be Secrets. */
+function decryptsSecrets(layout: Layout, folder: string, path: string | undefined): boolean {
+  const holdsSecrets = (file: string): boolean => {
+    const objects = layout.manifests(resolvePath(folder, file) ?? "");
+    return objects.length > 0 && objects.every(({ kind }) => kind === "Secret");
+  };
+  const configs = layout.manifests(path ?? "");
+  return (
+    configs.length > 0 &&
+    configs.every(({ kind, body }) => kind === "ksops" && textsAt(body, "files").every(holdsSecrets))
+  );
+}
+
 function knownFields(
   layout: Layout,
   folder: string,
@@ -68,7 +87,10 @@ function knownFields(
         layout.isFolder(path) && path !== folder ? layout.under(path) : (layout.tree.entries.get(path) ?? []),
       )
       .map(({ id }) => id);
-    omissions.push({ key, reason, at: below(at, key), alters: !adds, content: [value, ids] });
+    const hidesNothing =
+      key === "generators" &&
+      [value].flat().every((path) => decryptsSecrets(layout, folder, resolvePath(folder, asText(path))));
+    omissions.push({ key, reason, at: below(at, key), alters: !adds, content: [value, ids], hidesNothing });
   }
   return fields;
 }
@@ -91,9 +113,16 @@ export function sanitize(layout: Layout, folder: string, body: Fields, at: Place
       return [rewritten];
     }
     const alters = into !== resources && !String(keys[0]).endsWith("Generator");
+    // A submodule or a link may well hold it.
+    const isElsewhere =
+      named === undefined ||
+      Boolean(usable) ||
+      [named, ...foldersAbove(named)].some(
+        (each) => (layout.tree.entries.get(each)?.type ?? "file") !== "file",
+      );
     omissions.push({
       key: entry,
-      reason: named === undefined ? "remote" : "missing",
+      reason: isElsewhere ? "remote" : "missing",
       at: below(at, ...keys),
       alters,
       content: layout.tree.entries.get(named ?? "")?.id,

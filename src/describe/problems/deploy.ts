@@ -33,7 +33,17 @@ const OMISSIONS: Record<OmissionReason, (part: string) => Prose> = {
   remote: (part) => `${code(part)} is outside this repository, and is not fetched`,
   missing: (part) => `${code(part)} is not a file or kustomization of this repository`,
   loop: (part) => `${code(part || ".")} includes itself`,
-  "helm-chart": () => "A chart in `helmCharts` is not rendered",
+  "helm-chart": (part) =>
+    `Chart ${code(part)} in \`helmCharts\` may make kagent objects, and is not rendered`,
+};
+
+const REMEDIES: Record<OmissionReason, Prose> = {
+  plugin: "Commit their output as plain manifests or patches.",
+  malformed: "Write it as kustomize documents it.",
+  remote: "Copy it into this repository, and list the copy.",
+  missing: "Commit it, or take it off the list.",
+  loop: "Take it off its own list.",
+  "helm-chart": "Commit the output of `helm template`, and list it under `resources`.",
 };
 
 const ENTRIES = {
@@ -72,13 +82,27 @@ export const DEPLOY_WORDING: Wording<DeployCause> = {
     message: `${carrier ? `${carrier.kind} ${code(carrier.name)}` : code(at.path)} makes kagent objects in a way that only its controller or chart can render, so what they can do is unknown.`,
     fix: "Write the objects out in full, or keep them as manifests of their own.",
   }),
-  "build-failed": ({ folder, failure }) => {
+  "build-failed": ({ folder, failure, template, isCertain }) => {
     const { message, fix } = describeFailure(failure);
-    return { message: `${code(folder || ".")} could not be built: ${message}.`, fix };
+    const mayLackValues = failure.reason === "refused" && failure.program === "helm" && !isCertain;
+    return {
+      message: `${code(template ?? (folder || "."))} could not be built: ${message}.`,
+      fix: mayLackValues
+        ? "Commit the values and dependencies that it needs, and name the values files under `charts` in the settings."
+        : fix,
+    };
   },
+  "kustomize-refuses": ({ folder, reason }) => ({
+    message: `Kustomize refuses ${code(folder || ".")}, so nothing in it deploys: ${code(reason)}.`,
+    fix: "Mend the file, or take it off the list.",
+  }),
+  "substitution-unparsable": ({ kind, name }) => ({
+    message: `${kind} ${code(name)} has a ${code("${")} that is no variable, so Flux's substitution fails and it applies nothing of this Kustomization.`,
+    fix: "Write `$${`, or annotate the object with `kustomize.toolkit.fluxcd.io/substitute: disabled`.",
+  }),
   "kustomization-part-omitted": ({ reason, part }) => ({
     message: `${OMISSIONS[reason](part)}, so what it does to agents is unknown.`,
-    fix: "Keep it in this repository as plain manifests, or review its effect by hand.",
+    fix: REMEDIES[reason],
   }),
   "chart-dependency-missing": ({ name }) => ({
     message: `The chart's dependency ${code(name)} is not in the repository, so it is left out.`,
@@ -88,17 +112,13 @@ export const DEPLOY_WORDING: Wording<DeployCause> = {
     message: `${code(at.path)} changes, and renders no kagent object with the values that we know.`,
     fix: "Name the values that turn it on under `charts` in the settings.",
   }),
-  "second-release": ({ name }) => ({
-    message: `Release ${code(name)} is a second installation of the chart in this environment, and only the first is followed.`,
-    fix: "Name their `environments` in the settings.",
-  }),
   "jsonnet-not-run": (_cause, { at }) => ({
     message: `${code(at.path)} is Jsonnet, which we do not run.`,
-    fix: "Commit its output, or review it by hand.",
+    fix: "Commit its output as YAML.",
   }),
   "argo-plugin-not-run": ({ application }) => ({
     message: `Application ${code(application)} is rendered by a plugin, which we do not run. Its manifests are read as they are.`,
-    fix: "Review the plugin's effect by hand.",
+    fix: "Commit the plugin's output, and point the Application at that.",
   }),
   "generators-not-followed": ({ name, parts }) => ({
     message: `ApplicationSet ${code(name)} uses ${codeList(parts)}, which we do not follow, so where it deploys is a guess.`,
@@ -118,7 +138,7 @@ export const DEPLOY_WORDING: Wording<DeployCause> = {
   }),
   "source-changed": ({ deployer }) => ({
     message: `${deployer.kind} ${code(deployer.name)} deploys agents, and its source, or a value that we cannot read, changes. What it then deploys is unknown.`,
-    fix: "Check what the new source holds.",
+    fix: "Keep the manifests and values in this repository, or have an approver read the new source.",
   }),
   "not-pruned": ({ name, deployer }) => ({
     message: `${code(name)} leaves git, but ${deployer.kind} ${code(deployer.name)} will not prune it, so it stays live with all that it can do.`,

@@ -15,13 +15,28 @@ export type BuildFailure =
   | { readonly reason: "bad-release-name"; readonly name: string }
   | { readonly reason: "dry-run" };
 
+export interface FailureFacts {
+  /** The one template that is left out. The rest of the chart is rendered. */
+  readonly template?: string;
+  /** It fails where it is deployed too, and not for want of something that we lack. */
+  readonly isCertain?: boolean;
+  /** The chart may yield kagent objects. */
+  readonly holdsOurs?: boolean;
+}
+
 /** Why kustomize is not given a part of a kustomization. */
 export type OmissionReason = "plugin" | "malformed" | "remote" | "missing" | "loop" | "helm-chart";
 
 export type DeployCause =
   | { readonly type: "yaml-unreadable"; readonly error: Prose; readonly pastLimit: boolean }
   | { readonly type: "content-elsewhere"; readonly entry: "lfs-pointer" | "symlink" | "submodule" }
-  | { readonly type: "build-failed"; readonly folder: string; readonly failure: BuildFailure }
+  | ({
+      readonly type: "build-failed";
+      readonly folder: string;
+      readonly failure: BuildFailure;
+    } & FailureFacts)
+  | { readonly type: "kustomize-refuses"; readonly folder: string; readonly reason: string }
+  | { readonly type: "substitution-unparsable"; readonly kind: string; readonly name: string }
   | { readonly type: "kustomization-part-omitted"; readonly reason: OmissionReason; readonly part: string }
   | { readonly type: "chart-dependency-missing"; readonly name: string }
   | { readonly type: "template-renders-nothing" }
@@ -35,7 +50,6 @@ export type DeployCause =
       readonly isDeleted: boolean;
     }
   | { readonly type: "embedded-not-read"; readonly carrier?: DeployerName }
-  | { readonly type: "second-release"; readonly name: string }
   | { readonly type: "jsonnet-not-run" }
   | { readonly type: "argo-plugin-not-run"; readonly application: string }
   | { readonly type: "generators-not-followed"; readonly name: string; readonly parts: readonly string[] }
