@@ -25,12 +25,7 @@ process.env.MALLOC_ARENA_MAX = "1";
 
 const common = {
   // Every core is busy, so V8's helper threads only add work, and tests end before inlining repays its compile time.
-  execArgv: [
-    "--no-turbo-inlining",
-    "--single-threaded-gc",
-    "--min-semi-space-size=32",
-    "--max-semi-space-size=32",
-  ],
+  execArgv: ["--no-turbo-inlining", "--single-threaded-gc"],
   setupFiles: ["test/support/loopback-only.ts"],
   // Only to end a test that hangs. A busy machine must not reach it.
   testTimeout: 600_000,
@@ -38,6 +33,11 @@ const common = {
   unstubEnvs: true,
   restoreMocks: true,
 };
+
+// For the same reason, tests that start processes get workers of their own, with small heaps.
+const SPAWNING = "test/{app,cli,deploy,docs,e2e,gate,github,tree}/**/*.test.ts";
+const LARGE_HEAP = [...common.execArgv, "--min-semi-space-size=32", "--max-semi-space-size=32"];
+const sharing = (test) => ({ plugins, test: { ...common, server, isolate: false, ...test } });
 
 export default defineConfig({
   test: {
@@ -47,17 +47,8 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 1,
     // Loading the source takes longer than most files' tests, so only files that replace parts of it load it anew.
     projects: [
-      {
-        plugins,
-        test: {
-          ...common,
-          server,
-          name: "shared",
-          include: ["test/**/*.test.ts"],
-          exclude: mocking,
-          isolate: false,
-        },
-      },
+      sharing({ name: "processes", include: [SPAWNING], exclude: mocking }),
+      sharing({ name: "engine", include: files, exclude: [SPAWNING, ...mocking], execArgv: LARGE_HEAP }),
       { test: { ...common, name: "isolated", include: mocking } },
     ],
   },

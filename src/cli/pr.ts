@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { assess, type Assessment } from "../gate/assess.js";
 import type { Gate } from "../gate/gate.js";
 import { publishComment, publishCourtesies } from "../gate/publish.js";
-import { IN_THIS_THREAD } from "../gate/review-mirror.js";
+import { engineInThisThread } from "../gate/review-mirror.js";
 import { reviewPullRequest } from "../gate/review-pull-request.js";
 import { statusOf } from "../github/client.js";
 import { getPullRequest } from "../github/pulls.js";
@@ -66,7 +66,7 @@ export async function prCommand(name: string, { post = false, format }: PrOption
       ...(await connectWithToken({ token, baseUrl, owner, repo })),
       mirror: new Mirror(join(scratch, "mirror.git")),
       gitToken: () => Promise.resolve(token),
-      ...IN_THIS_THREAD,
+      ...engineInThisThread(),
       now: Date.now,
       logError: (error) => {
         console.error(`warning: ${visible(textAt(explained(error), "message"))}`);

@@ -34,7 +34,7 @@ function treesOf(
   return { base: open(baseTreeId), head: open(mergedTreeId), now: new Date(time) };
 }
 
-export function reviewMirror(request: ReviewRequest, cache: Cache = newCache()): Review {
+export function reviewMirror(request: ReviewRequest, cache: Cache): Review {
   const input = { ...treesOf(request, cache), cache };
   // Such a pull request gets no comment, so nobody would read what is already wrong on the base.
   const unrelated = reviewIfUnrelated(input);
@@ -42,10 +42,7 @@ export function reviewMirror(request: ReviewRequest, cache: Cache = newCache()):
   return unrelated ?? review(input);
 }
 
-export function mapMirrorLines(
-  { headTreeId, paths, ...request }: LineRequest,
-  cache: Cache = newCache(),
-): LineMaps {
+export function mapMirrorLines({ headTreeId, paths, ...request }: LineRequest, cache: Cache): LineMaps {
   if (paths.length === 0) return { mergedToHead: new Map(), mergedToBase: new Map(), baseToHead: new Map() };
   const { base, head: merged } = treesOf(request, cache);
   // Unless the base has moved on, this is the merged tree, which is already open.
@@ -60,7 +57,7 @@ export function mapMirrorLines(
 /** A rule wins over an agent of the same name, which can still be had as `namespace/name`. */
 export function explainMirror(
   { topic, ...request }: ReviewRequest & { readonly topic: string },
-  cache: Cache = newCache(),
+  cache: Cache,
 ): string {
   const { base, head, now } = treesOf(request, cache);
   const rules = rulesInForce(base, now);
@@ -80,8 +77,15 @@ export function explainMirror(
   }
 }
 
-export const IN_THIS_THREAD: Engine = {
-  review: (request) => Promise.resolve(request).then(reviewMirror),
-  explain: (request) => Promise.resolve(request).then(explainMirror),
-  mapLines: (request) => Promise.resolve(request).then(mapMirrorLines),
-};
+export function engineInThisThread(): Engine {
+  const cache = newCache();
+  const promised =
+    <Request, Result>(work: (request: Request, cache: Cache) => Result) =>
+    (request: Request): Promise<Result> =>
+      Promise.resolve().then(() => work(request, cache));
+  return {
+    review: promised(reviewMirror),
+    explain: promised(explainMirror),
+    mapLines: promised(mapMirrorLines),
+  };
+}

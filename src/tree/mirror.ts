@@ -50,6 +50,8 @@ export function mirrorRepository(directory: string): Repository {
 export class Mirror {
   readonly repository: Repository;
   readonly #writes = new PQueue({ concurrency: 1 });
+  /** The commit that was last fetched under each name. */
+  readonly #kept = new Map<string, string>();
   #creating: Promise<unknown> | undefined;
 
   #megabytes: number | undefined;
@@ -88,6 +90,7 @@ export class Mirror {
   /** Discards it if it is damaged, or if a killed git has left a lock in it. */
   async repair(): Promise<void> {
     await this.#writes.add(async () => {
+      this.#kept.clear();
       const sound = await this.#git(["fsck", "--no-dangling", "--no-progress"])
         .then(() => readdir(this.repository.directory, { recursive: true }))
         .then((names) => !names.some((name) => name.endsWith(".lock")))
@@ -108,6 +111,7 @@ export class Mirror {
 
   async #remove(): Promise<void> {
     this.#megabytes = 0;
+    this.#kept.clear();
     await rm(this.repository.directory, { recursive: true, force: true, maxRetries: 3 });
   }
 
@@ -147,7 +151,8 @@ export class Mirror {
 
   /** Fetches commits, with their history. Each is kept under its name, which makes the next fetch small. */
   async fetch(remote: Remote, commitsByName: Readonly<Record<string, string>>): Promise<void> {
-    const refspecs = Object.entries(commitsByName).map(([name, commit]) => `+${commit}:refs/kept/${name}`);
+    const wanted = Object.entries(commitsByName);
+    const refspecs = wanted.map(([name, commit]) => `+${commit}:refs/kept/${name}`);
     const options = [
       "--quiet",
       // So that a remote which takes long to pack is not silent.
@@ -159,11 +164,14 @@ export class Mirror {
     ];
     this.#refuseAbove(remote.megabytes ?? 0);
     await this.#writes.add(async () => {
+      // An approval or a comment sets off a review of the same commits.
+      if (this.#exists() && wanted.every(([name, commit]) => this.#kept.get(name) === commit)) return;
       await this.#ask(
         remote,
         ["fetch", ...options, "--", remote.url, ...refspecs],
         this.#patience.totalSeconds,
       );
+      for (const [name, commit] of wanted) this.#kept.set(name, commit);
       this.#megabytes = undefined;
       const size = await this.megabytes();
       // One pull request's huge commit must not stay behind and fail the others.
@@ -174,7 +182,7 @@ export class Mirror {
 
   /** Tries again for a few seconds, because a commit can arrive after the webhook that names it. */
   async #ask(remote: Remote, args: readonly string[], seconds: number): Promise<string> {
-    if (!existsSync(`${this.repository.directory}/HEAD`)) await this.#create();
+    if (!this.#exists()) await this.#create();
     await this.#creating;
     const { silentSeconds } = this.#patience;
     let { token } = remote;
@@ -195,7 +203,12 @@ export class Mirror {
     }
   }
 
+  #exists(): boolean {
+    return existsSync(`${this.repository.directory}/HEAD`);
+  }
+
   async #create(): Promise<void> {
+    this.#kept.clear();
     this.#creating ??= mkdir(this.repository.directory, { recursive: true, mode: 0o700 })
       .then(() => this.#git(["init", "--quiet", "--bare", "--template="]))
       .finally(() => (this.#creating = undefined));

@@ -2,7 +2,7 @@ import { ProbotOctokit } from "probot";
 import { expect, onTestFinished, test } from "vitest";
 import { readConfig } from "../../src/app/config.js";
 import { startServer } from "../../src/app/server.js";
-import { IN_THIS_THREAD } from "../../src/gate/review-mirror.js";
+import { engineInThisThread } from "../../src/gate/review-mirror.js";
 import { NO_NEWS, riskyReview, standIn } from "../support/github/fixtures.js";
 
 // Unlike the client of other tests, this one keeps Probot's own retries.
@@ -12,7 +12,7 @@ async function setUp(review = async () => riskyReview()) {
   const { github, repository } = await standIn();
   const server = await startServer(
     readConfig({ ...github.env, LOG_LEVEL: "fatal" }),
-    { ...IN_THIS_THREAD, review },
+    { ...engineInThisThread(), review },
     Retrying,
   );
   onTestFinished(() => server.stop());

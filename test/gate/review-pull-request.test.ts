@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { IN_THIS_THREAD } from "../../src/gate/review-mirror.js";
+import { engineInThisThread } from "../../src/gate/review-mirror.js";
 import { reviewPullRequest } from "../../src/gate/review-pull-request.js";
 import { toPullRequest } from "../../src/github/pulls.js";
 import { LimitError } from "../../src/model/errors.js";
@@ -16,7 +16,7 @@ async function setUp(files = { "agent.yaml": LINES.replace("e", "E") } as Record
   const pull = await repository.openPull(files);
   const mirror = new Mirror(`${github.env.CACHE_DIR}/mirrors/${repository.id}.git`);
   const gate = {
-    ...IN_THIS_THREAD,
+    ...engineInThisThread(),
     api,
     mirror,
     gitToken: async () => github.token(),

@@ -2,7 +2,7 @@ import { ProbotOctokit } from "probot";
 import { onTestFinished } from "vitest";
 import { readConfig } from "../../../src/app/config.js";
 import { startServer } from "../../../src/app/server.js";
-import { IN_THIS_THREAD } from "../../../src/gate/review-mirror.js";
+import { engineInThisThread } from "../../../src/gate/review-mirror.js";
 import { agent, PLATFORM, SETTINGS, tools, yaml } from "../manifests.js";
 import { standIn } from "./fixtures.js";
 
@@ -45,7 +45,7 @@ export async function runningApp(settings = "", files = {}, env = {}) {
     repository.roles.set(login, role);
   const server = await startServer(
     readConfig({ ...github.env, LOG_LEVEL: "fatal", ...env }),
-    IN_THIS_THREAD,
+    engineInThisThread(),
     Unthrottled,
   );
   onTestFinished(() => server.stop());

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { readConfig } from "../../../src/app/config.js";
 import { startServer } from "../../../src/app/server.js";
-import { IN_THIS_THREAD } from "../../../src/gate/review-mirror.js";
+import { engineInThisThread } from "../../../src/gate/review-mirror.js";
 import { InputError } from "../../../src/model/errors.js";
 import { Unthrottled } from "./app.js";
 
@@ -28,7 +28,7 @@ export async function stallingServer(github) {
     CACHE_DIR: join(github.directory, `cache-${github.nextId()}`),
     LOG_LEVEL: "fatal",
   };
-  const server = await startServer(readConfig(env), IN_THIS_THREAD, Octokit);
+  const server = await startServer(readConfig(env), engineInThisThread(), Octokit);
   const resume = () => {
     stall = undefined;
     release();
