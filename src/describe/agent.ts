@@ -1,12 +1,32 @@
 import { groupBy, unique } from "../model/collections.js";
 import type { InventoryIndex } from "../model/inventory-index.js";
-import { grantsOf, grantsOfKind, toolsOf, type AgentDetails, type ByoBounds } from "../model/inventory.js";
+import {
+  grantsOf,
+  grantsOfKind,
+  toolsOf,
+  type AgentDetails,
+  type AgentType,
+  type ByoBounds,
+} from "../model/inventory.js";
 import { code, codeList, count, type Prose } from "../model/prose.js";
 import type { AgentSummary } from "../model/review.js";
 import { redact } from "../model/secrets.js";
-import { nameOf, withoutGroup, type Subject } from "../model/subject.js";
+import { isV1Subject, nameOf, withoutGroup, type Subject } from "../model/subject.js";
 import { describeCommand, describeGrant, describeSource } from "./grant.js";
 import { describePath } from "./network.js";
+
+/** kagent 1.0 has no "Declarative": there, an agent is BYO or just an agent. */
+function typeName(subject: Subject, type: AgentType): string | undefined {
+  return type === "Declarative" && isV1Subject(subject) ? undefined : type;
+}
+
+export function agentNoun(subject: Subject, type: AgentType): string {
+  return [typeName(subject, type), "agent"].filter(Boolean).join(" ");
+}
+
+export function bareAgent(subject: Subject, type: AgentType): AgentSummary {
+  return { subject: withoutGroup(subject), type, label: typeName(subject, type) ?? "Agent", facts: [] };
+}
 
 function describeImage({ image }: ByoBounds): Prose {
   if (!image) return "none is set";
@@ -90,8 +110,7 @@ export function describeAgent(
           "the MCP servers in `kagent.yaml`, its tool filter, and that it serves A2A on port 8080",
       };
   return {
-    subject: withoutGroup(subject),
-    type,
+    ...bareAgent(subject, type),
     facts: Object.entries(facts).map(([label, text]) => ({ label, text: redact(text) })),
   };
 }
@@ -111,9 +130,6 @@ export function joinAgents(
           : `in ${codeList(unique(where.map(({ environment }) => environment)))}: ${text}`,
     }));
   });
-  return {
-    subject: all[0].subject,
-    type: all.find(({ type }) => type === "BYO")?.type ?? all[0].type,
-    facts,
-  };
+  const { subject, type, label } = all.find((each) => each.type === "BYO") ?? all[0];
+  return { subject, type, label, facts };
 }

@@ -5,6 +5,7 @@ import { code, codeList, count, withFullStop, type Prose } from "../model/prose.
 import { nameOf, partsOf, type Subject } from "../model/subject.js";
 import { textDiff } from "../model/text-diff.js";
 import { asText, recordAt } from "../model/values.js";
+import { agentNoun } from "./agent.js";
 import type { ChangeText } from "./change-text.js";
 import {
   chartValueText,
@@ -36,7 +37,7 @@ function owner(change: Difference): Prose {
 
 function noun({ subject, agent }: InventoryObject): Prose {
   const { kind } = partsOf(subject);
-  return agent ? `${agent.type} agent` : /^\w+$/.test(kind) ? kind : code(kind);
+  return agent ? agentNoun(subject, agent.type) : /^\w+$/.test(kind) ? kind : code(kind);
 }
 
 function notAnalysed(why: Prose, diff?: string): ChangeText {
@@ -55,7 +56,7 @@ function withAdverb(adverb: "now" | "no longer", does: Prose): Prose {
 
 function grantEdit(change: Of<"grant-changed">): ChangeText {
   const { subject, before, grant } = change;
-  const [was, is] = [describeGrant(before), describeGrant(grant)];
+  const [was, is] = [describeGrant(before, subject), describeGrant(grant, subject)];
   const { what, flow } = is;
   const moved = was.shown !== is.shown;
   if (before.kind === "prompt" && grant.kind === "prompt") {
@@ -87,9 +88,9 @@ function grantEdit(change: Of<"grant-changed">): ChangeText {
 }
 
 function creation({ object, item }: Of<"object-added">): ChangeText {
-  const [endpoint] = grantsOfKind(object, "endpoint").map(describeGrant);
+  const [endpoint] = grantsOfKind(object, "endpoint").map((grant) => describeGrant(grant));
   const sandbox = [...grantsOfKind(object, "shell"), ...grantsOfKind(object, "snapshots")].map(
-    (grant) => describeGrant(grant).does,
+    (grant) => describeGrant(grant, object.subject).does,
   );
   const prompt = object.provenance === "manifest" ? grantsOfKind(object, "prompt")[0]?.text : undefined;
   const what = `new ${noun(object)}${object.provenance === "chart" ? ", from the kagent chart" : ""}`;
@@ -125,11 +126,11 @@ function fieldEdit({ subject, item, ...values }: Of<"field">): ChangeText {
 
 const CHANGE_WORDING: { readonly [Type in Difference["type"]]: (change: Of<Type>) => ChangeText } = {
   "grant-added"(change) {
-    const { what, shown, does, flow } = describeGrant(change.grant);
+    const { what, shown, does, flow } = describeGrant(change.grant, change.subject);
     return { summary: `${owner(change)} ${withAdverb("now", does)}.`, what, before: "", after: shown, flow };
   },
   "grant-removed"(change) {
-    const { what, shown, does, lost, flow } = describeGrant(change.grant);
+    const { what, shown, does, lost, flow } = describeGrant(change.grant, change.subject);
     return {
       summary: `${owner(change)} ${lost ?? withAdverb("no longer", does)}.`,
       what,
@@ -151,7 +152,7 @@ const CHANGE_WORDING: { readonly [Type in Difference["type"]]: (change: Of<Type>
   },
   "object-added": creation,
   "object-removed": ({ object, item }) => ({
-    summary: `${noun(object)} ${code(item)} is removed.`,
+    summary: `${noun(object).replace(/^agent/, "Agent")} ${code(item)} is removed.`,
     what: noun(object),
     before: "deployed",
     after: "removed",

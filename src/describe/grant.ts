@@ -2,7 +2,7 @@ import { TOKEN_HEADER, type DataKey, type Grant, type GrantOf, type Receiver } f
 import { code, codeList, count, type Prose } from "../model/prose.js";
 import type { Flow } from "../model/review.js";
 import { HIDDEN } from "../model/secrets.js";
-import { nameOf, partsOf, withoutGroup } from "../model/subject.js";
+import { nameOf, partsOf, withoutGroup, type Subject } from "../model/subject.js";
 import { describePath, describeReceiver, describeSelector } from "./network.js";
 
 export interface GrantText {
@@ -109,7 +109,9 @@ function artifact({ role, name, traits }: GrantOf<"image" | "package">): GrantTe
   return { what: role, shown, does: `runs ${role} ${shown}` };
 }
 
-const GRANT_WORDING: { readonly [Kind in Grant["kind"]]: (grant: GrantOf<Kind>) => GrantText } = {
+const GRANT_WORDING: {
+  readonly [Kind in Grant["kind"]]: (grant: GrantOf<Kind>, holderKind: string) => GrantText;
+} = {
   server: ({ item, to }) => ({
     what: `tool calls to ${code(item)}`,
     shown: `go to ${code(to.host)}, outside`,
@@ -141,7 +143,10 @@ const GRANT_WORDING: { readonly [Kind in Grant["kind"]]: (grant: GrantOf<Kind>) 
   model({ role, name, config, to, member }) {
     const [what, whose] = [MODEL_ROLES[role], member === undefined ? "" : ` for sub-agent ${code(member)}`];
     const shown =
-      code(name) + (config ? ` (${code(config.model)}${to?.host ? ` at ${code(to.host)}` : ""})` : "");
+      code(name) +
+      (config
+        ? ` (${code(config.model)}${to?.host ? ` at ${code(to.host)}` : ""})`
+        : " (which we cannot see)");
     const key = config?.apiKey && to?.outside ? `, with the key in ${describeSource(config.apiKey)}` : "";
     return { what: what + whose, shown, does: `uses ${what} ${shown}${whose}${key}` };
   },
@@ -181,10 +186,10 @@ const GRANT_WORDING: { readonly [Kind in Grant["kind"]]: (grant: GrantOf<Kind>) 
     does: `loads the plugin ${code(source)}, which may bring MCP servers that nothing gates`,
   }),
   shell: () => ({ what: "shell", shown: "in its sandbox, never asks", does: "has a shell in its sandbox" }),
-  snapshots: ({ values: [location = ""] }) => ({
+  snapshots: ({ values: [location = ""] }, holderKind) => ({
     what: "snapshots",
     shown: code(location),
-    does: `writes every conversation and its files to ${code(location)}`,
+    does: `writes ${holderKind === "SandboxTemplate" ? "the files of its sandboxes" : "every conversation and its files"} to ${code(location)}`,
   }),
   origin: ({ item, policy, to }) => ({
     what: `origin ${code(item)}`,
@@ -274,6 +279,7 @@ const GRANT_WORDING: { readonly [Kind in Grant["kind"]]: (grant: GrantOf<Kind>) 
   },
 };
 
-export function describeGrant(grant: Grant): GrantText {
-  return (GRANT_WORDING[grant.kind] as (grant: Grant) => GrantText)(grant);
+export function describeGrant(grant: Grant, holder: Subject | null = null): GrantText {
+  const word = GRANT_WORDING[grant.kind] as (grant: Grant, holderKind: string) => GrantText;
+  return word(grant, partsOf(holder ?? "").kind);
 }

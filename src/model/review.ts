@@ -76,6 +76,8 @@ export interface Finding {
 export interface AgentSummary {
   readonly subject: Subject;
   readonly type: AgentType;
+  /** What reports call it. */
+  readonly label: string;
   /** For a BYO agent, whose tools no diff can show: what can be known, and what is left to check. */
   readonly facts: readonly { readonly label: string; readonly text: Prose }[];
 }

@@ -7,7 +7,7 @@ import { compareRisk, type Risk } from "../model/risk.js";
 import { partsOf, qualifiedName, type Subject } from "../model/subject.js";
 import { bullets, folded, inline, LINE_BREAK, linked, small, strong, table, words } from "./nodes.js";
 import { countRisks } from "./shrink.js";
-import { inEnvironments, reach, route } from "./wording.js";
+import { inEnvironments, isRemoval, reach, route } from "./wording.js";
 
 export interface Layout {
   readonly link: (location: Location) => string | undefined;
@@ -27,6 +27,7 @@ type Changes = readonly [Change, ...Change[]];
 
 const OPEN_SUBJECTS = 6;
 const OPEN_ROWS = 10;
+const DIGEST = /(@sha256:[0-9a-f]{12})[0-9a-f]{52}/g;
 
 /** The changes of one subject, and the first change of each subject that has just the same. */
 interface Section {
@@ -36,7 +37,7 @@ interface Section {
 
 /** One table for each subject, or for several that change alike, the riskiest first. What would not be read at a glance is folded. */
 export function changeTables(changes: readonly Change[], layout: Layout): BlockContent[] {
-  const subjects = [...groupBy(changes, titleOf).values()];
+  const subjects = [...groupBy(withoutRemovedUsers(changes), titleOf).values()];
   const groups = [...groupBy(subjects, (own) => likeness(own, layout)).values()];
   const [open, rest] = [groups.slice(0, OPEN_SUBJECTS), groups.slice(OPEN_SUBJECTS)];
   const blocks = (group: (typeof groups)[number]): BlockContent[] =>
@@ -45,12 +46,24 @@ export function changeTables(changes: readonly Change[], layout: Layout): BlockC
   return [...open.flatMap(blocks), ...folded(summary, rest.flatMap(blocks))];
 }
 
+/** What goes together with all its users is missed by nobody. */
+function withoutRemovedUsers(changes: readonly Change[]): Change[] {
+  const where = (subject: Subject | null, { environments }: Change): string =>
+    [subject, ...environments].join();
+  const removed = new Set(changes.filter(isRemoval).map((change) => where(change.subject, change)));
+  return changes.map((change) =>
+    isRemoval(change)
+      ? { ...change, affects: change.affects.filter((user) => !removed.has(where(user, change))) }
+      : change,
+  );
+}
+
 function titleOf({ subject, location }: Change): string {
   return subject ?? location.path;
 }
 
 function kindOf({ subject }: Change, layout: Layout): string {
-  return layout.agents.get(subject)?.type ?? (subject ? partsOf(subject).kind : "file");
+  return layout.agents.get(subject)?.label ?? (subject ? partsOf(subject).kind : "file");
 }
 
 /** All that a section shows, but for its name and links. */
@@ -78,7 +91,9 @@ function section({ changes, alike }: Section, layout: Layout): BlockContent[] {
   const environments = unique(changes.map(inEnvironments));
   const rowLayout = { ...layout, namesEnvironments: layout.namesEnvironments && environments.length > 1 };
   const common = layout.namesEnvironments && environments.length === 1 ? environments : [];
-  const rest = changes.slice(OPEN_ROWS);
+  // A fold takes as much room as one row.
+  const shown = changes.length > OPEN_ROWS + 1 ? OPEN_ROWS : changes.length;
+  const rest = changes.slice(shown);
   const facts = layout.agents.get(subject)?.facts ?? [];
   const factLines = facts.map(({ label, text }) => [
     ...strong(inline(`${label}:`)),
@@ -87,7 +102,7 @@ function section({ changes, alike }: Section, layout: Layout): BlockContent[] {
   ]);
   return [
     caption(alike, [`(${kindOf(changes[0], layout)})`, ...common, reach(subject, changes)], layout),
-    rows(changes.slice(0, OPEN_ROWS), rowLayout),
+    rows(changes.slice(0, shown), rowLayout),
     ...folded(
       `${count(rest.length, "more change")}: ${countRisks(rest)}`,
       rest.length > 0 ? [rows(rest, rowLayout)] : [],
@@ -119,7 +134,7 @@ function rows(changes: readonly Change[], layout: Layout): BlockContent {
 function row(change: Change, layout: Layout): PhrasingContent[][] {
   const remarks = [route(change), layout.namesEnvironments ? inEnvironments(change) : ""].filter(Boolean);
   const what = linked(inline(change.what), layout.link(change.location));
-  const [before, after] = withoutSharedPath(change.before, change.after);
+  const [before, after] = withoutSharedPath(...withShortDigests(change.before, change.after));
   const alarming = change.direction === "wider" && compareRisk(change.risk, "high") >= 0;
   return [
     [words(`${RISK_ICONS[change.risk]}\u00A0${change.risk}`)],
@@ -129,6 +144,14 @@ function row(change: Change, layout: Layout): PhrasingContent[][] {
     alarming ? strong(inline(after)) : inline(after),
     small(inline(change.rules.join(", "))),
   ];
+}
+
+/** A whole digest pushes the other columns out of sight. Two that begin alike stay whole. */
+function withShortDigests(before: Prose, after: Prose): [Prose, Prose] {
+  const digests = (text: Prose): string[] => text.match(DIGEST) ?? [];
+  const short = (text: Prose): Prose => text.replace(DIGEST, "$1…");
+  const all = unique([...digests(before), ...digests(after)]);
+  return unique(all.map(short)).length < all.length ? [before, after] : [short(before), short(after)];
 }
 
 /** Two long images or URLs that differ only in their last part are hard to tell apart in full. */

@@ -24,7 +24,7 @@ export function findingList(findings: readonly Finding[], noun: string, layout: 
 }
 
 export function findingBlock(finding: Finding, layout: Layout): BlockContent {
-  const remarks = [layout.namesEnvironments ? inEnvironments(finding) : "", finding.rule].filter(Boolean);
+  const remarks = [finding.rule, layout.namesEnvironments ? inEnvironments(finding) : ""].filter(Boolean);
   const fix = finding.state === "fixed" ? "" : finding.fix;
   const children: PhrasingContent[] = [
     ...strong([words(finding.state === "fixed" ? "✅ Fixed" : LABELS[finding.severity])]),

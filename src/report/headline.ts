@@ -1,3 +1,4 @@
+import { NOT_DEPLOYED } from "../deploy/unreached.js";
 import { unique } from "../model/collections.js";
 import { codeList, count, type Prose } from "../model/prose.js";
 import { isNewError, type Change, type Finding, type Review } from "../model/review.js";
@@ -45,12 +46,13 @@ export function leadSentence(review: Review): Prose {
 /** Enough to decide on: the first new error, the most dangerous change, and the agents that come or go. */
 export function leadSentences(review: Review): Prose[] {
   const error = review.findings.find(isNewError);
-  const [first] = mostDangerousFirst(review.changes);
+  const ranked = mostDangerousFirst(review.changes);
+  const [first] = ranked;
   const worst = error && compareRisk(review.risk, "high") < 0 ? undefined : first;
   const rosters = ROSTERS.map(({ kind, adjective }) => {
-    const subjects = unique(
-      review.changes.flatMap((change) => (change.kind === kind ? (change.subject ?? []) : [])),
-    );
+    const own = new Set(ranked.filter((change) => change.kind === kind).map(({ subject }) => subject));
+    // Only the first few are named, so those with the worst changes come first.
+    const subjects = unique(ranked.flatMap(({ subject }) => (subject && own.has(subject) ? [subject] : [])));
     const isWorst = worst?.kind === kind;
     if (subjects.length <= Number(isWorst)) return { isWorst: false, text: "" };
     const names = subjects.map(nameOf);
@@ -58,9 +60,16 @@ export function leadSentences(review: Review): Prose[] {
     return { isWorst, text: `${count(subjects.length, `${adjective} agent`)}: ${listed}.` };
   });
   const isListed = rosters.some(({ isWorst }) => isWorst);
-  return [error?.message, isListed ? "" : worst?.summary, ...rosters.map(({ text }) => text)].flatMap(
-    (sentence) => (sentence ? [sentence] : []),
-  );
+  return [
+    error?.message,
+    isListed || !worst ? "" : leadOf(worst),
+    ...rosters.map(({ text }) => text),
+  ].flatMap((sentence) => (sentence ? [sentence] : []));
+}
+
+function leadOf({ summary, environments }: Change): Prose {
+  const isDormant = environments.length === 1 && environments[0] === NOT_DEPLOYED;
+  return isDormant ? `${summary} Nothing in this repository deploys it.` : summary;
 }
 
 /** "3 changes reach 2 agents, 1 new warning." */

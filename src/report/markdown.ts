@@ -10,7 +10,7 @@ import { findingBlock, findingList } from "./finding-list.js";
 import { headline, leadSentences, lintHeadline, tally } from "./headline.js";
 import { codeBlock, folded, heading, inline, LINE_BREAK, paragraph, serialise } from "./nodes.js";
 import { countParts, longestThatFits, partsByImportance, type Part } from "./shrink.js";
-import { namesEnvironments } from "./wording.js";
+import { namesEnvironments, place } from "./wording.js";
 
 export interface MarkdownOptions {
   /** In UTF-8. May be `Infinity`. */
@@ -80,6 +80,14 @@ function body(parts: readonly Part[], layout: Layout, options: MarkdownOptions):
   const existing = findings.filter(({ state }) => state === "existing");
   const fixed = findings.filter(({ state }) => state === "fixed");
   const base = options.baseName ? code(options.baseName) : "the base";
+  const told = new Map(fresh.map((finding) => [finding.message, finding]));
+  // What was not analysed is often a finding too, which adds the remedy.
+  const withoutRepeat = (change: Change): Change => {
+    const finding = told.get(change.what);
+    return finding
+      ? { ...change, what: `see the ${finding.severity} at ${code(place(finding.location))}` }
+      : change;
+  };
   const block = (finding: Finding): BlockContent => findingBlock(finding, layout);
   return [
     ...findingList(
@@ -87,10 +95,7 @@ function body(parts: readonly Part[], layout: Layout, options: MarkdownOptions):
       "error",
       layout,
     ),
-    ...changeTables(
-      changes.filter((change) => !isMinor(change)),
-      layout,
-    ),
+    ...changeTables(changes.filter((change) => !isMinor(change)).map(withoutRepeat), layout),
     ...findingList(
       fresh.filter(({ severity }) => severity !== "error"),
       "finding",

@@ -1,3 +1,4 @@
+import { NOT_DEPLOYED } from "../deploy/unreached.js";
 import { unique } from "../model/collections.js";
 import type { Location } from "../model/location.js";
 import { code, codeList, type Prose } from "../model/prose.js";
@@ -18,7 +19,13 @@ export function namesEnvironments(review: Review): boolean {
 }
 
 export function inEnvironments({ environments }: Change | Finding): Prose {
-  return environments.length > 0 ? `in ${codeList(environments)}` : "";
+  const deployed = environments.filter((name) => name !== NOT_DEPLOYED);
+  if (deployed.length === 0) return environments.length > 0 ? "not deployed" : "";
+  return `in ${codeList(deployed)}${deployed.length < environments.length ? ", and where it is not deployed" : ""}`;
+}
+
+export function isRemoval({ direction, after }: Change): boolean {
+  return direction === "narrower" && after === "removed";
 }
 
 /** Who else these changes to one subject reach. */
@@ -26,6 +33,7 @@ export function reach(subject: Subject | null, changes: readonly Change[]): Pros
   const others = unique(changes.flatMap(({ affects }) => affects));
   if (others.length === 0) return "";
   const names = codeList(others.map((other) => relativeName(other, subject)));
+  if (changes.every(isRemoval)) return `was used by ${names}`;
   return `${isAgent(subject) ? "also reachable through" : "used by"} ${names}`;
 }
 

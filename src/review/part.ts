@@ -1,7 +1,7 @@
 import type { Comparison } from "../compare/comparison.js";
 import { grade, type Graded } from "../compare/findings.js";
 import type { Environment } from "../deploy/deployment.js";
-import { describeAgent } from "../describe/agent.js";
+import { bareAgent, describeAgent } from "../describe/agent.js";
 import type { ProblemText } from "../describe/problems/wording.js";
 import { changeText, problemText, typedSecrets } from "../describe/safe-text.js";
 import { unique } from "../model/collections.js";
@@ -9,7 +9,6 @@ import type { Difference } from "../model/difference.js";
 import type { Side } from "../model/location.js";
 import type { AgentSummary } from "../model/review.js";
 import { compareRisk } from "../model/risk.js";
-import { withoutGroup } from "../model/subject.js";
 import { judge } from "../policy/judge.js";
 import type { Policy } from "../policy/policy.js";
 import { rate, type Rated } from "../policy/rate.js";
@@ -52,7 +51,7 @@ export function reviewPart(
     (subject): AgentSummary[] => {
       const [now, former] = sides.map((side) => side.get(subject)?.agent);
       if (comparison && now) return [describeAgent(comparison.head, subject, now)];
-      return former ? [{ subject: withoutGroup(subject), type: former.type, facts: [] }] : [];
+      return former ? [bareAgent(subject, former.type)] : [];
     },
   );
   return {

@@ -4,6 +4,7 @@ import { listAgents } from "../../src/queries/agents.js";
 import { renderJson } from "../../src/report/json.js";
 import { renderMarkdown } from "../../src/report/markdown.js";
 import { describeChange } from "../../src/describe/change.js";
+import { agent1, onPlatform, pinned, sandboxTemplate } from "../support/generation-1.js";
 import { agent, NOW, PLATFORM, tools, tree } from "../support/manifests.js";
 import { aChange, aFinding, aReview, times } from "./builders.js";
 
@@ -99,4 +100,71 @@ test.each([
   expect(unread.map(({ message }) => message)).toContain(
     `\`old\` is left out, as \`${apiVersion} ${kind}\` is not a type whose effect we can work out.`,
   );
+});
+
+const onV1 = (base, head) => review({ base: tree(onPlatform(base)), head: tree(onPlatform(head)), now: NOW });
+
+test("a 1.0 agent is not called Declarative, coming or going", () => {
+  const [added, removed] = [onV1([], [agent1("a")]), onV1([agent1("a")], [])];
+  expect(lead(added)[0]).toContain("`a` is a new agent.");
+  expect(lead(removed)[0]).toBe("Agent `a` is removed.");
+  for (const result of [added, removed]) expect(markdown(result)).toContain("**`team/a`** (Agent)");
+  expect(markdown(reviewed([], [using("a", [])]))).toContain("**`team/a`** (Declarative)");
+});
+
+test("only an agent is said to store conversations", () => {
+  const text = markdown(onV1([], [sandboxTemplate("scratch")]));
+  expect(text).toContain("writes the files of its sandboxes to");
+  expect(text).not.toContain("conversation");
+  expect(markdown(onV1([], [agent1("a")]))).toContain("writes every conversation");
+});
+
+test("a removed agent names only the callers that stay", () => {
+  const gone = { kind: "agent-removed", direction: "narrower", before: "deployed", after: "removed" };
+  const called = aChange({ ...gone, affects: ["Agent/agents/desk"] });
+  const desk = (fields = {}) => aChange({ ...gone, subject: "Agent/agents/desk", ...fields });
+  const text = (...changes) => markdown(aReview({ changes }));
+  expect(text(called, desk()).match(/^\| Risk/gm)).toHaveLength(1);
+  expect(text(called)).toContain("was used by `desk`");
+  expect(text(called, desk({ environments: ["dev"] }))).toContain("was used by `desk`");
+});
+
+test("of many new agents, the most dangerous is named", () => {
+  const agents = [...times(6, (index) => using(`a${index}`, [])), using("z", ["delete_d"])];
+  expect(lead(reviewed([], agents))[1]).toMatch(/^7 new agents: `z`, `a0`/);
+});
+
+test("what nothing deploys is said to be so, in the lead too", () => {
+  const at = (...environments) => markdown(aReview({ changes: [aChange({ environments })] }));
+  expect(at("not deployed")).toContain("`submit`. Nothing in this repository deploys it.");
+  expect(at("not deployed")).toContain("(Agent), not deployed");
+  expect(at("not deployed", "prod")).toContain("in `prod`, and where");
+  expect(at("not deployed", "prod")).not.toContain("Nothing in");
+});
+
+test("a row points at the finding that says the same", () => {
+  const changes = [aChange({ what: "A header is hidden.", after: "not analysed" })];
+  expect(markdown(aReview({ changes, findings: [aFinding()] }))).toContain(
+    "| see the warning at `agents/hr.yaml:7` |",
+  );
+  expect(markdown(aReview({ changes }))).toContain("| A header is hidden. |");
+});
+
+test("a table shortens digests, unless two would then look the same", () => {
+  const text = (after) =>
+    markdown(aReview({ changes: [aChange({ before: `\`${pinned("x")}\``, after: `\`${after}\`` })] }));
+  expect(text(pinned("x", "b"))).toContain("`x@sha256:aaaaaaaaaaaa…` | **`x@sha256:bbbbbbbbbbbb…`");
+  const twin = pinned("x").replace(/a$/, "b");
+  expect(text(twin)).toContain(twin);
+});
+
+test("one last row is not folded away", () => {
+  const text = (length) => markdown(aReview({ changes: times(length, () => aChange()) }));
+  expect(text(11)).not.toContain("more change");
+  expect(text(12)).toContain("2 more changes");
+});
+
+test("a model that cannot be seen says so", () => {
+  const result = reviewed([using("a", [])], [agent("a", { modelConfig: "elsewhere" })]);
+  expect(markdown(result)).toContain("`elsewhere` (which we cannot see)");
 });

@@ -68,7 +68,12 @@ test("environments are named once for a table that shares them, on rows that dif
 
 test("a BYO agent's facts follow its table", () => {
   const agents = [
-    { subject: "Agent/agents/hr", type: "BYO", facts: [{ label: "Image", text: "not pinned" }] },
+    {
+      subject: "Agent/agents/hr",
+      type: "BYO",
+      label: "BYO",
+      facts: [{ label: "Image", text: "not pinned" }],
+    },
   ];
   expect(render({ changes: [aChange()], agents })).toMatch(/\(BYO\)[^]*\|\n\n- \*\*Image:\*\* not pinned/);
 });
