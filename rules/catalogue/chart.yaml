@@ -246,6 +246,7 @@ values:
     - (controller|ui)\.(streaming|nginx\.proxy(Read|Send)Timeout|volumes\.(tmp|nextjsCache)|externalUrl)
     - controller\.(metrics\.(bindAddress|service\.port)|grpc\.maxMessageBytes)
     - '[\w-]+\.service\.(ports?|targetPort|portNumber)'
+    - database\.type
     - database\.postgres\.(pool|vectorEnabled|skipMigrations|bundled\.(storage|storageClassName))
     - '[\w-]+-agent\.(compaction|memory\.ttlDays)'
     - otel\.\w+\.exporter\.otlp\.protocol

@@ -60,6 +60,9 @@ harmlessAnnotations:
   - (timeout|body-size|buffering)$
   - (^|/)(description|owner|team|contact|documentation|runbook)$
 
+# Where a model server keeps what it has downloaded. A volume claim mounted there is routine.
+modelCaches: ['/\.ollama(/models)?', "/huggingface(/hub)?", "^/models?"]
+
 # Names of variables, flags, headers and labels, as words joined by `_`.
 names:
   # These only tune, whatever else the name holds, unless it ends in a place or a credential, or grants: `ALLOW_LOG_DELETE`.

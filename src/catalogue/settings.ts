@@ -9,6 +9,7 @@ const SettingData = z.strictObject({
   harmless: z.record(z.string(), Patterns),
   harmlessIn: z.record(z.string(), Patterns),
   harmlessAnnotations: Patterns,
+  modelCaches: Patterns,
   names: z.strictObject({
     tuning: z.string(),
     restrictions: z.string(),
@@ -32,6 +33,7 @@ const harmlessPath = memoize((kind: string) => {
   return new RegExp(`(?:(?:^|\\.)${anyOf(Object.values(harmless).flat())}|^${anyOf(own)})(?:$|[.[])`, "i");
 });
 const harmlessAnnotation = lazy(() => new RegExp(anyOf(data().harmlessAnnotations), "i"));
+const modelCache = lazy(() => new RegExp(`${anyOf(data().modelCaches)}/?$`, "i"));
 const namePattern = memoize((list: NameList) => new RegExp(data().names[list]));
 
 /** `path` is a leaf's keys, joined by dots, with `[]` for each list item. */
@@ -41,6 +43,10 @@ export function isHarmlessPath(kind: string, path: string): boolean {
 
 export function isHarmlessAnnotation(name: string): boolean {
   return harmlessAnnotation().test(name);
+}
+
+export function isModelCache(mountPath: string): boolean {
+  return modelCache().test(mountPath);
 }
 
 function isIn(list: NameList, name: string): boolean {

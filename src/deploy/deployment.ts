@@ -29,6 +29,8 @@ export interface ReviewedKinds {
   readonly subjectOf: (object: Manifest) => Subject;
   /** The remote chart whose releases are wanted. */
   readonly chartName: string;
+  /** Where its makers publish it, as a `ChartAddress` spells that. */
+  readonly chartRepository: string;
   /** Releases of that chart serve different objects, and so can share a cluster, if this differs. */
   readonly generationOf: (release: ChartRelease) => number;
   /** What a chart's templates are told that the cluster serves. */

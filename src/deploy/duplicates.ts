@@ -7,6 +7,7 @@ import type { Subject } from "../model/subject.js";
 import type { ReviewedKinds } from "./deployment.js";
 import { closeness, folderOf } from "./paths.js";
 import type { ScannedObject } from "./scan.js";
+import type { Unit } from "./unit.js";
 
 /** One environment on one side. */
 export interface Sorted {
@@ -22,10 +23,20 @@ type Copies = ReadonlyMap<Subject, readonly [ScannedObject, ...ScannedObject[]]>
 
 const pathOf = ({ object }: ScannedObject): string => object.origin.path;
 
+/** Beside a deployer that another applies, one that lies loose, or its namesake, may be a copy that nothing applies. */
+function areBothLive(one: Unit, other: Unit): boolean {
+  return (
+    one.home === other.home ||
+    (one.isApplied === other.isApplied && one.deployer?.name !== other.deployer?.name)
+  );
+}
+
 function duplicateProblem(first: ScannedObject, second: ScannedObject): Problem {
   const [one, other] = [first.unit, second.unit];
   const clash =
-    one === other || (one.deployer && other.deployer) || folderOf(pathOf(first)) === folderOf(pathOf(second));
+    one.deployer && other.deployer
+      ? areBothLive(one, other)
+      : one === other || folderOf(pathOf(first)) === folderOf(pathOf(second));
   return {
     rule: clash ? "defined-twice" : "defined-elsewhere-too",
     subject: second.subject,
@@ -33,9 +44,9 @@ function duplicateProblem(first: ScannedObject, second: ScannedObject): Problem 
     cause: {
       type: "duplicate-object",
       otherPath: pathOf(first),
-      certain: Boolean(clash),
+      certain: clash,
       deployers:
-        one !== other && one.deployer && other.deployer
+        one.deployer && other.deployer && one.deployer.name !== other.deployer.name
           ? [one.deployer.name, other.deployer.name]
           : undefined,
     },
@@ -69,7 +80,7 @@ function ordered(
     const left = others?.get(group[0].subject) ?? [];
     // Where one copy stands for several, it is compared with the one that it equals.
     const isKept = ({ object }: ScannedObject): boolean =>
-      isBase && left.length === 1 && isDeepStrictEqual(left[0]?.object.body.spec, object.body.spec);
+      isBase && left.length === 1 && isDeepStrictEqual(left.at(0)?.object.body.spec, object.body.spec);
     const rank = (copy: ScannedObject): number =>
       isOurs
         ? Number(twins(copy).length === 0) - 2 * Number(isKept(copy))

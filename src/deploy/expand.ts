@@ -85,6 +85,7 @@ export function expander(builder: Builder, findObject: ObjectFinder): (root: Uni
               home: root.home,
               cluster: source.destination ?? cluster,
               deployer: by,
+              isApplied: parent.deployer !== undefined,
               lookups,
             });
           visited.add(id);

@@ -23,13 +23,16 @@ function repinned(workspace: Workspace, before: Unit, after: Unit): Problem[] {
   // A folder that is deleted under an unchanged source is a deletion.
   const moved = leftForGood
     ? fingerprint(before.deployer?.body.spec) !== fingerprint(deployer.body.spec)
-    : fingerprint(before.pin) !== fingerprint(after.pin);
+    : ![after.pin, after.pinWithoutSource ?? after.pin]
+        .map((pin) => fingerprint(pin))
+        .includes(fingerprint(before.pin));
   if (!moved || !(concernsUs(workspace, before) || concernsUs(workspace, after))) return [];
+  const isOfValues = fingerprint(before.unreadValues ?? []) !== fingerprint(after.unreadValues ?? []);
   return [
     notAnalysed(
       `${deployer.name} source`,
       pinAt,
-      { type: "source-changed", deployer: deployerName(deployer) },
+      { type: "source-changed", deployer: deployerName(deployer), isOfValues: isOfValues && !leftForGood },
       after.pin,
     ),
   ];

@@ -52,10 +52,14 @@ function fill(scratch: string, { layout }: Workspace, { copied, written }: Job):
 
 /** Both programs quote their input in errors, and it may hold a Secret. */
 function complaint(stderr: string, scratch: string): string {
-  // Helm 4 gives the place first, and the cause on indented lines below it.
-  const [, first = "", more = ""] = /^Error: (.*)((?:\n +\S.*)*)/m.exec(stderr) ?? [];
-  const line = more.trimStart().startsWith("executing ") ? first + more.replace(/\n +/g, " ") : first;
-  return line.replaceAll(`${scratch}/`, "").replace(/(\{"|map\[|\\n|\[patch: |`).*/, "…");
+  // Helm 4 gives the place first, and below it each call down to the cause.
+  const [, first = "", more = ""] = /^Error: (.*)((?:\n.+)*)/m.exec(stderr) ?? [];
+  const line = more.trimStart().startsWith("executing ") ? first + more.replace(/\n */g, " ") : first;
+  // In a chart's own message, backticks mark the names of values.
+  const quoted = line.startsWith("execution error at")
+    ? /(\{"|map\[|\\n).*/
+    : /(\{"|map\[|\\n|\[patch: |`).*/;
+  return line.replaceAll(`${scratch}/`, "").replace(quoted, "…");
 }
 
 function parseOutput(output: string): Rendered {

@@ -84,7 +84,8 @@ export function withRefusals(base: Side | undefined, head: Side, managed: boolea
       earlier: earlierKey(fault),
     }));
     const fresh = faults.filter(
-      ({ earlier, mayBeUntracked }) => !earlier && (unit.deployer ?? !mayBeUntracked),
+      ({ earlier, mayBeUntracked, mayBeIncluded }) =>
+        !earlier && !(unit.deployer ? unit.hasIncludes && mayBeIncluded : mayBeUntracked),
     );
     const problems = unit.problems.flatMap((problem): Problem[] => {
       if (fresh.some(({ key }) => key === problem.key)) return [];

@@ -18,6 +18,12 @@ export interface Source extends Built {
   /** All that decides its content and that we cannot look into, such as a URL and a revision. */
   readonly pin: unknown;
   readonly pinAt: Place;
+  /** The part of `pin` that is values or variables. */
+  readonly unreadValues?: unknown;
+  /** For the official chart, what `pin` is while its source object cannot be found. */
+  readonly pinWithoutSource?: unknown;
+  /** Its source brings in other repositories' files. */
+  readonly hasIncludes?: boolean;
 }
 
 /** An object that a Flux object names, and where that stands. */
@@ -43,6 +49,8 @@ export interface Unit extends Built, Partial<Omit<Source, keyof Built>> {
   readonly home: string;
   readonly cluster?: string;
   readonly deployer?: Manifest;
+  /** Another deployer applies its deployer. */
+  readonly isApplied?: boolean;
   readonly lookups?: readonly Lookup[];
   /** The kustomization of its folder, if that does not list it. */
   readonly leftOutBy?: string;

@@ -20,6 +20,7 @@ export const REVIEWED_KINDS: ReviewedKinds = {
   ourKinds: READABLE_KINDS,
   subjectOf: subjectOfManifest,
   chartName: "kagent",
+  chartRepository: "ghcr.io/kagent-dev/kagent/helm",
   generationOf: ({ version }) => generationOf(version) ?? 0,
   apiVersions: ["v1alpha1", "v1alpha2"].flatMap((version) =>
     ["", ...READABLE_KINDS.map((kind) => `/${kind}`)].map((kind) => `${KAGENT_GROUP}/${version}${kind}`),

@@ -1,3 +1,4 @@
+import { isModelCache } from "../../catalogue/settings.js";
 import { placeOf } from "../../manifests/manifest.js";
 import type { KeyPath } from "../../model/location.js";
 import type { Manifest } from "../../model/manifest.js";
@@ -56,6 +57,19 @@ function variablesOfContainer(
   return [...variables.values()];
 }
 
+/** Whether a volume is a claim that is mounted only where a model server keeps its downloads. */
+function cachesModels(pod: unknown, name: string): boolean {
+  const named = (each: unknown): boolean => textAt(each, "name") === name;
+  const mounts = [...listAt(pod, "containers"), ...listAt(pod, "initContainers")]
+    .flatMap((container) => listAt(container, "volumeMounts"))
+    .filter(named);
+  return (
+    listAt(pod, "volumes").some((volume) => named(volume) && valueAt(volume, "persistentVolumeClaim")) &&
+    mounts.length > 0 &&
+    mounts.every((mount) => isModelCache(textAt(mount, "mountPath")))
+  );
+}
+
 function containerSettings(
   cluster: Cluster,
   owner: ClusterObject,
@@ -95,15 +109,16 @@ function containerSettings(
     ...[
       ...["command", "args"].map(words),
       ...variablesOfContainer(cluster, owner, value, position.keys),
-      ...mounts.map((mount) =>
-        setting(
+      ...mounts.map((mount) => ({
+        ...setting(
           "field",
           `volumeMounts[${textAt(mount, "mountPath")}]`,
           { ...recordAt(mount), readOnly: undefined },
           textAt(mount, "name"),
           mountsAt,
         ),
-      ),
+        ...(cachesModels(pod, textAt(mount, "name")) && { routine: true }),
+      })),
       ...mounts
         .filter((mount) => valueAt(mount, "readOnly") === true)
         .map((mount): DependencySetting => ({
@@ -137,6 +152,11 @@ export function podReader(cluster: Cluster, owner: ClusterObject, plain: Walk): 
         : undefined;
     // Under their volume's name, or two volumes could trade places unseen.
     const volume = textAt(owner.body, ...keys.slice(0, keys.lastIndexOf("volumes") + 2), "name");
+    if (
+      path.endsWith(".persistentVolumeClaim") &&
+      cachesModels(valueAt(owner.body, ...keys.slice(0, -3)), volume)
+    )
+      return settingsIn(plain, value, position).map((each) => ({ ...each, routine: true }));
     return (
       files && [
         ...files.map((each) => ({ ...each, item: `${volume}/${each.item}` })),

@@ -132,7 +132,7 @@ function normalised({ helm, kustomize, directory, ...source }: Fields): Fields {
   return { ...source, ...withoutZeros({ helm, kustomize, directory }) };
 }
 
-function buildPart(scope: Scope, written: Part): Pick<Source, "path" | "pin"> & Built {
+function buildPart(scope: Scope, written: Part): Pick<Source, "path" | "pin" | "unreadValues"> & Built {
   const { builder } = scope;
   const { layout, kinds } = builder;
   const { application, keys } = written;
@@ -175,6 +175,7 @@ function buildPart(scope: Scope, written: Part): Pick<Source, "path" | "pin"> & 
         : NOTHING_BUILT),
       files: values.map(({ at }) => at.path).filter((file) => file !== application.origin.path),
       pin: [address, hidden],
+      unreadValues: hidden,
     };
   }
   const isChart = layout.isFile(childPath(path, "Chart.yaml"));
@@ -196,6 +197,7 @@ function buildPart(scope: Scope, written: Part): Pick<Source, "path" | "pin"> & 
     ...(source.plugin ? plugin(builder, part, path, built) : built),
     path,
     pin: [sameRepository(url), revision || "HEAD", hidden],
+    unreadValues: hidden,
   };
 }
 

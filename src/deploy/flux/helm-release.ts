@@ -121,6 +121,7 @@ export function helmRelease(scope: Scope, release: Manifest): Source {
     return {
       ...built,
       ...common,
+      unreadValues: hidden,
       pin: [
         fluxSourcePin(sourceRef, source),
         // A chart is rendered from all of its files.
@@ -154,5 +155,10 @@ export function helmRelease(scope: Scope, release: Manifest): Source {
   );
   // A digest beats the tag, and which version it is cannot be known offline.
   const pinAt = digest && source ? placeOf(source, ["spec", "ref", "digest"]) : common.pinAt;
-  return { ...built, ...common, pinAt, pin: [address, digest || undefined, gitRef, unseen] };
+  const pin = [address, digest || undefined, gitRef, unseen];
+  const pinWithoutSource =
+    address.repository === kinds.chartRepository && !digest
+      ? [chartAddress("", address.chart), undefined, {}, [...unseen, textAt(sourceRef, "name")]]
+      : undefined;
+  return { ...built, ...common, pinAt, pin, pinWithoutSource, unreadValues: hidden };
 }

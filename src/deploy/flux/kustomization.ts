@@ -194,5 +194,7 @@ export function fluxKustomization(scope: Scope, deployer: Manifest): Source {
     files: [...files, ...gone],
     problems: [...built.problems, ...problems],
     pin: [origin, hidden, unsure],
+    unreadValues: hidden,
+    hasIncludes: listAt(source?.body, "spec", "include").length > 0,
   };
 }

@@ -33,8 +33,12 @@ export function withoutFailing(
     const path = templateIn(copy, result);
     if (!path || isHelper(path) || leftOut.length === MOST_LEFT_OUT) return { result: first, leftOut: [] };
     leftOut.push({ path, failure: result });
-    const kept = [...copy.copied].filter(([, entry]) => !leftOut.some((each) => each.path === entry.path));
-    result = render({ ...copy, copied: new Map(kept) });
+    // They stay as empty files, since other templates include them for a checksum.
+    const emptied = [...copy.copied].filter(([, entry]) => leftOut.some((each) => each.path === entry.path));
+    result = render({
+      ...copy,
+      written: new Map([...copy.written, ...emptied.map(([name]) => [name, ""] as const)]),
+    });
   }
   return { result, leftOut };
 }

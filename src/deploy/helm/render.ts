@@ -1,3 +1,4 @@
+import { basename } from "node:path/posix";
 import { manifestsOf } from "../../manifests/manifest.js";
 import type { BuildFailure } from "../../model/causes/deploy.js";
 import { lazy, unique } from "../../model/collections.js";
@@ -247,18 +248,23 @@ export function buildChart(builder: Builder, install: Install): Built {
   const patched = install.postRender?.(objects) ?? { objects, problems: [] };
   const failed = leftOut.map(({ path }) => path);
   const helpers = paths.filter(isHelper);
-  const failures = leftOut.map(({ path, failure }) => {
+  const failures = leftOut.map(({ path, failure }, index) => {
     const text = layout.texts([path]).join("");
     // It may print objects that a helper, a file or the values hold.
     const mayPrintOurs = [text, ...layout.texts(helpers), ...others, JSON.stringify(own())].some(
       kinds.mayHoldOurs,
     );
+    const feedsOurs = layout.texts(templates).some((each) => each.includes(`/${basename(path)}"`));
+    // It may only want a definition that an emptied template held.
+    const mayFollow = index > 0 && failure.reason === "refused" && failure.error.includes("no template");
     const revision =
-      mayPrintOurs || !holdsOurs ? [contentOf(builder, [path, ...helpers]), own(), install.namespace] : null;
+      mayPrintOurs || feedsOurs || !holdsOurs
+        ? [contentOf(builder, [path, ...helpers]), own(), install.namespace]
+        : null;
     return failureProblem(install.folder, { ...fileLine(path), inputs }, failure, revision, {
       template: path,
       holdsOurs,
-      isCertain: failsAnywhere(failure, copy, text, known),
+      isCertain: !mayFollow && failsAnywhere(failure, copy, text, known),
     });
   });
   const isTold = failures.length > 0 && (holdsOurs || feedsFlux || builder.isNeeded(isNamed));

@@ -6,7 +6,7 @@ import { hasPlaceholder } from "../../model/secrets.js";
 import { runProgram } from "../program.js";
 import type { Workspace } from "../workspace.js";
 import type { Followed } from "./follow.js";
-import { omissionKey } from "./kustomization.js";
+import { omissionKey, type Omission } from "./kustomization.js";
 
 /** Something in a kustomization's files for which kustomize refuses all of it. */
 export interface Fault {
@@ -17,22 +17,32 @@ export interface Fault {
   readonly reason: string;
   /** Such a file is often kept out of git, and then is there for whoever applies the folder by hand. */
   readonly mayBeUntracked?: boolean;
+  /** A Flux source may bring it in from another repository. */
+  readonly mayBeIncluded?: boolean;
+}
+
+function listingFault({ key, reason, climbsOut }: Omission): string | undefined {
+  if (hasPlaceholder(key)) return undefined;
+  if (reason === "loop") return `${key || "."} includes itself`;
+  if (reason === "missing") return `${key} is listed, but there is no such file or kustomization`;
+  return climbsOut ? `${key} is listed, but leads above the root of the repository` : undefined;
 }
 
 function listingFaults({ kustomizations }: Followed): Fault[] {
   return kustomizations.flatMap(({ folder, omissions }) =>
-    omissions
-      .filter(({ reason, key }) => (reason === "missing" || reason === "loop") && !hasPlaceholder(key))
-      .map(({ key, reason, at }) => ({
+    omissions.flatMap((omission) => {
+      const { key, at, climbsOut = false } = omission;
+      const reason = listingFault(omission);
+      if (!reason) return [];
+      return {
         key: omissionKey(folder, key),
-        signature: `${reason} ${basename(key)}`,
+        signature: `${omission.reason === "loop" ? "loop" : "missing"} ${basename(key)}`,
         at,
-        reason:
-          reason === "loop"
-            ? `${key || "."} includes itself`
-            : `${key} is listed, but there is no such file or kustomization`,
-        mayBeUntracked: at.keys.some((each) => String(each).endsWith("Generator")),
-      })),
+        reason,
+        mayBeUntracked: climbsOut || at.keys.some((each) => String(each).endsWith("Generator")),
+        mayBeIncluded: omission.reason === "missing",
+      };
+    }),
   );
 }
 

@@ -17,6 +17,8 @@ export interface Omission {
   readonly content: unknown;
   /** All that it makes is in view anyway. */
   readonly hidesNothing?: boolean;
+  /** It is a relative path to above the repository. */
+  readonly climbsOut?: boolean;
 }
 
 export function omissionKey(folder: string, key: string): string {
@@ -126,6 +128,7 @@ export function sanitize(layout: Layout, folder: string, body: Fields, at: Place
       at: below(at, ...keys),
       alters,
       content: layout.tree.entries.get(named ?? "")?.id,
+      climbsOut: named === undefined && !REMOTE.test(entry),
     });
     return [];
   }

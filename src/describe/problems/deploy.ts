@@ -136,10 +136,16 @@ export const DEPLOY_WORDING: Wording<DeployCause> = {
     message: `${deployer.kind} ${code(deployer.name)} reads from a chain of variables that loops, or is too long to follow.`,
     fix: "Shorten the chain.",
   }),
-  "source-changed": ({ deployer }) => ({
-    message: `${deployer.kind} ${code(deployer.name)} deploys agents, and its source, or a value that we cannot read, changes. What it then deploys is unknown.`,
-    fix: "Keep the manifests and values in this repository, or have an approver read the new source.",
-  }),
+  "source-changed": ({ deployer, isOfValues }) =>
+    isOfValues
+      ? {
+          message: `${deployer.kind} ${code(deployer.name)} deploys agents, and a value changes that it takes from a Secret or from outside this repository. We cannot read those, so what it then deploys is unknown.`,
+          fix: "Write the values that are no credentials inline, or in a file or ConfigMap of this repository.",
+        }
+      : {
+          message: `${deployer.kind} ${code(deployer.name)} deploys agents, and the address, revision or files of its source change. We fetch no source, so what it then deploys is unknown.`,
+          fix: "Keep the manifests in this repository, or have an approver read the new source.",
+        },
   "not-pruned": ({ name, deployer }) => ({
     message: `${code(name)} leaves git, but ${deployer.kind} ${code(deployer.name)} will not prune it, so it stays live with all that it can do.`,
     fix: "Delete it from the cluster by hand, or turn pruning on.",

@@ -56,7 +56,7 @@ export type DeployCause =
   | { readonly type: "substitution-breaks-yaml"; readonly name: string }
   | { readonly type: "patch-for-unseen-source"; readonly deployer: DeployerName }
   | { readonly type: "variables-loop"; readonly deployer: DeployerName }
-  | { readonly type: "source-changed"; readonly deployer: DeployerName }
+  | { readonly type: "source-changed"; readonly deployer: DeployerName; readonly isOfValues: boolean }
   | { readonly type: "not-pruned"; readonly name: string; readonly deployer: DeployerName }
   | { readonly type: "not-deployed"; readonly name: string; readonly leftOutBy?: string }
   | {
