@@ -2,6 +2,7 @@ import type { CheckCause, Remedy, ServerField } from "../../model/causes/checks.
 import type { Problem } from "../../model/problem.js";
 import { code, codeList, type Prose } from "../../model/prose.js";
 import { isV1Subject, nameOf } from "../../model/subject.js";
+import { PITFALL_WORDING } from "./pitfalls.js";
 import { describeTemplateFailure } from "./template.js";
 import { watchedValue, type Wording } from "./wording.js";
 
@@ -29,6 +30,13 @@ const SERVER_FIXES: Record<ServerField, Prose> = {
   "deployment.image": "Set it, or make `cmd` `npx` or `uvx`.",
 };
 
+const KEYLESS = {
+  "at-start": "The Go runtime exits at start without a key, even if the endpoint needs none.",
+  "at-first-request":
+    "The Python runtime's OpenAI client is likely to fail without a key, even if the endpoint needs none.",
+  "to-deploy": "kagent then writes a Deployment that is likely to be refused.",
+};
+
 function named({ subject }: Problem): Prose {
   return code(nameOf(subject ?? ""));
 }
@@ -38,6 +46,7 @@ function callers(isToken: boolean): Prose {
 }
 
 export const CHECK_WORDING: Wording<CheckCause> = {
+  ...PITFALL_WORDING,
   "duplicate-key": ({ key }) => ({
     message: `${code(key)} is written twice. kubectl silently takes the last, and so does this review.`,
     fix: "Join the two into one.",
@@ -127,8 +136,8 @@ export const CHECK_WORDING: Wording<CheckCause> = {
     message: `ModelConfig ${code(nameOf(model))} uses Foundry, which the Python runtime lacks.`,
     fix: "Set `runtime: go`.",
   }),
-  "model-without-key": ({ model, exits }) => ({
-    message: `ModelConfig ${code(nameOf(model))} has no \`apiKeySecret\`. ${exits ? "The Go runtime exits at start without a key, even if the endpoint needs none." : "kagent then writes a Deployment that is likely to be refused."}`,
+  "model-without-key": ({ model, fails }) => ({
+    message: `ModelConfig ${code(nameOf(model))} has no \`apiKeySecret\`. ${KEYLESS[fails]}`,
     fix: "Give the model a key in a Secret; a made-up one will do for an open endpoint.",
   }),
   "model-not-set": ({ promised }, problem) => ({

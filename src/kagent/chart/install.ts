@@ -4,6 +4,7 @@ import { fileLine, type Problem } from "../../model/problem.js";
 import { subjectOf } from "../../model/subject.js";
 import { SETTINGS_PATH, type Settings } from "../../settings/settings.js";
 import { v0Particulars } from "../v0/chart/install.js";
+import { chartPitfalls } from "../v0/pitfalls/chart.js";
 import { v1Particulars } from "../v1/chart/install.js";
 import { V1_GROUP } from "../v1/kinds.js";
 import { extraObjects } from "./extra-objects.js";
@@ -29,8 +30,9 @@ function installAs(
   written: string,
   assumed: boolean,
 ): Installation {
-  const { version, exact, newerThanKnown } = chartVersion(written, generation);
-  const shaped = shape(release, version);
+  const taken = chartVersion(written, generation);
+  const { version, exact, isPinned, newerThanKnown } = taken;
+  const shaped = shape(release, taken);
   const { mainNamespace, toolsHost } = shaped;
   const isKnown = generationOf(release.version) === generation && !newerThanKnown;
   const { server, objects, ...particulars } =
@@ -45,6 +47,7 @@ function installAs(
     isAlone: false,
     version,
     versionKnown: written !== "",
+    isPinned,
     newerThanKnown,
     at: release.versionAt,
     namespace: mainNamespace,
@@ -63,6 +66,7 @@ function installAs(
       ...own.problems,
       ...added.problems,
       ...extra.problems,
+      ...(generation === 0 ? chartPitfalls(shaped, server) : []),
       ...(exact ? [] : [versionNote(release, written, version)]),
     ],
   };

@@ -20,6 +20,8 @@ export interface Installation {
   readonly version: string;
   /** Whether the repository or its settings name the version. */
   readonly versionKnown: boolean;
+  /** They name one release, and no range. */
+  readonly isPinned: boolean;
   readonly newerThanKnown: boolean;
   readonly at: Place;
   readonly namespace: string;
@@ -37,6 +39,8 @@ export interface Installation {
   };
   /** The Service behind `kagent-api`. */
   readonly apiService?: Subject;
+  /** The Service of querydoc, in a release that no longer has it. */
+  readonly retiredService?: Subject;
   /** Whether the database can keep memories. Undefined when we cannot tell. */
   readonly vectorEnabled?: boolean;
   /** Empty means all. */
@@ -75,6 +79,7 @@ export type Particulars = { readonly server: Subject } & Pick<
   | "objects"
   | "defaultModel"
   | "apiService"
+  | "retiredService"
   | "vectorEnabled"
   | "watchedNamespaces"
   | "runtimeDefaults"

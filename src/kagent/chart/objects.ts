@@ -5,6 +5,7 @@ import type { KeyPath } from "../../model/location.js";
 import type { Manifest } from "../../model/manifest.js";
 import { recordAt, textAt, valueAt, type Fields } from "../../model/values.js";
 import { DEFAULT_MODEL } from "../v0/read/agent.js";
+import { ignoresValue } from "./behaviour.js";
 import { chartObject, isEnabled, type Shaped } from "./release.js";
 import { isAtLeast } from "./version.js";
 
@@ -23,10 +24,14 @@ export function chartService(
   });
 }
 
+export function chosenProvider({ values }: Shaped): string {
+  return textAt(values, "providers", "default") || "openAI";
+}
+
 export function defaultModelObjects(shaped: Shaped, providers: Fields): Manifest[] {
   const { values, mainNamespace } = shaped;
   if (values.providers === null) return [];
-  const chosen = textAt(values, "providers", "default") || "openAI";
+  const chosen = chosenProvider(shaped);
   const entry = recordAt(mergeValues(providers, recordAt(values, "providers")), chosen);
   const [secret, key] = [textAt(entry, "apiKeySecretRef"), textAt(entry, "apiKeySecretKey")];
   const spec: Fields = {
@@ -35,7 +40,7 @@ export function defaultModelObjects(shaped: Shaped, providers: Fields): Manifest
     apiKeySecret: secret === "" ? undefined : secret,
     apiKeySecretKey: key === "" ? undefined : key,
     defaultHeaders: entry.defaultHeaders,
-    tls: entry.tls,
+    tls: ignoresValue(shaped, "providers.*.tls") ? undefined : entry.tls,
     [chosen]: entry.config,
   };
   const decidedBy = ["providers", valueAt(values, "providers", chosen) ? chosen : "default"];

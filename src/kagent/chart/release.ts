@@ -6,12 +6,14 @@ import type { Manifest } from "../../model/manifest.js";
 import { textAt, valueAt, type Fields } from "../../model/values.js";
 import { KAGENT_GROUP } from "../kinds.js";
 import { V1_GROUP, V1_VERSION } from "../v1/kinds.js";
-import { isAtLeast, isV1Version } from "./version.js";
+import { spanOf } from "./behaviour.js";
+import { isV1Version, type ChartVersion } from "./version.js";
 
 /** A release with its values merged and its names worked out. */
 export interface Shaped {
   readonly release: ChartRelease;
   readonly version: string;
+  readonly isPinned: boolean;
   readonly values: Fields;
   readonly fullname: string;
   readonly mainNamespace: string;
@@ -22,7 +24,7 @@ function cut(name: string): string {
   return name.slice(0, 63).replace(/-$/, "");
 }
 
-export function shape(release: ChartRelease, version: string): Shaped {
+export function shape(release: ChartRelease, { version, isPinned }: ChartVersion): Shaped {
   const values = mergeSources(release.values);
   const suffixed = (suffix: string): string => (suffix ? `${release.name}-${suffix}` : release.name);
   const toolsSuffix =
@@ -32,6 +34,7 @@ export function shape(release: ChartRelease, version: string): Shaped {
   return {
     release,
     version,
+    isPinned,
     values,
     fullname: cut(textAt(values, "fullnameOverride") || suffixed(textAt(values, "nameOverride"))),
     mainNamespace: textAt(values, "namespaceOverride") || release.namespace,
@@ -47,9 +50,9 @@ export function subchartName({ release, values }: Shaped, subchart: string): str
   );
 }
 
-/** The keys moved in 0.9.1, and a key of the other generation is ignored. */
-export function enableKeys({ version }: Shaped, group: "agents" | "tools", key: string): KeyPath {
-  const topLevel = isAtLeast(version, "0.9.1") || (group === "agents" && version === "0.7.9");
+/** The keys have moved between releases, and each release reads only its own. */
+export function enableKeys(shaped: Shaped, group: "agents" | "tools", key: string): KeyPath {
+  const topLevel = spanOf(shaped, group === "agents" ? "agent-switches-at-top" : "server-switches-at-top");
   return topLevel ? [key, "enabled"] : [group, key, "enabled"];
 }
 

@@ -11,6 +11,8 @@ export interface ChartVersion {
   readonly version: string;
   /** The text named one release that is within the catalogue's span. */
   readonly exact: boolean;
+  /** The text named one release, known or not. */
+  readonly isPinned: boolean;
   readonly newerThanKnown: boolean;
 }
 
@@ -55,7 +57,12 @@ export function chartVersion(written: string, generation: Generation): ChartVers
     exact ?? inRange ?? (named && isV1Version(named) === (generation === 1) ? named : undefined) ?? newest;
   // Patch releases of the newest line are taken to match it.
   const newerThanKnown = !isAtLeast(minorOf(newest), minorOf(version));
-  return { version, exact: exact !== null && !newerThanKnown && isAtLeast(version, oldest), newerThanKnown };
+  return {
+    version,
+    exact: exact !== null && !newerThanKnown && isAtLeast(version, oldest),
+    isPinned: exact !== null,
+    newerThanKnown,
+  };
 }
 
 export function nearestKnown(version: string): string {

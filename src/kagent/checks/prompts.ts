@@ -8,12 +8,15 @@ const STATE_NAME = /^(((app|user|temp):)?[\p{L}_][\p{L}\p{N}_]*|artifact\..*[^?]
 const DIRECTIVE =
   /\{\{-?\s*(include[\s(]|\.(Agent(Template)?Name(space)?|Description|ToolNames|SkillNames)\b|range \.(Tool|Skill)Names)/;
 
-function stateVariables(text: string): string[] {
+/** The words in braces that a runtime may look up in conversation state. */
+export function promptVariables(object: ClusterObject, prompt: Prompt): string[] {
+  if (!prompt.exact) return [];
+  const text = object.substituted ? prompt.text.replaceAll(/\$\{\w+\}/g, "") : prompt.text;
   const braced = text.match(/(?<!\{)\{+[^{}]*\}+/g) ?? [];
   return unique(braced.filter((found) => STATE_NAME.test(found.replaceAll(/[{}]/g, "").trim())));
 }
 
-/** What in a rendered prompt does not mean what it seems to. Only the Go runtime looks words in braces up. */
+/** What in a rendered prompt does not mean what it seems to. The Go runtime looks words in braces up in every release. */
 export function promptProblems(
   object: ClusterObject,
   prompt: Prompt,
@@ -21,8 +24,7 @@ export function promptProblems(
 ): ObjectProblem[] {
   if (!prompt.exact) return [];
   const problems: ObjectProblem[] = [];
-  const text = object.substituted ? prompt.text.replaceAll(/\$\{\w+\}/g, "") : prompt.text;
-  const variables = isGo ? stateVariables(text) : [];
+  const variables = isGo ? promptVariables(object, prompt) : [];
   if (variables.length > 0)
     problems.push({
       cause: { type: "prompt-variable", variables: prompt.secret ? undefined : variables },

@@ -1,4 +1,5 @@
 import type { Subject } from "../subject.js";
+import type { PitfallCause } from "./pitfalls.js";
 import type { TemplateFailure } from "./template.js";
 
 /** Where a credential belongs. */
@@ -8,6 +9,7 @@ export type ServerField = "transportType" | "httpTransport.targetPort" | "deploy
 
 /** Nothing of a prompt that comes from a Secret is kept: `failure` and `variables` are then absent. */
 export type CheckCause =
+  | PitfallCause
   | { readonly type: "duplicate-key"; readonly key: string }
   | { readonly type: "not-utf8" }
   | { readonly type: "obsolete-api-version"; readonly kind: string }
@@ -41,7 +43,11 @@ export type CheckCause =
   | { readonly type: "skill-path-escapes"; readonly name: string }
   | { readonly type: "model-without-block"; readonly model: Subject; readonly block: string }
   | { readonly type: "model-needs-go"; readonly model: Subject }
-  | { readonly type: "model-without-key"; readonly model: Subject; readonly exits: boolean }
+  | {
+      readonly type: "model-without-key";
+      readonly model: Subject;
+      readonly fails: "at-start" | "at-first-request" | "to-deploy";
+    }
   | { readonly type: "model-not-set"; readonly promised: string }
   | { readonly type: "server-incomplete"; readonly field: ServerField }
   | {

@@ -1,10 +1,11 @@
 import { chartCatalogue, type ChartAgent } from "../../../catalogue/chart.js";
 import type { Manifest } from "../../../model/manifest.js";
-import { textAt, valueAt, type Fields } from "../../../model/values.js";
-import { KAGENT_GROUP } from "../../kinds.js";
-import { DEFAULT_MODEL } from "../read/agent.js";
+import { listAt, textAt, valueAt, type Fields } from "../../../model/values.js";
+import { spanOf } from "../../chart/behaviour.js";
 import { chartObject, enableKeys, isEnabled, type Shaped } from "../../chart/release.js";
 import { isAtLeast } from "../../chart/version.js";
+import { KAGENT_GROUP } from "../../kinds.js";
+import { DEFAULT_MODEL } from "../read/agent.js";
 
 function toolsOf({ tools, subAgents, earlier }: ChartAgent, version: string): Fields[] {
   const namesAt = (name: string): string[] =>
@@ -23,6 +24,11 @@ function toolsOf({ tools, subAgents, earlier }: ChartAgent, version: string): Fi
   ];
 }
 
+/** The key under which each of the chart's agents has its values. */
+export function chartAgentKeys(): string[] {
+  return Object.entries(chartCatalogue().agents).map(([name, { valuesKey = name }]) => valuesKey);
+}
+
 export function chartAgents(shaped: Shaped): Manifest[] {
   const { values, version, release } = shaped;
   return Object.entries(chartCatalogue().agents).flatMap(([name, agent]) => {
@@ -30,6 +36,7 @@ export function chartAgents(shaped: Shaped): Manifest[] {
     const enabledBy = enableKeys(shaped, "agents", key);
     if (!isEnabled(shaped, enabledBy)) return [];
     const remembers = valueAt(values, key, "memory", "enabled") === true;
+    const env = spanOf(shaped, "chart-agent-env") ? listAt(values, key, "env") : [];
     const declarative = {
       // Left out unless the values set it, so that a new default is not ten changes.
       runtime: valueAt(values, key, "runtime"),
@@ -37,10 +44,11 @@ export function chartAgents(shaped: Shaped): Manifest[] {
       systemMessage: "[the chart's prompt]",
       memory: remembers ? { modelConfig: textAt(values, key, "memory", "modelConfigRef") } : undefined,
       tools: toolsOf(agent, version),
+      ...(env.length > 0 && { deployment: { env } }),
     };
     const namespace = textAt(values, key, "namespaceOverride") || release.namespace;
     return [
-      chartObject(shaped, enabledBy, "Agent", namespace, name, {
+      chartObject(shaped, env.length > 0 ? [key, "env"] : enabledBy, "Agent", namespace, name, {
         spec: { type: "Declarative", declarative },
       }),
     ];

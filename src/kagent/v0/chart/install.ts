@@ -1,7 +1,8 @@
 import { subjectOf } from "../../../model/subject.js";
 import { textMapAt, textsAt } from "../../../model/values.js";
+import { spanOf } from "../../chart/behaviour.js";
 import type { Particulars } from "../../chart/installation.js";
-import type { Shaped } from "../../chart/release.js";
+import { subchartName, type Shaped } from "../../chart/release.js";
 import { DEFAULT_MODEL } from "../read/agent.js";
 import { chartObjects } from "./objects.js";
 import { chartSettings, otherValues } from "./settings.js";
@@ -15,6 +16,13 @@ export function v0Particulars(shaped: Shaped, isKnown: boolean): Particulars {
     objects: chartObjects(shaped),
     defaultModel: subjectOf({ kind: "ModelConfig", namespace, name: DEFAULT_MODEL }),
     server,
+    retiredService: spanOf(shaped, "querydoc")
+      ? undefined
+      : subjectOf({
+          kind: "Service",
+          namespace: shaped.release.namespace,
+          name: subchartName(shaped, "querydoc"),
+        }),
     watchedNamespaces,
     runtimeDefaults: { disableBash: false, readsTokenVariables: true },
     agentPodLabels: textMapAt(values, "controller", "agentDeployment", "podLabels"),

@@ -2,6 +2,7 @@ import { chartCatalogue } from "../../../catalogue/chart.js";
 import type { KeyPath } from "../../../model/location.js";
 import type { Manifest } from "../../../model/manifest.js";
 import { textAt } from "../../../model/values.js";
+import { spanOf } from "../../chart/behaviour.js";
 import {
   builtInPrompts,
   chartServer,
@@ -34,7 +35,9 @@ function servers(shaped: Shaped): Manifest[] {
       }),
       chartService(shaped, grafanaKeys, grafana, grafanaPort, "grafana-mcp"),
     ),
-    ...when(docsKeys, chartService(shaped, docsKeys, subchartName(shaped, "querydoc"), 8080, "querydoc")),
+    ...(spanOf(shaped, "querydoc")
+      ? when(docsKeys, chartService(shaped, docsKeys, subchartName(shaped, "querydoc"), 8080, "querydoc"))
+      : []),
     controllerService(shaped),
   ];
 }

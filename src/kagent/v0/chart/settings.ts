@@ -1,9 +1,10 @@
 import { chartCatalogue } from "../../../catalogue/chart.js";
-import { placeOfValue } from "../../../deploy/values.js";
+import { mergeValues, placeOfValue } from "../../../deploy/values.js";
 import type { ChartSetting, ChartValues } from "../../../model/inventory.js";
 import type { Subject } from "../../../model/subject.js";
-import { textsAt } from "../../../model/values.js";
+import { listAt, textsAt } from "../../../model/values.js";
 import { chartValues } from "../../chart-values.js";
+import { spanOf } from "../../chart/behaviour.js";
 import { TOOLS_ENABLED } from "../../chart/objects.js";
 import { enableKeys, isEnabled, type Shaped } from "../../chart/release.js";
 import {
@@ -13,6 +14,7 @@ import {
   toolServerSettings,
   withoutToolChoice,
 } from "../../chart/settings.js";
+import { chartAgentKeys } from "./agents.js";
 
 /** Any other value of these sends traffic elsewhere, or changes who agents are. */
 const REPLACEABLE = [
@@ -45,13 +47,20 @@ export function chartSettings(shaped: Shaped, server: Subject, watched: readonly
 
 /** All the values that `chartSettings` and the chart's objects leave out. */
 export function otherValues(shaped: Shaped, isKnown: boolean): ChartValues {
-  const { agents, values: catalogue } = chartCatalogue();
+  const { values: catalogue } = chartCatalogue();
   const switches = [
-    ...Object.entries(agents).map(([name, { valuesKey = name }]) => enableKeys(shaped, "agents", valuesKey)),
+    ...chartAgentKeys().map((key) => enableKeys(shaped, "agents", key)),
     ...["grafana-mcp", "querydoc"].map((name) => enableKeys(shaped, "tools", name)),
     TOOLS_ENABLED,
   ];
   const off = switches.filter((keys) => !isEnabled(shaped, keys)).map((keys) => String(keys.at(-2)));
-  const values = withoutToolChoice(shaped);
+  // An agent's variables show in its own rows.
+  const withEnv = spanOf(shaped, "chart-agent-env")
+    ? chartAgentKeys().filter((key) => listAt(shaped.values, key, "env").length > 0)
+    : [];
+  const values = mergeValues(
+    withoutToolChoice(shaped),
+    Object.fromEntries(withEnv.map((key) => [key, { env: [] }])),
+  );
   return chartValues(shaped.release, { catalogue, values, off, isKnown });
 }

@@ -9,6 +9,9 @@ import type { EnvironmentModel } from "../../environment-model.js";
 import { checkReferences } from "../../references/check-references.js";
 import type { Surroundings } from "../../references/missing-target.js";
 import { admit } from "../admission/admit.js";
+import { runtimePitfalls } from "../pitfalls/agent.js";
+import { podPitfalls } from "../pitfalls/pod.js";
+import { expiringHeaders, serverPitfalls } from "../pitfalls/server.js";
 import type { Spec } from "../read/read.js";
 import { agentOf, type ResolvedAgent } from "../resolve/agent.js";
 import { delegationChecker } from "../resolve/delegation.js";
@@ -69,11 +72,14 @@ export function objectChecker(
     const references = spec
       ? checkReferences(cluster, object, referencesOf(spec), surroundings, spec.is === "agent")
       : [];
+    const agent = agentOf(cluster, object.subject);
     // We know the chart's objects from a catalogue, and only values can break them.
     if (object.provenance === "chart")
-      return references.map((problem) => ({ ...problem, atMost: "warning" }));
-    const agent = agentOf(cluster, object.subject);
-    if (!agent) return references;
+      return [...references, ...located(object, agent ? runtimePitfalls(cluster, agent) : [])].map(
+        (problem) => ({ ...problem, atMost: "warning" }),
+      );
+    if (!agent) return [...references, ...located(object, serverPitfalls(cluster, object, spec))];
+    const { servers, delegates } = agent.spec;
     return [
       ...references,
       ...checkDelegation(object, agent.spec),
@@ -82,6 +88,12 @@ export function objectChecker(
         ...keylessModel(cluster, agent),
         ...unrelayedHeaders(cluster, agent),
         ...collisions(cluster, object),
+        ...runtimePitfalls(cluster, agent),
+        ...podPitfalls(cluster, agent),
+        ...expiringHeaders(
+          cluster,
+          [...servers, ...delegates].flatMap(({ headers }) => headers),
+        ),
       ]),
     ];
   };

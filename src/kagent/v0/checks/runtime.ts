@@ -41,14 +41,16 @@ const KEY_VARIABLES: Readonly<Record<string, string>> = {
 export function keylessModel(cluster: EnvironmentModel, { spec, runtime }: ResolvedAgent): ObjectProblem[] {
   const use = hasRuntime(spec) ? spec.models[0] : undefined;
   const model = use && cluster.spec(use.target);
-  if (!use || model?.is !== "model" || model.apiKey || model.passthrough) return [];
+  if (!use || model?.is !== "model" || model.apiKey || model.passthrough || model.tokenExchange) return [];
   const variable = KEY_VARIABLES[model.provider];
   const mayHaveIt = (name: string): boolean =>
     variablesOf(cluster, spec.pod).has(name) ||
     spec.pod.envFrom.some(({ subject }) => !dataNamed(cluster, subject)?.keys);
-  const exits = runtime === "go" && typeof variable === "string" && !mayHaveIt(variable);
-  if (!exits && model.provider !== "Gemini") return [];
+  const needsIt = runtime === "go" || model.provider === "OpenAI";
+  const lacksIt = needsIt && typeof variable === "string" && !mayHaveIt(variable);
+  if (!lacksIt && model.provider !== "Gemini") return [];
+  const fails = !lacksIt ? "to-deploy" : runtime === "go" ? "at-start" : "at-first-request";
   return [
-    { cause: { type: "model-without-key", model: use.target, exits }, key: use.target, keys: use.keys },
+    { cause: { type: "model-without-key", model: use.target, fails }, key: use.target, keys: use.keys },
   ];
 }

@@ -1,0 +1,38 @@
+import * as z from "zod";
+import { lazy } from "../model/collections.js";
+import { readData } from "./data.js";
+
+const Span = z.strictObject({ from: z.string().optional(), before: z.string().optional() });
+export type Span = z.infer<typeof Span>;
+
+const Behaviour = z.enum([
+  "go-runtime",
+  "python-needs-tool-names",
+  "python-looks-up-braces",
+  "go-ignores-allowed-headers",
+  "token-propagation-incomplete",
+  "go-drops-prompt",
+  "privileged-despite-opt-out",
+  "database-values",
+  "rbac-needs-own-namespace",
+  "agent-switches-at-top",
+  "server-switches-at-top",
+  "chart-agent-memory",
+  "chart-agent-env",
+  "chart-agent-null-deployment",
+  "querydoc",
+  "tool-service-name-fixed",
+]);
+/** Something that only some releases of kagent do. */
+export type Behaviour = z.infer<typeof Behaviour>;
+
+const Pitfalls = z.strictObject({
+  releases: z.record(Behaviour, z.array(Span)),
+  removedValues: z.array(z.strictObject({ path: z.string(), from: z.string(), use: z.string() })),
+  ignoredValues: z.array(Span.extend({ path: z.string() })),
+  promptlessProviders: z.array(z.string()),
+  endpointValues: z.array(z.string()),
+  expiringTokens: z.array(z.string()),
+});
+
+export const pitfallCatalogue = lazy(() => Pitfalls.parse(readData("catalogue/pitfalls")));

@@ -1,0 +1,202 @@
+import { describe, expect, test } from "vitest";
+import { review } from "../../../src/review/review.js";
+import {
+  agent,
+  byo,
+  diff,
+  findings,
+  fromSecret,
+  hosted,
+  model,
+  namespace,
+  newRules,
+  NOW,
+  object,
+  remote,
+  service,
+  subAgent,
+  tools,
+  tree,
+} from "../../support/manifests.js";
+
+const chart = (version, valuesObject = {}, name = "kagent") =>
+  object("argoproj.io/v1alpha1", "Application", `argocd/${name}`, {
+    spec: {
+      source: { chart: "kagent", targetRevision: version, helm: { valuesObject } },
+      destination: { namespace: "kagent" },
+    },
+  });
+const of = (rule, content) => findings(content).filter((each) => each.rule === rule);
+const severities = (rule, content) => of(rule, content).map(({ severity }) => severity);
+const said = (rule, content) =>
+  of(rule, content)
+    .map(({ message }) => message)
+    .join("\n");
+
+const PROPAGATE = { deployment: { env: [{ name: "KAGENT_PROPAGATE_TOKEN", value: "true" }] } };
+const FORWARDS = { tools: [tools("crm", ["get"], { allowedHeaders: ["authorization"] })] };
+const SKILLS = { skills: { refs: ["registry.example.com/skills/runbooks:1"] } };
+const OPT_OUT = { deployment: { securityContext: { allowPrivilegeEscalation: false } } };
+const python = (declarative, spec?) => agent("ops", { runtime: "python", ...declarative }, spec);
+const ollama = model("llm", { provider: "Ollama", openAI: undefined, ollama: { host: "http://llm" } });
+
+describe("a pitfall is told in its releases alone", () => {
+  test.each([
+    ["tool-names-required", [python({ tools: [tools("crm")] })], ["0.7.0", "0.9.5"], ["0.9.6"]],
+    ["tool-names-required", [python({ tools: [tools("crm", [])] })], [], ["0.9.5"]],
+    ["tool-names-required", [agent("ops", { tools: [tools("crm")] })], ["0.7.23"], ["0.8.0"]],
+    ["prompt-variable", [python({ systemMessage: "Use {branch}." })], ["0.7.19"], ["0.7.20"]],
+    ["ignored-by-runtime", [agent("ops", FORWARDS)], ["0.9.0"], ["0.9.1"]],
+    ["ignored-by-runtime", [agent("ops", PROPAGATE)], ["0.9.3"], ["0.9.4"]],
+    ["ignored-by-runtime", [python(PROPAGATE)], [], ["0.9.3"]],
+    [
+      "ignored-by-runtime",
+      [python({ ...PROPAGATE, tools: [subAgent("b")] }), agent("b")],
+      ["0.9.3"],
+      ["0.9.4"],
+    ],
+    [
+      "prompt-dropped",
+      [agent("ops"), ollama],
+      ["0.9.0", "0.9.10", "0.10.0-beta1"],
+      ["0.8.6", "0.9.11", "0.10.0-beta10"],
+    ],
+    ["pod-refused", [python(OPT_OUT, SKILLS)], ["0.7.7", "0.8.3"], ["0.7.6", "0.8.4"]],
+  ])("%s %#", (rule, objects, inside, outside) => {
+    const told = [...inside, ...outside].filter(
+      (version) => of(rule, [chart(version), ...objects]).length > 0,
+    );
+    expect(told).toEqual(inside);
+    expect(of(rule, objects)).toEqual([]);
+  });
+
+  test("it is an error only with a pinned version", () => {
+    const at = (version) =>
+      severities("tool-names-required", [chart(version), python({ tools: [tools("crm")] })]);
+    expect([at("0.8.6"), at("0.8.x")]).toEqual([["error"], ["warning"]]);
+  });
+
+  test.each([true, false])("a chart bump names the agents that it breaks (existing: %s)", (existing) => {
+    const side = (version) =>
+      tree([chart(version), agent("ops"), agent("safe", { runtime: "python" }), ollama]);
+    const result = review({ base: side("0.8.6"), head: side("0.9.10"), now: NOW, existing });
+    expect(result.findings.filter(({ rule }) => rule === "prompt-dropped")).toMatchObject([
+      { state: "new", subject: "Agent/team/ops" },
+    ]);
+  });
+});
+
+test("a keyless OpenAI model is told on Python too, unless the pod has the key", () => {
+  const keyless = model("llm", { apiKeySecret: undefined, apiKeySecretKey: undefined });
+  expect(said("model-without-key", [python({}), keyless])).toContain("Python");
+  const env = [{ name: "OPENAI_API_KEY", value: "unused" }];
+  expect(of("model-without-key", [python({ deployment: { env } }), keyless])).toEqual([]);
+});
+
+test("the token stops at the agent that does not pass it on", () => {
+  const stops = (middle, entry = {}) =>
+    of("token-not-passed-on", [
+      agent("front", { tools: [subAgent("middle", {}, entry)] }),
+      agent("middle", { tools: [subAgent("last")], ...middle }),
+      agent("last", FORWARDS),
+    ]).map(({ subject }) => subject);
+  expect(stops({})).toEqual(["Agent/team/middle"]);
+  expect(stops(PROPAGATE)).toEqual(["Agent/team/front"]);
+  expect(stops(PROPAGATE, { headersFrom: [fromSecret("Authorization", "llm-key")] })).toEqual([]);
+});
+
+describe("the pod", () => {
+  const mount = (name) => ({ volumeMounts: [{ name, mountPath: "/data" }] });
+  test.each([
+    [{ labels: { kagent: "other" } }, ["error"]],
+    [{ labels: { kagent: "ops", app: "kagent" } }, []],
+    [mount("data"), ["error"]],
+    [mount("kagent-skills"), ["error"]],
+    [mount("tls-ca-llm"), []],
+    [{ ...mount("data"), volumes: [{ name: "data", emptyDir: {} }] }, []],
+  ])("%j", (deployment, expected) => {
+    expect(severities("pod-refused", [byo("ops", deployment)])).toEqual(expected);
+  });
+
+  test("Pod Security names the level and what is missing", () => {
+    const at = (level, ops) =>
+      said("pod-security", [namespace("team", { "pod-security.kubernetes.io/enforce": level }), ops]);
+    expect(at("baseline", python({}, SKILLS))).toContain("`baseline`");
+    expect(at("baseline", python(OPT_OUT, SKILLS))).toBe("");
+    expect(at("restricted", python(OPT_OUT))).toContain("lacks `capabilities.drop: [ALL]`, `runAsNonRoot");
+    const deployment = {
+      securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ["ALL"] } },
+      podSecurityContext: { runAsNonRoot: true, seccompProfile: { type: "RuntimeDefault" } },
+    };
+    expect(at("restricted", python({ deployment }))).toBe("");
+  });
+});
+
+describe("servers", () => {
+  test("durations are Go's", () => {
+    const invalid = ["90", "1d", "2min", ""];
+    const isTold = (timeout) => of("duration-invalid", [hosted("db", {}, { timeout })]).length > 0;
+    expect([...invalid, "1m30s", "1.5h", "0", "5µs", "${WAIT}"].filter(isTold)).toEqual(invalid);
+  });
+
+  test.each([
+    ["http://crm.team/mcp", {}, "listens on `8080`"],
+    ["http://crm.team:8080/mcp", {}, /^$/],
+    ["http://crm.team:9000/mcp", { clusterIP: "None" }, /^$/],
+    ["http://crm.sales.svc:8080/mcp", {}, "has it in `team`"],
+    ["https://crm.com/mcp", {}, /^$/],
+  ])("the URL %s", (url, spec, expected) => {
+    const objects = [remote("crm", { url }), service("crm", { ports: [{ port: 8080 }], ...spec })];
+    expect(said("service-mismatch", objects)).toMatch(expected);
+  });
+});
+
+describe("chart values", () => {
+  const off = { enabled: false };
+  test.each([
+    ["0.7.9", { agents: { "k8s-agent": off } }, "`agents.k8s-agent.enabled`"],
+    ["0.7.10", { "k8s-agent": off }, "`k8s-agent.enabled`"],
+    ["0.9.1", { tools: { querydoc: off } }, "`tools.querydoc.enabled`"],
+    ["0.9.1", { agents: { "k8s-agent": off }, "k8s-agent": off }, /^$/],
+    ["0.9.12", { "kagent-tools": { "rbac.readOnly": true } }, "`rbac.readOnly` is one key"],
+    ["0.9.12", { controller: { podLabels: { "a.b": "c" }, nodeSelector: { "a.b": "c" } }, "a.b": 1 }, /^$/],
+    ["0.9.12", { providers: { default: "ollama", ollama: { host: "llm" } } }, "`host`"],
+    ["0.9.12", { providers: { ollama: { host: "llm" } } }, /^$/],
+    ["0.9.7", { providers: { openAI: { tls: { disableVerify: true } } } }, "0.9.8"],
+    ["0.9.8", { providers: { openAI: { tls: { disableVerify: true } } } }, /^$/],
+  ])("%s and %j", (version, values, expected) => {
+    expect(said("chart-value-ignored", [chart(version, values)])).toMatch(expected);
+  });
+
+  test("a removed value is refused even as null", () => {
+    expect(severities("chart-value-refused", [chart("0.9.0", { rbac: { clusterScoped: null } })])).toEqual([
+      "error",
+    ]);
+  });
+
+  test("the old tool server is out of reach under another release name", () => {
+    const at = (version, name) => of("service-mismatch", [chart(version, {}, name)]).length;
+    expect([at("0.7.21", "ai"), at("0.7.22", "ai"), at("0.7.21", "kagent")]).toEqual([1, 0, 0]);
+  });
+
+  test("0.10.0 takes querydoc away", () => {
+    const users = [
+      agent("kagent/ops", {
+        modelConfig: "default-model-config",
+        tools: [tools("kagent-querydoc", ["query"], { kind: "Service" })],
+      }),
+      remote("docs", { url: "http://kagent-querydoc.kagent:8080/mcp" }),
+    ];
+    const result = diff([chart("0.10.0-rc3"), ...users], [chart("0.10.0"), ...users]);
+    expect(newRules(result)).toEqual(expect.arrayContaining(["reference-deleted", "service-mismatch"]));
+  });
+
+  test("the chart's agents take `env` from 0.10.0", () => {
+    const changed = (version) =>
+      diff([chart(version)], [chart(version, { "k8s-agent": PROPAGATE.deployment })]).changes.map(
+        ({ subject }) => subject,
+      );
+    expect(new Set(changed("0.10.0"))).toEqual(new Set(["Agent/kagent/k8s-agent"]));
+    expect(changed("0.10.0-rc3")).not.toContain("Agent/kagent/k8s-agent");
+  });
+});
