@@ -1,8 +1,8 @@
 title: An agent has memory, and the kagent release has no vector storage
 each: object
 severity: warning
-why: Memories are kept as vectors, which the 1.0 chart leaves off.
-fix: Set `config.database.vectorEnabled` to true.
+why: Memories are kept as vectors, which the chart leaves off from 0.8.0.
+fix: Set `database.postgres.vectorEnabled` to true, or in 1.0 `config.database.vectorEnabled`.
 references:
   - https://github.com/kagent-dev/kagent/tree/b7c2edd1f2722ccaec081c0dbd63696179f06d6a/helm/kagent
 examples:

@@ -24,6 +24,8 @@ removedValues:
 ignoredValues:
   - { path: providers.*.tls, before: 0.9.8 }
 
+# Its template has the `chart-agent-null-deployment`, and garbles the model of its memory.
+faultyAgent: { name: argo-rollouts-conversion-agent, valuesKey: argo-rollouts-agent }
 # The providers that get no system prompt in `go-drops-prompt`.
 promptlessProviders: [Ollama, Bedrock]
 # The chart reads these only under a provider's `config`.

@@ -30,6 +30,7 @@ const Pitfalls = z.strictObject({
   releases: z.record(Behaviour, z.array(Span)),
   removedValues: z.array(z.strictObject({ path: z.string(), from: z.string(), use: z.string() })),
   ignoredValues: z.array(Span.extend({ path: z.string() })),
+  faultyAgent: z.strictObject({ name: z.string(), valuesKey: z.string() }),
   promptlessProviders: z.array(z.string()),
   endpointValues: z.array(z.string()),
   expiringTokens: z.array(z.string()),

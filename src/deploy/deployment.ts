@@ -1,5 +1,5 @@
 import type { FileStatus } from "../model/file-status.js";
-import type { Manifest, TypeName } from "../model/manifest.js";
+import type { ApplyMode, Manifest, TypeName } from "../model/manifest.js";
 import type { Place, Problem } from "../model/problem.js";
 import type { Risk } from "../model/risk.js";
 import type { Subject } from "../model/subject.js";
@@ -52,6 +52,9 @@ export interface ChartRelease {
   readonly versionAt: Place;
   /** Weakest first. */
   readonly values: readonly ValuesSource[];
+  /** The dotted paths that a source out of our sight may set. An empty one stands for all. */
+  readonly unseenValues?: readonly string[];
+  readonly applyMode?: ApplyMode;
   /** The installer's patches, each as the fields of a kustomization. */
   readonly postRenderers?: readonly ValuesSource[];
   /** Applies the installer's patches to the chart's objects. */

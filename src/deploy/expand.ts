@@ -2,6 +2,7 @@ import { placeOf } from "../manifests/manifest.js";
 import { lazy } from "../model/collections.js";
 import { enforceLimit } from "../model/limits.js";
 import type { Manifest } from "../model/manifest.js";
+import { applied } from "./apply.js";
 import { applicationsOf } from "./argo/application-set.js";
 import { applicationSources } from "./argo/application.js";
 import type { Builder } from "./builder.js";
@@ -14,7 +15,10 @@ import { clusterFolderOf, resolvePath } from "./paths.js";
 import type { Lookup, Scope, Source, Unit } from "./unit.js";
 
 function sourcesOf(scope: Scope, deployer: Manifest): { by: Manifest; source: Source }[] {
-  const by = (maker: Manifest) => (source: Source) => ({ by: maker, source });
+  const by = (maker: Manifest) => (source: Source) => ({
+    by: maker,
+    source: applied(scope.builder.kinds, maker, source),
+  });
   if (deployer.kind === "Application") return applicationSources(scope, deployer).map(by(deployer));
   if (deployer.kind === "HelmRelease") return [helmRelease(scope, deployer)].map(by(deployer));
   if (deployer.kind !== "ApplicationSet") return [fluxKustomization(scope, deployer)].map(by(deployer));

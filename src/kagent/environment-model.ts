@@ -2,7 +2,7 @@ import type { Cluster } from "../cluster/cluster.js";
 import type { UnreadFields } from "../model/capability.js";
 import type { Manifest } from "../model/manifest.js";
 import { query } from "../model/query-cache.js";
-import { hasPlaceholder } from "../model/secrets.js";
+import { ENCRYPTED, hasPlaceholder } from "../model/secrets.js";
 import type { Subject } from "../model/subject.js";
 import { nameMatcher } from "../settings/patterns.js";
 import type { Settings } from "../settings/settings.js";
@@ -55,7 +55,7 @@ export function matchersOf(settings: Settings): Matchers {
     // With no patterns, every image is trusted. A pattern may name an image with or without its version.
     isTrustedImage: (name) =>
       settings.trustedImages.length === 0 ||
-      hasPlaceholder(name.split("/")[0] ?? "") ||
+      (hasPlaceholder(name.split("/")[0] ?? "") && !name.startsWith(ENCRYPTED)) ||
       isListed(name) ||
       isListed(imageArtifact({ name, keys: [] }).identity),
     classify: toolClassifier(settings),

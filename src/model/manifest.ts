@@ -7,6 +7,9 @@ export interface TypeName {
   readonly kind: string;
 }
 
+/** How an object is sent to the API server. Helm does it in either way, depending on its version and history. */
+export type ApplyMode = "server-side" | "client-side" | "helm";
+
 /** One Kubernetes object. */
 export interface Manifest extends TypeName {
   readonly version: string;
@@ -18,6 +21,8 @@ export interface Manifest extends TypeName {
   readonly duplicateKeys: readonly KeyPath[];
   /** A `${NAME}` that is left in it will be replaced at deploy time, by a value that we cannot see. */
   readonly substituted?: boolean;
+  /** Set by its deployer where it matters, which is when `spec` holds a null. */
+  readonly applyMode?: ApplyMode;
   /** If `body` was built: the object in the source file, or the text of its template. */
   readonly written?: Fields | string;
 }

@@ -1,6 +1,8 @@
 import { asText, isRecord } from "./values.js";
 
 export const HIDDEN = "[hidden]";
+/** Starts the placeholder for a value that Flux decrypts. */
+export const ENCRYPTED = "${encrypted-";
 
 const SECRET_WORD =
   /(^|_)(secrets?|passw(or)?d|pass|pwd|passphrase|credentials?|(api|access|auth)?(token|key)|auth|authorization|cookie|pat|dsn|signature|sig)(_|$)/;

@@ -48,3 +48,7 @@ export function textMapAt(root: unknown, ...keys: KeyPath): Record<string, strin
     Object.entries(recordAt(root, ...keys)).map(([key, value]) => [key, asText(value)]),
   );
 }
+
+export function hasNull(value: unknown): boolean {
+  return typeof value === "object" && (value === null || Object.values(value).some(hasNull));
+}

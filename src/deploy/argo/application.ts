@@ -158,6 +158,7 @@ function buildPart(scope: Scope, written: Part): Pick<Source, "path" | "pin" | "
     name: textAt(source, "helm", "releaseName") || application.name,
     namespace: textAt(source, "helm", "namespace") || part.namespace || builder.settings.kagent.namespace,
     values,
+    unseenValues: hidden.map(() => ""),
   };
   const revision = textAt(written.source, "targetRevision");
   if (path === undefined) {

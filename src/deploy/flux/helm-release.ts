@@ -86,7 +86,7 @@ export function helmRelease(scope: Scope, release: Manifest): Source {
     destination: kubeConfigOf(release),
     pinAt: placeOf(release, ["spec", chart.spec ? "chart" : "chartRef"]),
   };
-  const { values, hidden } = releaseValues(scope, release);
+  const { values, hidden, unseenValues } = releaseValues(scope, release);
   const patches = listAt(release.body, "spec", "postRenderers").map((renderer, index) =>
     sanitize(
       layout,
@@ -101,6 +101,7 @@ export function helmRelease(scope: Scope, release: Manifest): Source {
     name: releaseName(release),
     namespace,
     values,
+    unseenValues: path === undefined && valueAt(chart.spec, "valuesFiles") ? [""] : unseenValues,
     postRender: postRenderer(builder, patches),
     postRenderers: listAt(release.body, "spec", "postRenderers").map((renderer, index) => ({
       values: recordAt(renderer, "kustomize"),

@@ -24,12 +24,13 @@ function isShared(earlier: Fields, inline: Fields, target: string): boolean {
 export function releaseValues(
   scope: Scope,
   release: Manifest,
-): { values: ValuesSource[]; hidden: unknown[] } {
+): { values: ValuesSource[]; hidden: unknown[]; unseenValues: string[] } {
   const inline: ValuesSource[] = [
     { values: recordAt(release.body, "spec", "values"), at: placeOf(release, ["spec", "values"]) },
   ];
   const values: ValuesSource[] = [];
   const hidden: unknown[] = [];
+  const unseenValues: string[] = [];
   for (const entry of listAt(release.body, "spec", "valuesFrom")) {
     const object = scope.find(textAt(entry, "kind"), release.namespace, textAt(entry, "name"));
     const [key, target] = [textAt(entry, "valuesKey") || "values.yaml", textAt(entry, "targetPath")];
@@ -40,6 +41,7 @@ export function releaseValues(
       const content = ["data", "stringData"].map((field) => valueAt(object?.body, field, key));
       // A credential that is rotated gives nothing new.
       hidden.push(namesCredential(target) ? target : [entry, content]);
+      unseenValues.push(target);
       continue;
     }
     const [text, at] = [textAt(object.body, "data", key), placeOf(object, ["data", key])];
@@ -50,5 +52,5 @@ export function releaseValues(
         : { values: recordAt(parseYaml(text).documents[0]?.value), at },
     );
   }
-  return { values: [...values, ...inline], hidden };
+  return { values: [...values, ...inline], hidden, unseenValues };
 }

@@ -20,7 +20,10 @@ import { failsAnywhere, isHelper, withoutFailing } from "./failures.js";
 import { remoteRelease } from "./remote-release.js";
 
 /** How a chart of the repository is installed. */
-export interface Install extends Pick<ChartRelease, "name" | "namespace" | "values" | "postRender"> {
+export interface Install extends Pick<
+  ChartRelease,
+  "name" | "namespace" | "values" | "unseenValues" | "postRender"
+> {
   readonly folder: string;
   /** Whether we have all the values that its installer gives, some, or only the chart's own. */
   readonly knownValues: "all" | "some" | "defaults";
@@ -101,6 +104,7 @@ function umbrellaRelease(workspace: Workspace, install: Install, dependency: Dep
       ...install,
       version: textAt(dependency.entry, "version"),
       versionAt: dependencyPlace(dependency),
+      unseenValues: install.unseenValues?.map((path) => (path === key ? "" : path.replace(`${key}.`, ""))),
       values,
     },
   ];

@@ -1,4 +1,5 @@
 import type { PitfallCause } from "../../model/causes/pitfalls.js";
+import { formatKeys } from "../../model/location.js";
 import { code, codeList, type Prose } from "../../model/prose.js";
 import { nameOf, partsOf } from "../../model/subject.js";
 import type { Wording } from "./wording.js";
@@ -11,6 +12,12 @@ function until(fixedIn: string | undefined): Prose {
 
 function orUpgrade(step: Prose, fixedIn: string | undefined): Prose {
   return `${step}${fixedIn ? `, or upgrade to ${fixedIn}` : ""}.`;
+}
+
+function refusesNull(isHelm: boolean): Prose {
+  return isHelm
+    ? "That is refused if Helm applies on the server side, as Helm 4 does for a new release."
+    : "It is applied on the server side, so the API server refuses it.";
 }
 
 export const PITFALL_WORDING: Wording<PitfallCause> = {
@@ -91,6 +98,39 @@ export const PITFALL_WORDING: Wording<PitfallCause> = {
   "value-removed": ({ path, removedIn, use }) => ({
     message: `${code(path)} was removed in kagent ${removedIn}, ${NO_RENDER}.`,
     fix: `Delete the key, and use ${code(use)}.`,
+  }),
+  "own-namespace-left-out": ({ namespace }) => ({
+    message: `\`rbac.namespaces\` lacks the chart's own namespace, ${code(namespace)}, ${NO_RENDER}.`,
+    fix: `Add ${code(namespace)} to \`rbac.namespaces\`.`,
+  }),
+  "provider-unknown": ({ name, known, meant }) => ({
+    message: `\`providers.default\` is ${code(name)}, which is no entry of \`providers\`, ${NO_RENDER}.`,
+    fix: meant ? `Did you mean ${code(meant)}?` : `Add that entry, or choose from ${codeList(known)}.`,
+  }),
+  "memory-model-missing": ({ agent }) => ({
+    message: `${code(`${agent}.memory.enabled`)} is set without \`modelConfigRef\`, ${NO_RENDER}.`,
+    fix: `Name an embedding ModelConfig in ${code(`${agent}.memory.modelConfigRef`)}.`,
+  }),
+  "memory-model-garbled": ({ agent }) => ({
+    message: `The chart ignores ${code(`${agent}.memory.modelConfigRef`)} and writes an error's text as the memory's model, so this agent cannot be Accepted with memory on.`,
+    fix: `Remove ${code(`${agent}.memory`)}.`,
+  }),
+  "no-database": () => ({
+    message: `No database is configured: \`database.postgres.bundled.enabled\` is false and neither \`url\` nor \`urlFile\` is set, ${NO_RENDER}.`,
+    fix: "Set `database.postgres.url` or `database.postgres.urlFile`.",
+  }),
+  "memory-without-table": () => ({
+    message:
+      "The agent has `memory`, but the chart's `database.postgres.vectorEnabled` is not true, so the table for memories is never made.",
+    fix: "Set `vectorEnabled: true`, with a database that has pgvector. The bundled image has none.",
+  }),
+  "null-field": ({ keys, isHelm }) => ({
+    message: `${code(formatKeys(keys))} is null. ${refusesNull(isHelm)}`,
+    fix: "Delete the key, or give it a value.",
+  }),
+  "chart-null-deployment": ({ isHelm, switchPath, fixedIn }, { subject }) => ({
+    message: `This release of the chart renders ${code(nameOf(subject ?? ""))} with a null \`deployment\`. ${refusesNull(isHelm)}`,
+    fix: orUpgrade(`Set ${code(switchPath)} to false`, fixedIn),
   }),
   "switch-ignored": ({ written, read, part, isOn }) => ({
     message: `This release of the chart ignores ${code(written)}, so ${code(part)} stays ${isOn ? "on" : "off"}.`,

@@ -5,8 +5,8 @@ import { fingerprint } from "../../model/hash.js";
 import type { KeyPath } from "../../model/location.js";
 import type { Manifest } from "../../model/manifest.js";
 import type { Problem } from "../../model/problem.js";
-import { hasPlaceholder } from "../../model/secrets.js";
-import { recordAt, valueAt } from "../../model/values.js";
+import { ENCRYPTED, hasPlaceholder } from "../../model/secrets.js";
+import { asText, recordAt, valueAt } from "../../model/values.js";
 import { subjectOfManifest } from "../kinds.js";
 import { namedPath } from "./problem-key.js";
 import type { SchemaProblem } from "./schema-problem.js";
@@ -35,11 +35,15 @@ export function checkSchema(
   { replacedFields, lostIfDropped, amend }: CommonMistakes,
 ): Problem[] {
   const { body } = manifest;
-  const all = schemaProblems(schema, sentBody(manifest)).map((each) =>
-    amend(
-      each.category === "unknown" ? { ...each, ...explainUnknown(each, body, schema, replacedFields) } : each,
-    ),
-  );
+  const all = schemaProblems(schema, sentBody(manifest))
+    .filter((each) => !restsOnEncrypted(each, body))
+    .map((each) =>
+      amend(
+        each.category === "unknown"
+          ? { ...each, ...explainUnknown(each, body, schema, replacedFields) }
+          : each,
+      ),
+    );
   if (all.length === 0) return [];
   const mayBeNew = ({ category, keys, doubt }: SchemaProblem): boolean =>
     newerThanKnown && !doubt && (category === "unknown" || category === "enum") && keys[0] !== "metadata";
@@ -55,6 +59,13 @@ export function checkSchema(
       ),
     ...all.filter(mayBeNew).map((each) => beyondKnown(manifest, each, version)),
   ];
+}
+
+function restsOnEncrypted({ category, keys, judgedBy = [] }: SchemaProblem, body: unknown): boolean {
+  return (
+    category !== "unknown" &&
+    [valueAt(body, ...keys), ...judgedBy].some((each) => asText(each).startsWith(ENCRYPTED))
+  );
 }
 
 /** The fields of which any one would end a problem of something missing. */

@@ -3,7 +3,7 @@ import type { ValueFormat } from "../../model/causes/admission.js";
 import type { KeyPath } from "../../model/location.js";
 import { nearest } from "../../model/nearest.js";
 import { masked } from "../../model/secrets.js";
-import { asText, isRecord, valueAt } from "../../model/values.js";
+import { asText, hasNull, isRecord, valueAt } from "../../model/values.js";
 import { missingField, setTo, wrongFormat, wrongType, type SchemaProblem } from "./schema-problem.js";
 
 /** `kubectl apply` leaves out a null field, but sends a null list item. */
@@ -16,10 +16,6 @@ export function withoutNulls(value: unknown): unknown {
       .filter(([, item]) => item !== null)
       .map(([key, item]) => [key, withoutNulls(item)]),
   );
-}
-
-function hasNull(value: unknown): boolean {
-  return typeof value === "object" && (value === null || Object.values(value).some(hasNull));
 }
 
 const ANY_FORMAT = { error: (): ValueFormat => "kubernetes" };

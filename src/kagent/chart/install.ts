@@ -36,7 +36,7 @@ function installAs(
   const { mainNamespace, toolsHost } = shaped;
   const isKnown = generationOf(release.version) === generation && !newerThanKnown;
   const { server, objects, ...particulars } =
-    generation === 1 ? v1Particulars(shaped, isKnown, assumed) : v0Particulars(shaped, isKnown);
+    generation === 1 ? v1Particulars(shaped, isKnown, assumed) : v0Particulars(shaped, isKnown, assumed);
   const patch = release.postRender ?? ((unpatched) => ({ objects: unpatched, problems: [] }));
   const extra = extraObjects(shaped);
   const [own, added] = [patch(objects), patch(extra.objects)];

@@ -77,3 +77,10 @@ export function chartObject(
     placeOfValue(release, decidedBy),
   );
 }
+
+/** Whether a source that we cannot read may set the value at this dotted path. */
+export function mayBeUnseen({ release }: Shaped, path: string): boolean {
+  return (release.unseenValues ?? []).some(
+    (unseen) => unseen === "" || `${path}.`.startsWith(`${unseen}.`) || unseen.startsWith(`${path}.`),
+  );
+}

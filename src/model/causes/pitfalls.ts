@@ -1,3 +1,4 @@
+import type { KeyPath } from "../location.js";
 import type { Subject } from "../subject.js";
 
 /** The release of kagent that ends it, if one does. */
@@ -53,6 +54,23 @@ export type PitfallCause =
       readonly part: string;
       readonly isOn: boolean;
     }
+  | { readonly type: "memory-without-table" }
+  | { readonly type: "null-field"; readonly keys: KeyPath; readonly isHelm: boolean }
+  | (Fixable & {
+      readonly type: "chart-null-deployment";
+      readonly isHelm: boolean;
+      readonly switchPath: string;
+    })
+  | { readonly type: "own-namespace-left-out"; readonly namespace: string }
+  | {
+      readonly type: "provider-unknown";
+      readonly name: string;
+      readonly known: readonly string[];
+      readonly meant?: string;
+    }
+  | { readonly type: "memory-model-missing"; readonly agent: string }
+  | { readonly type: "memory-model-garbled"; readonly agent: string }
+  | { readonly type: "no-database" }
   | { readonly type: "dotted-key"; readonly key: string }
   | { readonly type: "endpoint-outside-config"; readonly provider: string; readonly key: string }
   | (Fixable & { readonly type: "value-not-read"; readonly path: string });

@@ -35,7 +35,8 @@ export function chartAgents(shaped: Shaped): Manifest[] {
     const key = agent.valuesKey ?? name;
     const enabledBy = enableKeys(shaped, "agents", key);
     if (!isEnabled(shaped, enabledBy)) return [];
-    const remembers = valueAt(values, key, "memory", "enabled") === true;
+    const remembers =
+      spanOf(shaped, "chart-agent-memory") && valueAt(values, key, "memory", "enabled") === true;
     const env = spanOf(shaped, "chart-agent-env") ? listAt(values, key, "env") : [];
     const declarative = {
       // Left out unless the values set it, so that a new default is not ten changes.

@@ -1,13 +1,19 @@
 import { subjectOf } from "../../../model/subject.js";
-import { textMapAt, textsAt } from "../../../model/values.js";
+import { textAt, textMapAt, textsAt } from "../../../model/values.js";
 import { spanOf } from "../../chart/behaviour.js";
 import type { Particulars } from "../../chart/installation.js";
-import { subchartName, type Shaped } from "../../chart/release.js";
+import { mayBeUnseen, subchartName, type Shaped } from "../../chart/release.js";
 import { DEFAULT_MODEL } from "../read/agent.js";
 import { chartObjects } from "./objects.js";
 import { chartSettings, otherValues } from "./settings.js";
 
-export function v0Particulars(shaped: Shaped, isKnown: boolean): Particulars {
+function keepsVectors(shaped: Shaped): boolean | undefined {
+  const path = "database.postgres.vectorEnabled";
+  if (!spanOf(shaped, "database-values") || mayBeUnseen(shaped, path)) return undefined;
+  return !/^(false)?$/.test(textAt(shaped.values, ...path.split(".")));
+}
+
+export function v0Particulars(shaped: Shaped, isKnown: boolean, assumed: boolean): Particulars {
   const { values, fullname, mainNamespace: namespace } = shaped;
   const named = textsAt(values, "controller", "watchNamespaces");
   const watchedNamespaces = named.length > 0 ? named : textsAt(values, "rbac", "namespaces");
@@ -23,6 +29,8 @@ export function v0Particulars(shaped: Shaped, isKnown: boolean): Particulars {
           namespace: shaped.release.namespace,
           name: subchartName(shaped, "querydoc"),
         }),
+    vectorEnabled:
+      assumed || shaped.release.version.startsWith("enterprise") ? undefined : keepsVectors(shaped),
     watchedNamespaces,
     runtimeDefaults: { disableBash: false, readsTokenVariables: true },
     agentPodLabels: textMapAt(values, "controller", "agentDeployment", "podLabels"),

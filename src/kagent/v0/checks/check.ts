@@ -10,6 +10,7 @@ import { checkReferences } from "../../references/check-references.js";
 import type { Surroundings } from "../../references/missing-target.js";
 import { admit } from "../admission/admit.js";
 import { runtimePitfalls } from "../pitfalls/agent.js";
+import { nullFields } from "../pitfalls/null-fields.js";
 import { podPitfalls } from "../pitfalls/pod.js";
 import { expiringHeaders, serverPitfalls } from "../pitfalls/server.js";
 import type { Spec } from "../read/read.js";
@@ -54,6 +55,7 @@ export function ownProblems(
     ...(agent?.prompt?.problems ?? []),
     ...located(object, [
       ...spellingProblems(object),
+      ...(spec ? nullFields(object) : []),
       ...unwatched(installation, object),
       ...(spec ? typedCredentials(spec, agent?.prompt) : []),
       ...(spec?.is === "hosted-server" ? [...serviceName(object), ...serverRefusals(spec)] : []),

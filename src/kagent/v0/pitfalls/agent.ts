@@ -107,6 +107,11 @@ function stoppedToken(cluster: EnvironmentModel, { spec, switches }: ResolvedAge
   });
 }
 
+function memoryWithoutTable({ installation }: EnvironmentModel, { spec }: ResolvedAgent): ObjectProblem[] {
+  if (!spec.memory || installation.vectorEnabled !== false) return [];
+  return [{ rule: "memory-without-vectors", cause: { type: "memory-without-table" }, keys: spec.memory }];
+}
+
 /** What the runtime of the installed release does with an agent that is Accepted. */
 export function runtimePitfalls(cluster: EnvironmentModel, agent: ResolvedAgent): ObjectProblem[] {
   const runtime = spanOf(cluster.installation, "go-runtime") ? agent.runtime : "python";
@@ -116,5 +121,6 @@ export function runtimePitfalls(cluster: EnvironmentModel, agent: ResolvedAgent)
       : [...ignoredHeaders(cluster, agent), ...droppedPrompt(cluster, agent)]),
     ...ignoredPropagation(cluster, agent, runtime),
     ...stoppedToken(cluster, agent),
+    ...memoryWithoutTable(cluster, agent),
   ];
 }
