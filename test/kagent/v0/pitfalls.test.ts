@@ -3,6 +3,7 @@ import { review } from "../../../src/review/review.js";
 import {
   agent,
   byo,
+  configMap,
   diff,
   findings,
   fromSecret,
@@ -26,6 +27,15 @@ const chart = (version, valuesObject = {}, name = "kagent") =>
       destination: { namespace: "kagent" },
     },
   });
+const helmRelease = (version, values, valuesFrom?) =>
+  object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "kagent/kagent", {
+    spec: {
+      chart: { spec: { chart: "kagent", version, sourceRef: { kind: "HelmRepository", name: "kagent" } } },
+      values,
+      valuesFrom,
+    },
+  });
+const UNSEEN = [{ kind: "Secret", name: "values" }];
 const of = (rule, content) => findings(content).filter((each) => each.rule === rule);
 const severities = (rule, content) => of(rule, content).map(({ severity }) => severity);
 const said = (rule, content) =>
@@ -61,6 +71,30 @@ describe("a pitfall is told in its releases alone", () => {
       ["0.9.0", "0.9.10", "0.10.0-beta1"],
       ["0.8.6", "0.9.11", "0.10.0-beta10"],
     ],
+    ["prompt-dropped", [python({}), ollama], [], ["0.9.10"]],
+    [
+      "prompt-dropped",
+      [
+        agent("ops"),
+        model("llm", { provider: "Bedrock", openAI: undefined, bedrock: { region: "eu-west-1" } }),
+      ],
+      ["0.9.10"],
+      ["0.9.11"],
+    ],
+    [
+      "prompt-variable",
+      [
+        python({
+          systemMessage: undefined,
+          systemMessageFrom: { type: "ConfigMap", name: "prompt", key: "text" },
+        }),
+        configMap("prompt", { text: "Use {branch}." }),
+      ],
+      ["0.7.19"],
+      ["0.7.20"],
+    ],
+    ["memory-without-vectors", [python({ memory: { modelConfig: "llm" } })], ["0.8.0", "0.10.0"], ["0.7.23"]],
+    ["pod-refused", [python({ ...OPT_OUT, executeCodeBlocks: true })], ["0.8.3"], ["0.8.4"]],
     ["pod-refused", [python(OPT_OUT, SKILLS)], ["0.7.7", "0.8.3"], ["0.7.6", "0.8.4"]],
   ])("%s %#", (rule, objects, inside, outside) => {
     const told = [...inside, ...outside].filter(
@@ -151,6 +185,83 @@ describe("servers", () => {
   });
 });
 
+test.each([
+  ["ECRAuthorizationToken", ["Agent/team/ops"]],
+  ["Password", []],
+])("an agent's header from a generator of %s", (kind, expected) => {
+  const spec = { refreshInterval: "5m", dataFrom: [{ sourceRef: { generatorRef: { kind, name: "crm" } } }] };
+  const found = of("token-expires", [
+    object("external-secrets.io/v1", "ExternalSecret", "token", { spec }),
+    agent("ops", {
+      tools: [tools("crm", ["get"], {}, { headersFrom: [fromSecret("Authorization", "token")] })],
+    }),
+  ]);
+  expect(found.map(({ subject }) => subject)).toEqual(expected);
+});
+
+describe("how objects are applied", () => {
+  const flux = (spec = {}) =>
+    object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", "flux-system/agents", {
+      spec: { path: "./agents", sourceRef: { kind: "GitRepository", name: "flux-system" }, ...spec },
+    });
+  const argo = (...syncOptions) =>
+    object("argoproj.io/v1alpha1", "Application", "argocd/agents", {
+      spec: { source: { path: "agents" }, syncPolicy: { syncOptions } },
+    });
+  const under = (deployer, ...objects) => ({
+    "clusters/main/agents.yaml": deployer,
+    "agents/all.yaml": objects,
+  });
+  const empty = agent("ops", { deployment: null });
+  const annotated = (value) => ({
+    ...empty,
+    metadata: { ...empty.metadata, annotations: { "argocd.argoproj.io/sync-options": value } },
+  });
+
+  test.each([
+    ["Flux", flux(), empty, ["error"]],
+    ["Argo CD", argo(), empty, []],
+    ["Argo CD on the server side", argo("ServerSideApply=true"), empty, ["error"]],
+    ["an annotation that opts in", argo(), annotated("Prune=false,ServerSideApply=true"), ["error"]],
+    ["an annotation that opts out", argo("ServerSideApply=true"), annotated("ServerSideApply=false"), []],
+    ["a field with a default", flux(), agent("ops", { runtime: null }), []],
+    ["metadata", flux(), { ...agent("ops"), metadata: { name: "ops", labels: null } }, []],
+    ["a list's item", flux(), agent("ops", { tools: [tools("crm", null)] }), ["error"]],
+    ["a Kubernetes type", flux(), agent("ops", { deployment: { resources: { limits: null } } }), ["error"]],
+    ["a server", flux(), remote("crm", { headersFrom: null, timeout: null }), ["error"]],
+  ])("a null and %s", (_name, deployer, target, expected) => {
+    expect(severities("null-field", under(deployer, target))).toEqual(expected);
+  });
+
+  const sealed = (data) => `ENC[AES256_GCM,data:${data},iv:aXY=,tag:dGFn,type:str]`;
+  const decrypting = flux({ decryption: { provider: "sops" } });
+  const server = (url, mac = "a") => ({
+    ...remote("crm", {
+      url: sealed(url),
+      protocol: sealed("b"),
+      timeout: sealed("c"),
+      terminateOnClose: sealed("d"),
+    }),
+    sops: { mac: sealed(mac) },
+  });
+
+  test("what Flux decrypts is unknown, and no fault", () => {
+    const rules = (deployer) =>
+      findings(under(deployer, server("a")))
+        .filter(({ severity }) => severity !== "note")
+        .map(({ rule }) => rule);
+    expect(rules(decrypting)).toEqual([]);
+    expect(rules(flux())).toContain("schema");
+  });
+
+  test("an encrypted value's change is a change, and that of the sops block is none", () => {
+    const side = (crm) =>
+      under(decrypting, crm, model("llm"), agent("ops", { tools: [tools("crm", ["get"])] }));
+    expect(diff(side(server("a/1")), side(server("a/2"))).verdict).toBe("needs-approval");
+    expect(diff(side(server("a")), side(server("a", "b"))).changes).toEqual([]);
+  });
+});
+
 describe("chart values", () => {
   const off = { enabled: false };
   test.each([
@@ -172,6 +283,69 @@ describe("chart values", () => {
     expect(severities("chart-value-refused", [chart("0.9.0", { rbac: { clusterScoped: null } })])).toEqual([
       "error",
     ]);
+  });
+
+  const REFUSED = [
+    [{ rbac: { clusterScoped: false } }, "0.9.0", "0.8.6", "`rbac.namespaces`"],
+    [{ rbac: { namespaces: ["team"] } }, "0.9.0", "0.8.6", "own namespace, `kagent`"],
+    [{ "k8s-agent": { memory: { enabled: true } } }, "0.9.10", "0.9.9", "`modelConfigRef`"],
+    [{ database: { postgres: { bundled: off } } }, "0.8.0", "0.7.23", "No database"],
+  ];
+  test.each(REFUSED)("%j is refused from %s", (values, inside, outside, words) => {
+    const at = (version) => severities("chart-value-refused", [chart(version, values)]);
+    expect([at(inside), at("0.9.x"), at(outside)]).toEqual([["error"], ["warning"], []]);
+    expect(JSON.stringify(of("chart-value-refused", [chart(inside, values)]))).toContain(words);
+  });
+
+  test.each([
+    { rbac: { namespaces: ["ai"] }, namespaceOverride: "ai" },
+    { rbac: { namespaces: [] } },
+    { providers: { default: "mine", mine: { provider: "OpenAI", model: "large" } } },
+    { providers: { default: "${PROVIDER}" } },
+    { "k8s-agent": { enabled: false, memory: { enabled: true } } },
+    { "k8s-agent": { memory: { enabled: true, modelConfigRef: "default-model-config" } } },
+    { database: { postgres: { bundled: off, urlFile: "/run/url" } } },
+  ])("%j renders", (values) => {
+    expect(of("chart-value-refused", [chart("0.9.12", values)])).toEqual([]);
+  });
+
+  test("values out of sight leave no error that rests on what is absent", () => {
+    const at = (values, from?) => severities("chart-value-refused", [helmRelease("0.9.12", values, from)]);
+    const [provider, database] = [
+      { providers: { default: "openai" } },
+      { database: { postgres: { bundled: off } } },
+    ];
+    const only = (targetPath) => [{ ...UNSEEN[0], targetPath }];
+    expect([at(provider), at(provider, UNSEEN)]).toEqual([["error"], ["warning"]]);
+    expect([at(database, UNSEEN), at(database, only("database.postgres.url"))]).toEqual([[], []]);
+    expect(at(database, only("providers.openAI.apiKey"))).toEqual(["error"]);
+  });
+
+  test("memory is told only where vectors are seen to be off", () => {
+    const count = (release) =>
+      of("memory-without-vectors", [release, python({ memory: { modelConfig: "llm" } })]).length;
+    const on = { database: { postgres: { vectorEnabled: true } } };
+    expect(
+      [helmRelease("0.9.12"), helmRelease("0.9.12", on), helmRelease("0.9.12", {}, UNSEEN)].map(count),
+    ).toEqual([1, 0, 0]);
+  });
+
+  test("the Argo Rollouts agent renders with memory, but cannot have it", () => {
+    const at = (version) => [chart(version, { "argo-rollouts-agent": { memory: { enabled: true } } })];
+    expect(of("chart-value-refused", at("0.9.10"))).toEqual([]);
+    expect(said("chart-value-ignored", at("0.9.10"))).toContain("cannot be Accepted");
+    expect(of("chart-value-ignored", at("0.9.9"))).toEqual([]);
+  });
+
+  test("two releases render a null `deployment`", () => {
+    const at = (release) => severities("null-field", [release]);
+    expect(["0.7.8", "0.7.9", "0.7.10", "0.7.11"].map((version) => at(helmRelease(version)))).toEqual([
+      [],
+      ["warning"],
+      ["warning"],
+      [],
+    ]);
+    expect(at(chart("0.7.9"))).toEqual([]);
   });
 
   test("the old tool server is out of reach under another release name", () => {
