@@ -4,7 +4,7 @@ severity: error
 why: >-
   Nothing in the kustomization or chart is deployed until it builds again. A failure that the base has too is a
   note, and one that nothing deploys is a warning.
-fix: Mend what the message quotes.
+fix: Fix what the message quotes.
 references:
   - docs/gitops.md
 examples:

@@ -4,7 +4,7 @@ severity: error
 why: >-
   kagent runs Go's `text/template` with `include` and no other added function, and refuses the agent on
   any failure.
-fix: Mend the directive, or add the fragment.
+fix: Fix the directive, or add the fragment.
 references:
   - https://github.com/kagent-dev/kagent/tree/v0.10.0-rc3/go/core/internal/controller
 examples:

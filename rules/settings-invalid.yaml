@@ -2,7 +2,7 @@ title: The review's settings or a rule file cannot be used
 each: object
 severity: error
 why: A misspelt key would otherwise leave a safeguard off in silence.
-fix: Mend the line that is named.
+fix: Fix the line that is named.
 references:
   - docs/settings.md
 examples:

@@ -4,7 +4,7 @@ severity: error
 why: >-
   Nothing in the document is applied, and nothing in it can be reviewed. Other YAML that does not parse is
   left alone.
-fix: Mend the line that is named.
+fix: Fix the line that is named.
 references:
   - docs/validation.md
 examples:

@@ -86,7 +86,7 @@ export const CHECK_WORDING: Wording<CheckCause> = {
   }),
   "prompt-template": ({ failure }, problem) => ({
     message: `The prompt template of ${named(problem)} fails${failure ? `: ${describeTemplateFailure(failure)}` : ""}.`,
-    fix: "Mend the directive, or the data source that it needs.",
+    fix: "Fix the directive, or the data source that it needs.",
   }),
   "prompt-variable": ({ variables }) => ({
     message: `The Go runtime takes ${variables ? codeList(variables) : "a word in braces"} in the prompt for conversation state, and every turn fails when it is not set.`,
