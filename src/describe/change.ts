@@ -35,6 +35,10 @@ function owner(change: Difference): Prose {
   return change.path ? reachOf(change) : title(change.subject);
 }
 
+function originOf({ provenance }: InventoryObject): Prose {
+  return provenance === "chart" ? ", from the kagent chart" : "";
+}
+
 function noun({ subject, agent }: InventoryObject): Prose {
   const { kind } = partsOf(subject);
   return agent ? agentNoun(subject, agent.type) : /^\w+$/.test(kind) ? kind : code(kind);
@@ -44,7 +48,10 @@ function notAnalysed(why: Prose, diff?: string): ChangeText {
   return { summary: `Not analysed: ${why}`, what: why, before: "", after: "not analysed", diff };
 }
 
-function editSize(added: number, removed: number): string {
+function editSize(diff: string): string {
+  const lines = (sign: string): number => diff.split("\n").filter((line) => line.startsWith(sign)).length;
+  const [added, removed] = [lines("+"), lines("-")];
+  if (added + removed === 0) return "too many lines to compare";
   if (added === 0) return `${count(removed, "line")} removed`;
   return `${count(added, "line")} added${removed > 0 ? `, ${removed} removed` : ""}`;
 }
@@ -62,8 +69,7 @@ function grantEdit(change: Of<"grant-changed">): ChangeText {
   if (before.kind === "prompt" && grant.kind === "prompt") {
     const diff =
       before.text === undefined || grant.text === undefined ? "" : textDiff(before.text, grant.text);
-    const lines = (sign: string): number => diff.split("\n").filter((line) => line.startsWith(sign)).length;
-    const size = diff ? editSize(lines("+"), lines("-")) : "text not shown";
+    const size = diff ? editSize(diff) : "text not shown";
     const summary = `${title(subject)} has a changed ${what} (${size}).`;
     return {
       summary,
@@ -93,7 +99,7 @@ function creation({ object, item }: Of<"object-added">): ChangeText {
     (grant) => describeGrant(grant, object.subject).does,
   );
   const prompt = object.provenance === "manifest" ? grantsOfKind(object, "prompt")[0]?.text : undefined;
-  const what = `new ${noun(object)}${object.provenance === "chart" ? ", from the kagent chart" : ""}`;
+  const what = `new ${noun(object)}${originOf(object)}`;
   return {
     summary: `${code(item)} is a ${what}${endpoint ? ` that ${endpoint.does}` : ""}.${sandbox.length > 0 ? ` It ${sandbox.join(", and ")}.` : ""}`,
     what,
@@ -104,7 +110,7 @@ function creation({ object, item }: Of<"object-added">): ChangeText {
         ? sandbox.join("; ")
         : object.role === "part"
           ? "rated on each agent that uses it"
-          : "deployed"),
+          : "added"),
     diff: prompt ? textDiff("", prompt) : undefined,
   };
 }
@@ -114,6 +120,14 @@ function fieldEdit({ subject, item, ...values }: Of<"field">): ChangeText {
     value === undefined ? "" : code(typeof value === "object" ? JSON.stringify(value) : asText(value)),
   );
   const what = code(item);
+  // A quote is cut short, perhaps before the edit.
+  if (before && after && [before, after].some((quote) => quote.endsWith("…`"))) {
+    const asLines = (value: unknown): string => (typeof value === "string" ? value : stringify(value));
+    const diff = textDiff(asLines(values.before), asLines(values.after));
+    const size = diff ? editSize(diff) : "text not shown";
+    const summary = `${title(subject)} changes ${what} (${size}).`;
+    return { summary, what, before: "earlier text", after: size, diff: diff || undefined };
+  }
   const edit = !after
     ? `no longer sets ${what}`
     : `${before}${after}`.includes("\n")
@@ -144,7 +158,10 @@ const CHANGE_WORDING: { readonly [Type in Difference["type"]]: (change: Of<Type>
     const { says, before, after } = describeToolChange(change);
     return {
       summary: `${title(change.subject)} ${says}.`,
-      what: describeTool(change.tool),
+      what:
+        change.kind === "tools-restricted"
+          ? `tools of ${code(nameOf(change.tool.server))}`
+          : describeTool(change.tool),
       before,
       after,
       toolClass: change.tool.class,
@@ -153,8 +170,8 @@ const CHANGE_WORDING: { readonly [Type in Difference["type"]]: (change: Of<Type>
   "object-added": creation,
   "object-removed": ({ object, item }) => ({
     summary: `${noun(object).replace(/^agent/, "Agent")} ${code(item)} is removed.`,
-    what: noun(object),
-    before: "deployed",
+    what: noun(object) + originOf(object),
+    before: "present",
     after: "removed",
   }),
   renamed: ({ former, item }) => ({
@@ -177,7 +194,7 @@ const CHANGE_WORDING: { readonly [Type in Difference["type"]]: (change: Of<Type>
     const edit = fields ? `changes ${codeList(fields, 3)}` : "is new";
     const asYaml = (value: unknown): string =>
       Object.keys(recordAt(value)).length > 0 ? stringify(value) : "";
-    const why = `${code(nameOf(subject ?? ""))} ${edit}, and ${code(`${apiVersion} ${item}`)} is not a type whose effect we can work out.`;
+    const why = `${code(nameOf(subject ?? ""))} ${edit}, and ${code(`${apiVersion} ${item}`)} is not a type whose effect we can work out. Read its diff.`;
     return notAnalysed(why, textDiff(asYaml(before), asYaml(after)));
   },
   problem({ problem }) {

@@ -45,7 +45,11 @@ function valueEdit({ item, before, after }: Of<"chart-value" | "exposure-guard">
 
 export function chartValueText(change: Of<"chart-value">): ChangeText {
   const edit = valueEdit(change);
-  return { ...edit, summary: `The release of kagent's chart ${edit.summary}.`, what: code(change.item) };
+  return {
+    ...edit,
+    summary: `The release of kagent's chart ${edit.summary}.`,
+    what: `chart value ${code(change.item)}`,
+  };
 }
 
 export function firstValuesText({ keys }: Of<"first-values">): ChangeText {

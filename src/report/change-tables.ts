@@ -5,14 +5,25 @@ import { code, count, type Prose } from "../model/prose.js";
 import type { AgentSummary, Change } from "../model/review.js";
 import { compareRisk, type Risk } from "../model/risk.js";
 import { partsOf, qualifiedName, type Subject } from "../model/subject.js";
-import { bullets, folded, inline, LINE_BREAK, linked, small, strong, table, words } from "./nodes.js";
+import {
+  bullets,
+  folded,
+  inline,
+  LINE_BREAK,
+  linked,
+  openAndFolded,
+  small,
+  strong,
+  table,
+  words,
+} from "./nodes.js";
 import { countRisks } from "./shrink.js";
-import { inEnvironments, isRemoval, reach, route } from "./wording.js";
+import { isRemoval, reach, route, type Where } from "./wording.js";
 
 export interface Layout {
   readonly link: (location: Location) => string | undefined;
   readonly agents: ReadonlyMap<Subject | null, AgentSummary>;
-  readonly namesEnvironments: boolean;
+  readonly where: Where;
 }
 
 export const RISK_ICONS: Readonly<Record<Risk, string>> = {
@@ -39,7 +50,7 @@ interface Section {
 export function changeTables(changes: readonly Change[], layout: Layout): BlockContent[] {
   const subjects = [...groupBy(withoutRemovedUsers(changes), titleOf).values()];
   const groups = [...groupBy(subjects, (own) => likeness(own, layout)).values()];
-  const [open, rest] = [groups.slice(0, OPEN_SUBJECTS), groups.slice(OPEN_SUBJECTS)];
+  const [open, rest] = openAndFolded(groups, OPEN_SUBJECTS);
   const blocks = (group: (typeof groups)[number]): BlockContent[] =>
     section({ changes: group[0], alike: group.map(([first]) => first) }, layout);
   const summary = `${count(rest.flat().length, "more object")}: ${countRisks(rest.flat(2))}`;
@@ -88,12 +99,10 @@ function likeness(changes: Changes, layout: Layout): string {
 
 function section({ changes, alike }: Section, layout: Layout): BlockContent[] {
   const [{ subject }] = changes;
-  const environments = unique(changes.map(inEnvironments));
-  const rowLayout = { ...layout, namesEnvironments: layout.namesEnvironments && environments.length > 1 };
-  const common = layout.namesEnvironments && environments.length === 1 ? environments : [];
-  // A fold takes as much room as one row.
-  const shown = changes.length > OPEN_ROWS + 1 ? OPEN_ROWS : changes.length;
-  const rest = changes.slice(shown);
+  const environments = unique(changes.map(layout.where));
+  const common = environments.length === 1 ? environments : [];
+  const rowLayout = common.length > 0 ? { ...layout, where: () => "" } : layout;
+  const [open, rest] = openAndFolded(changes, OPEN_ROWS);
   const facts = layout.agents.get(subject)?.facts ?? [];
   const factLines = facts.map(({ label, text }) => [
     ...strong(inline(`${label}:`)),
@@ -102,7 +111,7 @@ function section({ changes, alike }: Section, layout: Layout): BlockContent[] {
   ]);
   return [
     caption(alike, [`(${kindOf(changes[0], layout)})`, ...common, reach(subject, changes)], layout),
-    rows(changes.slice(0, shown), rowLayout),
+    rows(open, rowLayout),
     ...folded(
       `${count(rest.length, "more change")}: ${countRisks(rest)}`,
       rest.length > 0 ? [rows(rest, rowLayout)] : [],
@@ -132,7 +141,7 @@ function rows(changes: readonly Change[], layout: Layout): BlockContent {
 }
 
 function row(change: Change, layout: Layout): PhrasingContent[][] {
-  const remarks = [route(change), layout.namesEnvironments ? inEnvironments(change) : ""].filter(Boolean);
+  const remarks = [route(change), layout.where(change)].filter(Boolean);
   const what = linked(inline(change.what), layout.link(change.location));
   const [before, after] = withoutSharedPath(...withShortDigests(change.before, change.after));
   const alarming = change.direction === "wider" && compareRisk(change.risk, "high") >= 0;
@@ -140,10 +149,14 @@ function row(change: Change, layout: Layout): PhrasingContent[][] {
     [words(`${RISK_ICONS[change.risk]}\u00A0${change.risk}`)],
     [words(signOf(change))],
     remarks.length > 0 ? [...what, LINE_BREAK, ...inline(remarks.join(", "))] : what,
-    inline(before),
-    alarming ? strong(inline(after)) : inline(after),
+    cell(before),
+    alarming ? strong(cell(after)) : cell(after),
     small(inline(change.rules.join(", "))),
   ];
+}
+
+function cell(value: Prose): PhrasingContent[] {
+  return inline(value.replace(/`[^`]+`/g, (quote) => quote.replaceAll("\n", "↵")));
 }
 
 /** A whole digest pushes the other columns out of sight. Two that begin alike stay whole. */

@@ -1,10 +1,11 @@
 import { NOT_DEPLOYED } from "../deploy/unreached.js";
-import { unique } from "../model/collections.js";
-import { codeList, count, type Prose } from "../model/prose.js";
+import { groupBy, unique } from "../model/collections.js";
+import { code, codeList, count, type Prose } from "../model/prose.js";
 import { isNewError, type Change, type Finding, type Review } from "../model/review.js";
 import { compareRisk, SEVERITIES } from "../model/risk.js";
-import { nameOf, partsOf, qualifiedName, type Subject } from "../model/subject.js";
+import { nameOf, qualifiedName, type Subject } from "../model/subject.js";
 import { mostDangerousFirst } from "./danger.js";
+import { isAgent, relativeName } from "./wording.js";
 
 const ROSTERS = [
   { kind: "agent-added", adjective: "new" },
@@ -43,33 +44,80 @@ export function leadSentence(review: Review): Prose {
   return leadSentences(review)[0] ?? "";
 }
 
-/** Enough to decide on: the first new error, the most dangerous change, and the agents that come or go. */
+/** Enough to decide on: the first new error, the most dangerous change, the agents that come or go, and a new release. */
 export function leadSentences(review: Review): Prose[] {
-  const error = review.findings.find(isNewError);
+  const errors = review.findings.filter(isNewError);
   const ranked = mostDangerousFirst(review.changes);
-  const [first] = ranked;
-  const worst = error && compareRisk(review.risk, "high") < 0 ? undefined : first;
+  const worst = errors.length > 0 && compareRisk(review.risk, "high") < 0 ? undefined : ranked[0];
   const rosters = ROSTERS.map(({ kind, adjective }) => {
-    const own = new Set(ranked.filter((change) => change.kind === kind).map(({ subject }) => subject));
+    const own = groupBy(
+      ranked.filter((change) => change.kind === kind),
+      ({ subject }) => subject,
+    );
     // Only the first few are named, so those with the worst changes come first.
     const subjects = unique(ranked.flatMap(({ subject }) => (subject && own.has(subject) ? [subject] : [])));
     const isWorst = worst?.kind === kind;
     if (subjects.length <= Number(isWorst)) return { isWorst: false, text: "" };
-    const names = subjects.map(nameOf);
-    const listed = codeList(unique(names).length < names.length ? subjects.map(qualifiedName) : names);
-    return { isWorst, text: `${count(subjects.length, `${adjective} agent`)}: ${listed}.` };
+    const dormant = [...own.values()].filter((changes) => changes.every(isDormant)).length;
+    const aside = dormant > 0 && subjects.length > 1 ? ` (${dormant} not deployed)` : "";
+    return {
+      isWorst,
+      text: `${count(subjects.length, `${adjective} agent`)}${aside}: ${namesOf(subjects)}.`,
+    };
   });
   const isListed = rosters.some(({ isWorst }) => isWorst);
+  // It explains agents and tools that come and go with no edit of their own.
+  const release = ranked.find(({ kind }) => kind === "chart-version-changed");
   return [
-    error?.message,
-    isListed || !worst ? "" : leadOf(worst),
+    errorLead(errors),
+    isListed || !worst ? "" : changeLead(worst, ranked),
     ...rosters.map(({ text }) => text),
-  ].flatMap((sentence) => (sentence ? [sentence] : []));
+    release && release !== worst ? release.summary : "",
+  ].filter(Boolean);
 }
 
-function leadOf({ summary, environments }: Change): Prose {
-  const isDormant = environments.length === 1 && environments[0] === NOT_DEPLOYED;
-  return isDormant ? `${summary} Nothing in this repository deploys it.` : summary;
+function namesOf(subjects: readonly Subject[]): Prose {
+  const names = subjects.map(nameOf);
+  return codeList(unique(names).length < names.length ? subjects.map(qualifiedName) : names);
+}
+
+function errorLead(errors: readonly Finding[]): Prose {
+  const message = errors[0]?.message ?? "";
+  const agents = unique(errors.flatMap(({ subject }) => (subject && isAgent(subject) ? [subject] : [])));
+  const isTold = agents.length < 2 && agents.every((agent) => message.includes(code(nameOf(agent))));
+  return isTold
+    ? message
+    : `${message} ${count(agents.length, "agent has", "agents have")} new errors: ${namesOf(agents)}.`;
+}
+
+function isDormant({ environments }: Change): boolean {
+  return environments.length === 1 && environments[0] === NOT_DEPLOYED;
+}
+
+function changeLead(worst: Change, changes: readonly Change[]): Prose {
+  // A sentence names its own subject first. Two texts can differ although their edits are of one size.
+  const likeness = ({ subject, summary, risk, diff, environments }: Change): string =>
+    JSON.stringify([summary.replace(code(nameOf(subject ?? "")), ""), risk, diff, environments]);
+  const wanted = likeness(worst);
+  const others = unique(
+    changes.flatMap((change) =>
+      change.subject &&
+      change.subject !== worst.subject &&
+      isAgent(change.subject) &&
+      likeness(change) === wanted
+        ? [change.subject]
+        : [],
+    ),
+  );
+  return [
+    worst.summary,
+    isDormant(worst) ? "Nothing in this repository deploys it." : "",
+    others.length > 0
+      ? `The same goes for ${codeList(others.map((other) => relativeName(other, worst.subject)))}.`
+      : "",
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** "3 changes reach 2 agents, 1 new warning." */
@@ -82,10 +130,6 @@ export function tally(review: Review): string {
     ...(fixed.length > 0 ? [`${count(fixed.length, "finding")} fixed`] : []),
   ];
   return parts.length > 0 ? `${parts.join(", ")}.` : "";
-}
-
-export function isAgent(subject: Subject | null): boolean {
-  return subject !== null && partsOf(subject).kind.endsWith("Agent");
 }
 
 function changeCount(changes: readonly Change[]): string {

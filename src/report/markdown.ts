@@ -6,11 +6,11 @@ import { compareRisk } from "../model/risk.js";
 import { qualifiedName } from "../model/subject.js";
 import { changeTables, RISK_ICONS, type Layout } from "./change-tables.js";
 import { diagram } from "./diagram.js";
-import { findingBlock, findingList } from "./finding-list.js";
+import { findingBlocks, findingList } from "./finding-list.js";
 import { headline, leadSentences, lintHeadline, tally } from "./headline.js";
 import { codeBlock, folded, heading, inline, LINE_BREAK, paragraph, serialise } from "./nodes.js";
 import { countParts, longestThatFits, partsByImportance, type Part } from "./shrink.js";
-import { namesEnvironments, place } from "./wording.js";
+import { place, whereIn } from "./wording.js";
 
 export interface MarkdownOptions {
   /** In UTF-8. May be `Infinity`. */
@@ -42,7 +42,7 @@ export function renderMarkdown(review: Review, options: MarkdownOptions): string
   const layout: Layout = {
     link: options.link ?? (() => undefined),
     agents: new Map(review.agents.map((agent) => [agent.subject, agent])),
-    namesEnvironments: namesEnvironments(review),
+    where: whereIn(review),
   };
   const render = (kept: number): string =>
     serialise([
@@ -80,27 +80,24 @@ function body(parts: readonly Part[], layout: Layout, options: MarkdownOptions):
   const existing = findings.filter(({ state }) => state === "existing");
   const fixed = findings.filter(({ state }) => state === "fixed");
   const base = options.baseName ? code(options.baseName) : "the base";
-  const told = new Map(fresh.map((finding) => [finding.message, finding]));
-  // What was not analysed is often a finding too, which adds the remedy.
-  const withoutRepeat = (change: Change): Change => {
-    const finding = told.get(change.what);
-    return finding
-      ? { ...change, what: `see the ${finding.severity} at ${code(place(finding.location))}` }
-      : change;
-  };
-  const block = (finding: Finding): BlockContent => findingBlock(finding, layout);
+  const errors = fresh.filter(({ severity }) => severity === "error");
+  const remarks = fresh.filter(({ severity }) => severity !== "error");
+  // Where no change is dangerous, a warning is what most needs reading.
+  const isCalm = changes.every(({ risk }) => compareRisk(risk, "high") < 0);
+  const early = remarks.filter(({ severity }) => isCalm && severity === "warning");
+  const late = remarks.filter(({ severity }) => !isCalm || severity !== "warning");
+  const withoutFacts = new Map([...layout.agents].map(([key, agent]) => [key, { ...agent, facts: [] }]));
   return [
-    ...findingList(
-      fresh.filter(({ severity }) => severity === "error"),
-      "error",
+    ...findingList(errors, "error", layout),
+    ...findingList(early, "warning", layout),
+    ...changeTables(
+      withoutRepeats(
+        changes.filter((change) => !isMinor(change)),
+        fresh,
+      ),
       layout,
     ),
-    ...changeTables(changes.filter((change) => !isMinor(change)).map(withoutRepeat), layout),
-    ...findingList(
-      fresh.filter(({ severity }) => severity !== "error"),
-      "finding",
-      layout,
-    ),
+    ...findingList(late, "finding", layout),
     ...promptDiffs(
       parts.flatMap((part) => (part.type === "diff" ? [part.change] : [])),
       options.maxBytes,
@@ -108,11 +105,22 @@ function body(parts: readonly Part[], layout: Layout, options: MarkdownOptions):
     ...folded("Who reaches what (diagram)", diagram(changes)),
     ...folded(
       count(minor.length, minor.length < changes.length ? "other field change" : "field change"),
-      changeTables(minor, { ...layout, agents: new Map() }),
+      changeTables(minor, { ...layout, agents: withoutFacts }),
     ),
-    ...folded(`${count(fixed.length, "finding")} fixed`, fixed.map(block)),
-    ...folded(`${count(existing.length, "finding")} already on ${base}`, existing.map(block)),
+    ...folded(`${count(fixed.length, "finding")} fixed`, findingBlocks(fixed, layout)),
+    ...folded(`${count(existing.length, "finding")} already on ${base}`, findingBlocks(existing, layout)),
   ];
+}
+
+/** What was not analysed is often a finding too. */
+function withoutRepeats(changes: readonly Change[], findings: readonly Finding[]): Change[] {
+  const told = new Map(findings.map((finding) => [`${finding.message} ${finding.fix}`.trim(), finding]));
+  return changes.map((change) => {
+    const finding = told.get(change.what);
+    return finding
+      ? { ...change, what: `see the ${finding.severity} at ${code(place(finding.location))}` }
+      : change;
+  });
 }
 
 function isMinor({ kind, risk, needsApproval }: Change): boolean {
@@ -121,11 +129,12 @@ function isMinor({ kind, risk, needsApproval }: Change): boolean {
 
 function promptDiffs(changes: readonly Change[], maxBytes: number): BlockContent[] {
   const longest = Math.floor(maxBytes * DIFF_SHARE);
-  const blocks = changes.flatMap(({ subject, location, what, diff = "" }) => {
+  const blocks = changes.flatMap(({ kind, subject, location, what, diff = "" }) => {
     const cut =
       diff.length > longest ? [paragraph(`${count(diff.length - longest, "more character")} left out.`)] : [];
     const name = code(subject ? qualifiedName(subject) : location.path);
-    return [paragraph(`${name}: ${what}`), codeBlock("diff", diff.slice(0, longest)), ...cut];
+    const caption = kind === "not-analysed" ? name : `${name}: ${kind === "agent-added" ? "prompt" : what}`;
+    return [paragraph(caption), codeBlock("diff", diff.slice(0, longest)), ...cut];
   });
   const prompts = changes.every(({ kind }) => kind === "prompt-changed" || kind === "agent-added");
   const [one, many] = prompts ? ["Prompt diff", "prompt diffs"] : ["Text diff", "text diffs"];

@@ -53,6 +53,12 @@ export function paragraph(prose: Prose): Paragraph {
   return { type: "paragraph", children: inline(prose) };
 }
 
+/** A fold takes as much room as one item, so it never hides just one. */
+export function openAndFolded<Item>(items: readonly Item[], most: number): [Item[], Item[]] {
+  const shown = items.length > most + 1 ? most : items.length;
+  return [items.slice(0, shown), items.slice(shown)];
+}
+
 export function bullets(items: readonly PhrasingContent[][]): List {
   return {
     type: "list",

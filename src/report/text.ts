@@ -6,7 +6,7 @@ import type { Change, Finding, Review } from "../model/review.js";
 import type { Risk, Severity } from "../model/risk.js";
 import { headline, lintHeadline, tally } from "./headline.js";
 import { spans, visible, visibleLines } from "./plain.js";
-import { inEnvironments, namesEnvironments, place, reach, route } from "./wording.js";
+import { place, reach, route, whereIn, type Where } from "./wording.js";
 
 export interface TextOptions {
   readonly colour: boolean;
@@ -18,7 +18,7 @@ type Style = Parameters<typeof styleText>[0];
 
 interface Pen {
   readonly paint: (style: Style, text: string) => string;
-  readonly namesEnvironments: boolean;
+  readonly where: Where;
 }
 
 const STYLES: Readonly<Record<Risk | Severity, Style>> = {
@@ -38,7 +38,7 @@ const DIFF_STYLES: Readonly<Record<string, Style>> = { "+": "green", "-": "red",
 export function renderText(review: Review, { colour, lint }: TextOptions): string {
   const pen: Pen = {
     paint: (style, text) => (colour ? styleText(style, text, { validateStream: false }) : text),
-    namesEnvironments: namesEnvironments(review),
+    where: whereIn(review),
   };
   const findings = groupBy(review.findings, ({ state }) => state);
   const verdict = [
@@ -69,7 +69,7 @@ function changeLines(change: Change, pen: Pen): string[] {
     pointer(change.location, pen),
     remark(route(change)),
     remark(reach(change.subject, [change])),
-    remark(pen.namesEnvironments ? inEnvironments(change) : ""),
+    remark(pen.where(change)),
     ...diff.map((line) => `   | ${pen.paint(DIFF_STYLES[line.charAt(0)] ?? "dim", line)}`),
   ];
 }
@@ -80,7 +80,7 @@ function findingLines(finding: Finding, pen: Pen): string[] {
   return [
     `${pen.paint(fixed ? "green" : STYLES[finding.severity], label)}: ${sentence(finding.message)}`,
     pointer(finding.location, pen),
-    remark(pen.namesEnvironments ? inEnvironments(finding) : ""),
+    remark(pen.where(finding)),
     remark(finding.fix && !fixed ? `fix: ${finding.fix}` : ""),
   ];
 }

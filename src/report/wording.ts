@@ -2,9 +2,8 @@ import { NOT_DEPLOYED } from "../deploy/unreached.js";
 import { unique } from "../model/collections.js";
 import type { Location } from "../model/location.js";
 import { code, codeList, type Prose } from "../model/prose.js";
-import type { Change, Finding, Review } from "../model/review.js";
+import type { Change, Review } from "../model/review.js";
 import { nameOf, partsOf, qualifiedName, type Subject } from "../model/subject.js";
-import { isAgent } from "./headline.js";
 
 // Phrases that the comment and the terminal share.
 
@@ -12,16 +11,23 @@ export function place({ path, line }: Location): string {
   return `${path}:${line}`;
 }
 
-/** Environments tell nothing when the review knows only the one that has no name of its own. */
-export function namesEnvironments(review: Review): boolean {
-  const entries = [...review.changes, ...review.findings];
-  return entries.some(({ environments }) => environments.some((name) => name !== "default"));
+export type Where = (entry: Pick<Change, "environments">) => Prose;
+
+/** Names tell nothing when the only environment that deploys anything has no name of its own. */
+export function whereIn(review: Review): Where {
+  const isNamed = [...review.changes, ...review.findings].some(({ environments }) =>
+    environments.some((name) => name !== "default" && name !== NOT_DEPLOYED),
+  );
+  return ({ environments }) => {
+    const deployed = environments.filter((name) => name !== NOT_DEPLOYED);
+    if (deployed.length === 0) return environments.length > 0 ? "not deployed" : "";
+    if (!isNamed) return "";
+    return `in ${codeList(deployed)}${deployed.length < environments.length ? ", and where it is not deployed" : ""}`;
+  };
 }
 
-export function inEnvironments({ environments }: Change | Finding): Prose {
-  const deployed = environments.filter((name) => name !== NOT_DEPLOYED);
-  if (deployed.length === 0) return environments.length > 0 ? "not deployed" : "";
-  return `in ${codeList(deployed)}${deployed.length < environments.length ? ", and where it is not deployed" : ""}`;
+export function isAgent(subject: Subject | null): boolean {
+  return subject !== null && partsOf(subject).kind.endsWith("Agent");
 }
 
 export function isRemoval({ direction, after }: Change): boolean {
@@ -41,7 +47,7 @@ export function route({ via, subject }: Change): Prose {
   return via.length > 0 ? `via ${via.map((agent) => code(relativeName(agent, subject))).join(" → ")}` : "";
 }
 
-function relativeName(subject: Subject, from: Subject | null): string {
+export function relativeName(subject: Subject, from: Subject | null): string {
   return from && partsOf(from).namespace === partsOf(subject).namespace
     ? nameOf(subject)
     : qualifiedName(subject);

@@ -41,7 +41,10 @@ test("an error does not keep a dangerous change out of the lead", () => {
     changes: [aChange()],
     findings: [aFinding({ severity: "error" })],
   });
-  expect(lead(result).slice(0, 2)).toEqual(["A header is hidden.", "`hr` can now call `submit`."]);
+  expect(lead(result).slice(0, 2)).toEqual([
+    "A header is hidden. 1 agent has new errors: `hr`.",
+    "`hr` can now call `submit`.",
+  ]);
 });
 
 test("ten removed agents are one row, and each is named and linked", () => {
@@ -62,7 +65,8 @@ test.each([{ after: "asks first" }, { environments: ["prod"] }, { affects: ["Age
 );
 
 test("a remedy is given once for findings that share it", () => {
-  expect(markdown(aReview({ findings: times(3, () => aFinding()) })).match(/Remove one/g)).toHaveLength(1);
+  const findings = times(3, (index) => aFinding({ message: `Header ${index} is hidden.` }));
+  expect(markdown(aReview({ findings })).match(/Remove one/g)).toHaveLength(1);
 });
 
 const runtime = (isDefault) => ({ kind: "runtime", runtime: "python", isDefault });
@@ -120,7 +124,7 @@ test("only an agent is said to store conversations", () => {
 });
 
 test("a removed agent names only the callers that stay", () => {
-  const gone = { kind: "agent-removed", direction: "narrower", before: "deployed", after: "removed" };
+  const gone = { kind: "agent-removed", direction: "narrower", before: "present", after: "removed" };
   const called = aChange({ ...gone, affects: ["Agent/agents/desk"] });
   const desk = (fields = {}) => aChange({ ...gone, subject: "Agent/agents/desk", ...fields });
   const text = (...changes) => markdown(aReview({ changes }));
@@ -143,11 +147,11 @@ test("what nothing deploys is said to be so, in the lead too", () => {
 });
 
 test("a row points at the finding that says the same", () => {
-  const changes = [aChange({ what: "A header is hidden.", after: "not analysed" })];
+  const changes = [aChange({ what: "A header is hidden. Remove one.", after: "not analysed" })];
   expect(markdown(aReview({ changes, findings: [aFinding()] }))).toContain(
     "| see the warning at `agents/hr.yaml:7` |",
   );
-  expect(markdown(aReview({ changes }))).toContain("| A header is hidden. |");
+  expect(markdown(aReview({ changes }))).toContain("| A header is hidden. Remove one. |");
 });
 
 test("a table shortens digests, unless two would then look the same", () => {
@@ -167,4 +171,98 @@ test("one last row is not folded away", () => {
 test("a model that cannot be seen says so", () => {
   const result = reviewed([using("a", [])], [agent("a", { modelConfig: "elsewhere" })]);
   expect(markdown(result)).toContain("`elsewhere` (which we cannot see)");
+});
+
+test("an unknown reference is explained once below the lead", () => {
+  const text = markdown(reviewed([using("a", [])], [agent("a", { modelConfig: "elsewhere" })]));
+  expect(text).toContain("| see the warning at ");
+  expect(
+    text
+      .split("\n")
+      .slice(3)
+      .join()
+      .match(/nowhere in the repository/g),
+  ).toHaveLength(1);
+});
+
+const about = (name, fields = {}) =>
+  aFinding({ subject: `Agent/agents/${name}`, message: `\`${name}\` hides a header.`, ...fields });
+
+test("findings that differ only in their object are told once, and each keeps its place", () => {
+  const findings = times(9, (line) => about(`a${line}`, { location: { path: "a.yaml", line } }));
+  const text = markdown(aReview({ findings }));
+  expect(text.match(/hides a header/g)).toHaveLength(1);
+  expect(text).toContain("The same for `a1` at `a.yaml:1`, ");
+  expect(text).toMatch(/And for 3 more[^]*`a8` at `a.yaml:8`/);
+});
+
+test.each([
+  { fix: "Rename it." },
+  { environments: ["prod"] },
+  { message: "`b` hides two." },
+  { severity: "note" },
+])("findings that differ in %o are told apart", (fields) => {
+  expect(markdown(aReview({ findings: [about("a"), about("b", fields)] }))).not.toContain("The same for");
+});
+
+test("a warning stands above the tables, unless a change is dangerous", () => {
+  const text = (risk) => markdown(aReview({ risk, changes: [aChange({ risk })], findings: [aFinding()] }));
+  expect(text("medium")).toMatch(/Warning[^]*\| Risk/);
+  expect(text("high")).toMatch(/\| Risk[^]*Warning/);
+});
+
+test("the lead names the other agents that get the same", () => {
+  const [before, after] = [[], ["delete_d"]].map((names) => [using("a", names), using("b", names)]);
+  const result = reviewed([...before, using("c", [])], [...after, using("c", ["delete_e"])]);
+  expect(lead(result)[0]).toMatch(/^`a` can now call `delete_d`.* The same goes for `b`\.$/);
+});
+
+test("prompt edits of one size are not called the same", () => {
+  const saying = (suffix) => ["a", "b"].map((name) => agent(name, { systemMessage: name + suffix }));
+  expect(lead(reviewed(saying(""), saying("!")))[0]).toBe(
+    "`a` has a changed prompt (1 line added, 1 removed).",
+  );
+});
+
+test("the lead of a chart bump names the release and the agents that it breaks", () => {
+  const summary = "The kagent chart goes from `0.10.0` to `1.0.1`.";
+  const changes = [aChange({ kind: "chart-version-changed", subject: null, risk: "low", summary })];
+  const of = (...findings) => lead(aReview({ verdict: "fail", risk: "low", changes, findings }));
+  const [a, b] = ["a", "b"].map((name) => about(name, { severity: "error" }));
+  expect(of(a, b).slice(0, 2)).toEqual([
+    "`a` hides a header. 2 agents have new errors: `a` and `b`.",
+    summary,
+  ]);
+  expect(of(a)[0]).toBe("`a` hides a header.");
+  expect(of({ ...a, message: "It is not served." })[0]).toContain("1 agent has new errors: `a`.");
+  expect(lead(aReview({ risk: "low", changes })).filter((line) => line === summary)).toHaveLength(1);
+});
+
+test("new agents that nothing deploys are counted, and do not make `default` a name", () => {
+  const changes = ["default", "not deployed"].map((name, index) =>
+    aChange({ kind: "agent-added", subject: `Agent/agents/a${index}`, environments: [name] }),
+  );
+  const findings = [aFinding({ rule: "not-deployed", environments: ["not deployed"] })];
+  const text = markdown(aReview({ changes, findings }));
+  expect(text).toContain("2 new agents (1 not deployed): `a0` and `a1`.");
+  expect(text).toContain("(not-deployed)");
+  expect(text).not.toContain("`default`");
+});
+
+const described = (description) => {
+  const plain = agent("a");
+  return [{ ...plain, spec: { ...plain.spec, description } }];
+};
+
+test("an edit past the end of a long quote is shown as a diff", () => {
+  const start = "A long line of text.\n".repeat(20);
+  const text = markdown(reviewed(described(`${start}old`), described(`${start}new`)));
+  expect(text).toContain("| earlier text | 1 line added, 1 removed |");
+  expect(text).toContain("-old\n+new");
+});
+
+test("a folded field keeps its agent's caption, and its line breaks are readable", () => {
+  const text = markdown(reviewed(described("One"), described("One\nTwo")));
+  expect(text).toContain("**`team/a`** (Declarative)");
+  expect(text).toContain("`One↵Two`");
 });
