@@ -266,3 +266,11 @@ test("a folded field keeps its agent's caption, and its line breaks are readable
   expect(text).toContain("**`team/a`** (Declarative)");
   expect(text).toContain("`One↵Two`");
 });
+
+test("the diff of a long field hides its credentials", () => {
+  const start = "A long line of text.\n".repeat(20);
+  const secret = `ghp_${"a1B2".repeat(9)}`;
+  const result = reviewed(described(`${start}old`), described(`${start}new ${secret}`));
+  expect(markdown(result)).toContain("+new ");
+  expect(markdown(result) + renderJson(result)).not.toContain(secret);
+});
