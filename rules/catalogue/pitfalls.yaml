@@ -1,7 +1,8 @@
-# Where releases of kagent 0.x differ in ways that no schema shows. src/kagent/v0/pitfalls/ reads this.
+# Where releases of kagent 0.x differ in ways that no schema shows. Code asks for a span by its name.
 # A span holds from `from`, and up to but not in `before`, which findings name as the release that ends it.
 releases:
-  go-runtime: [{ from: 0.8.0 }]
+  go-runtime: [{ from: 0.8.0-beta3 }]
+  go-by-default: [{ from: 0.10.0-0 }]
   python-needs-tool-names: [{ before: 0.9.6 }]
   python-looks-up-braces: [{ before: 0.7.20 }]
   go-ignores-allowed-headers: [{ before: 0.9.1 }]
@@ -15,8 +16,11 @@ releases:
   chart-agent-memory: [{ from: 0.9.10 }]
   chart-agent-env: [{ from: 0.10.0 }]
   chart-agent-null-deployment: [{ from: 0.7.9, before: 0.7.11 }]
+  built-in-prompts: [{ from: 0.7.20 }]
+  tool-server-values: [{ from: 0.7.23 }]
+  extra-objects: [{ from: 0.10.0-beta8 }]
   querydoc: [{ before: 0.10.0 }]
-  tool-service-name-fixed: [{ before: 0.7.22 }]
+  tool-service-ignores-release: [{ before: 0.7.22 }]
 
 # Chart values, as dotted paths in which `*` is any key. A new line needs no code.
 removedValues:

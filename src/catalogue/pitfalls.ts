@@ -7,6 +7,7 @@ export type Span = z.infer<typeof Span>;
 
 const Behaviour = z.enum([
   "go-runtime",
+  "go-by-default",
   "python-needs-tool-names",
   "python-looks-up-braces",
   "go-ignores-allowed-headers",
@@ -20,8 +21,11 @@ const Behaviour = z.enum([
   "chart-agent-memory",
   "chart-agent-env",
   "chart-agent-null-deployment",
+  "built-in-prompts",
+  "tool-server-values",
+  "extra-objects",
   "querydoc",
-  "tool-service-name-fixed",
+  "tool-service-ignores-release",
 ]);
 /** Something that only some releases of kagent do. */
 export type Behaviour = z.infer<typeof Behaviour>;

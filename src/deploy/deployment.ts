@@ -54,6 +54,12 @@ export interface ChartRelease {
   readonly values: readonly ValuesSource[];
   /** The dotted paths that a source out of our sight may set. An empty one stands for all. */
   readonly unseenValues?: readonly string[];
+  /** Nothing in the repository gives the namespace, so it is that of the settings. */
+  readonly isNamespaceAssumed?: boolean;
+  /** Nothing in the repository installs it, and whoever does may add values. */
+  readonly isInstallerUnseen?: boolean;
+  /** The keys of an umbrella chart's values that spell a path into this chart's, and so never reach it. */
+  readonly dottedKeys?: readonly Place[];
   readonly applyMode?: ApplyMode;
   /** The installer's patches, each as the fields of a kustomization. */
   readonly postRenderers?: readonly ValuesSource[];

@@ -43,6 +43,8 @@ function chartCandidate(builder: Builder, folder: string, named: readonly (reado
         folder,
         name: textAt(layout.fields(file), "name"),
         namespace: settings.kagent.namespace,
+        isNamespaceAssumed: true,
+        isInstallerUnseen: true,
         values,
         knownValues: values.length > 0 ? "all" : "defaults",
       });

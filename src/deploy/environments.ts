@@ -17,6 +17,8 @@ export function releaseFromSettings({ layout, settings: { kagent } }: Workspace)
     values[0] && {
       name: kagent.release,
       namespace: kagent.namespace,
+      isNamespaceAssumed: true,
+      isInstallerUnseen: true,
       version: "",
       versionAt: values[0].at,
       values,

@@ -154,11 +154,13 @@ function buildPart(scope: Scope, written: Part): Pick<Source, "path" | "pin" | "
   const part = { ...written, source: overrides.reduce(mergeValues, normalised(written.source)) };
   const { source } = part;
   const { values, hidden } = helmValues(builder, part, path);
+  const namespace = textAt(source, "helm", "namespace") || part.namespace;
   const install = {
     name: textAt(source, "helm", "releaseName") || application.name,
-    namespace: textAt(source, "helm", "namespace") || part.namespace || builder.settings.kagent.namespace,
+    namespace: namespace || builder.settings.kagent.namespace,
+    isNamespaceAssumed: !namespace,
     values,
-    unseenValues: hidden.map(() => ""),
+    unseenValues: hidden.length > 0 || source.plugin ? [""] : [],
   };
   const revision = textAt(written.source, "targetRevision");
   if (path === undefined) {

@@ -95,11 +95,11 @@ export function helmRelease(scope: Scope, release: Manifest): Source {
       placeOf(release, ["spec", "postRenderers", index, "kustomize"]),
     ),
   );
-  const namespace =
-    textAt(release.body, "spec", "targetNamespace") || release.namespace || settings.kagent.namespace;
+  const namespace = textAt(release.body, "spec", "targetNamespace") || release.namespace;
   const install = {
     name: releaseName(release),
-    namespace,
+    namespace: namespace || settings.kagent.namespace,
+    isNamespaceAssumed: !namespace,
     values,
     unseenValues: path === undefined && valueAt(chart.spec, "valuesFiles") ? [""] : unseenValues,
     postRender: postRenderer(builder, patches),

@@ -22,7 +22,7 @@ import { remoteRelease } from "./remote-release.js";
 /** How a chart of the repository is installed. */
 export interface Install extends Pick<
   ChartRelease,
-  "name" | "namespace" | "values" | "unseenValues" | "postRender"
+  "name" | "namespace" | "values" | "unseenValues" | "isNamespaceAssumed" | "isInstallerUnseen" | "postRender"
 > {
   readonly folder: string;
   /** Whether we have all the values that its installer gives, some, or only the chart's own. */
@@ -105,6 +105,11 @@ function umbrellaRelease(workspace: Workspace, install: Install, dependency: Dep
       version: textAt(dependency.entry, "version"),
       versionAt: dependencyPlace(dependency),
       unseenValues: install.unseenValues?.map((path) => (path === key ? "" : path.replace(`${key}.`, ""))),
+      dottedKeys: all.flatMap(({ values: own, at }) =>
+        Object.keys(own)
+          .filter((name) => name.startsWith(`${key}.`))
+          .map((name) => ({ ...at, keys: [...at.keys, name] })),
+      ),
       values,
     },
   ];

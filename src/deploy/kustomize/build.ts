@@ -64,14 +64,17 @@ function installOf(
   top: Kustomization,
   entry: unknown,
   at: Place,
-): Pick<ChartRelease, "name" | "namespace" | "values"> {
+): Pick<ChartRelease, "name" | "namespace" | "isNamespaceAssumed" | "values" | "unseenValues"> {
   const files = [textAt(entry, "valuesFile"), ...textsAt(entry, "additionalValuesFiles")]
     .filter(Boolean)
     .map((path) => valuesFile(layout, resolvePath(top.folder, path)));
   const inline = { values: recordAt(entry, "valuesInline"), at: below(at, "valuesInline") };
+  const namespace = top.fields.namespace ?? textAt(entry, "namespace");
   return {
     name: textAt(entry, "releaseName") || "release-name",
-    namespace: top.fields.namespace ?? (textAt(entry, "namespace") || settings.kagent.namespace),
+    namespace: namespace || settings.kagent.namespace,
+    isNamespaceAssumed: !namespace,
+    unseenValues: files.filter((found) => found.length === 0).map(() => ""),
     values: [...files.slice(0, 1).flat(), inline, ...files.slice(1).flat()],
   };
 }

@@ -62,13 +62,14 @@ export const PITFALL_WORDING: Wording<PitfallCause> = {
       ...(privilegedBy ? [`is privileged by ${code(privilegedBy)}`] : []),
       ...(missing.length > 0 ? [`lacks ${codeList(missing)}`] : []),
     ];
-    const optOut =
+    const settings = missing.length > 0 ? "these" : "`allowPrivilegeEscalation: false`";
+    const step =
       privilegedBy === "privileged"
-        ? "Remove `privileged`"
-        : "Set `securityContext.allowPrivilegeEscalation: false`";
+        ? `Remove \`privileged\` from \`deployment.securityContext\`${missing.length > 0 ? " and set these there" : ""}`
+        : `Set ${settings} in \`deployment.securityContext\``;
     return {
       message: `Namespace ${code(namespace)} enforces the ${code(level)} Pod Security level, and the agent's container ${faults.join(" and ")}. Unless the cluster exempts it, the pod is refused.`,
-      fix: `${missing.length > 0 ? "Set these in `deployment.securityContext`" : optOut}, or move the agent to another namespace.`,
+      fix: `${step}, or move the agent to another namespace.`,
     };
   },
   "duration-invalid": ({ field, value }) => ({

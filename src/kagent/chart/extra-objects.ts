@@ -6,8 +6,8 @@ import type { Manifest } from "../../model/manifest.js";
 import type { Problem } from "../../model/problem.js";
 import { asText, listAt, valueAt } from "../../model/values.js";
 import { mayHoldKagent } from "../kinds.js";
+import { spanOf } from "./behaviour.js";
 import type { Shaped } from "./release.js";
-import { isAtLeast } from "./version.js";
 
 const SIMPLE_DIRECTIVE =
   /\{\{-? *(\.Release\.Name(?:space)?|include \\?"kagent\.(?:namespace|fullname)\\?" [.$]|\.Values(?:\.\w+)+) *-?\}\}/g;
@@ -22,29 +22,27 @@ function filled(text: string, { release, values, mainNamespace, fullname }: Shap
 }
 
 export function extraObjects(shaped: Shaped): { objects: Manifest[]; problems: Problem[] } {
-  const { release, values, version } = shaped;
-  const items = (isAtLeast(version, "0.10.0-beta8") ? listAt(values, "extraObjects") : []).map(
-    (item, index) => {
-      const at = placeOfValue(release, ["extraObjects", index]);
-      const text = filled(typeof item === "string" ? item : JSON.stringify(item), shaped);
-      const objects = manifestsOf(parseYaml(text), at.path).map((object) => ({
-        ...object,
-        namespace: object.namespace || release.namespace,
-        origin: at,
-      }));
-      const unclear = mayHoldKagent(text) && (text.includes("{{") || objects.length === 0);
-      const problem: Problem = {
-        rule: "source-not-analysed",
-        subject: null,
-        key: `extraObjects ${objects[0]?.name ?? ""}`,
-        cause: { type: "extra-object-template" },
-        at,
-        hidesCapabilities: true,
-        revision: fingerprint(text),
-      };
-      return { objects, problems: unclear ? [problem] : [] };
-    },
-  );
+  const { release, values } = shaped;
+  const items = (spanOf(shaped, "extra-objects") ? listAt(values, "extraObjects") : []).map((item, index) => {
+    const at = placeOfValue(release, ["extraObjects", index]);
+    const text = filled(typeof item === "string" ? item : JSON.stringify(item), shaped);
+    const objects = manifestsOf(parseYaml(text), at.path).map((object) => ({
+      ...object,
+      namespace: object.namespace || release.namespace,
+      origin: at,
+    }));
+    const unclear = mayHoldKagent(text) && (text.includes("{{") || objects.length === 0);
+    const problem: Problem = {
+      rule: "source-not-analysed",
+      subject: null,
+      key: `extraObjects ${objects[0]?.name ?? ""}`,
+      cause: { type: "extra-object-template" },
+      at,
+      hidesCapabilities: true,
+      revision: fingerprint(text),
+    };
+    return { objects, problems: unclear ? [problem] : [] };
+  });
   return {
     objects: items.flatMap(({ objects }) => objects),
     problems: items.flatMap(({ problems }) => problems),

@@ -7,12 +7,13 @@ import { v0Particulars } from "../v0/chart/install.js";
 import { chartPitfalls } from "../v0/pitfalls/chart.js";
 import { v1Particulars } from "../v1/chart/install.js";
 import { V1_GROUP } from "../v1/kinds.js";
+import { spanOf } from "./behaviour.js";
 import { extraObjects } from "./extra-objects.js";
 import type { Installation } from "./installation.js";
 import { chartAccounts, openServices } from "./pods.js";
 import { shape } from "./release.js";
 import { servedTools } from "./tool-server.js";
-import { chartVersion, generationOf, isAtLeast, nearestKnown } from "./version.js";
+import { chartVersion, generationOf, nearestKnown } from "./version.js";
 
 function versionNote({ versionAt }: ChartRelease, written: string, version: string): Problem {
   return {
@@ -51,7 +52,7 @@ function installAs(
     newerThanKnown,
     at: release.versionAt,
     namespace: mainNamespace,
-    defaultRuntime: isAtLeast(version, "0.10.0-0") ? "go" : "python",
+    defaultRuntime: spanOf(shaped, "go-by-default") ? "go" : "python",
     objects: own.objects,
     extraObjects: added.objects,
     toolServer: {

@@ -5,9 +5,8 @@ import type { KeyPath } from "../../model/location.js";
 import type { Manifest } from "../../model/manifest.js";
 import { recordAt, textAt, valueAt, type Fields } from "../../model/values.js";
 import { DEFAULT_MODEL } from "../v0/read/agent.js";
-import { ignoresValue } from "./behaviour.js";
+import { ignoresValue, spanOf } from "./behaviour.js";
 import { chartObject, isEnabled, type Shaped } from "./release.js";
-import { isAtLeast } from "./version.js";
 
 export const TOOLS_ENABLED: KeyPath = ["kagent-tools", "enabled"];
 
@@ -56,7 +55,7 @@ export function defaultModelObjects(shaped: Shaped, providers: Fields): Manifest
 }
 
 export function builtInPrompts(shaped: Shaped): Manifest[] {
-  if (!isAtLeast(shaped.version, "0.7.20")) return [];
+  if (!spanOf(shaped, "built-in-prompts")) return [];
   const data = Object.fromEntries(chartCatalogue().promptKeys.map((key) => [key, ""]));
   return [chartObject(shaped, [], "ConfigMap", shaped.mainNamespace, "kagent-builtin-prompts", { data })];
 }

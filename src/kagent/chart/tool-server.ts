@@ -1,12 +1,12 @@
 import { builtInTools } from "../../catalogue/built-in-tools.js";
 import type { Generation } from "../../model/inventory.js";
 import { textsAt } from "../../model/values.js";
+import { spanOf } from "./behaviour.js";
 import type { Shaped } from "./release.js";
-import { isAtLeast } from "./version.js";
 
 /** Older charts ignore the values that narrow the tool server. */
-export function toolServerValues({ values, version }: Shaped): unknown {
-  return isAtLeast(version, "0.7.23") ? values["kagent-tools"] : undefined;
+export function toolServerValues(shaped: Shaped): unknown {
+  return spanOf(shaped, "tool-server-values") ? shaped.values["kagent-tools"] : undefined;
 }
 
 /** What the tool server of a chart of that generation serves with these values. */

@@ -18,7 +18,9 @@ import {
   subAgent,
   tools,
   tree,
+  yaml,
 } from "../../support/manifests.js";
+import { needs } from "../../support/programs.js";
 
 const chart = (version, valuesObject = {}, name = "kagent") =>
   object("argoproj.io/v1alpha1", "Application", `argocd/${name}`, {
@@ -54,7 +56,7 @@ describe("a pitfall is told in its releases alone", () => {
   test.each([
     ["tool-names-required", [python({ tools: [tools("crm")] })], ["0.7.0", "0.9.5"], ["0.9.6"]],
     ["tool-names-required", [python({ tools: [tools("crm", [])] })], [], ["0.9.5"]],
-    ["tool-names-required", [agent("ops", { tools: [tools("crm")] })], ["0.7.23"], ["0.8.0"]],
+    ["tool-names-required", [agent("ops", { tools: [tools("crm")] })], ["0.7.23"], ["0.8.0-beta3", "0.8.0"]],
     ["prompt-variable", [python({ systemMessage: "Use {branch}." })], ["0.7.19"], ["0.7.20"]],
     ["ignored-by-runtime", [agent("ops", FORWARDS)], ["0.9.0"], ["0.9.1"]],
     ["ignored-by-runtime", [agent("ops", PROPAGATE)], ["0.9.3"], ["0.9.4"]],
@@ -233,6 +235,20 @@ describe("how objects are applied", () => {
     expect(severities("null-field", under(deployer, target))).toEqual(expected);
   });
 
+  test.skipIf(needs("kustomize"))(
+    "a strategic-merge patch drops an empty key, but not a written null",
+    () => {
+      const at = (value, patches) =>
+        severities("null-field", {
+          ...under(flux({ patches })),
+          "agents/all.yaml": yaml([empty]).replace("deployment: null", `deployment: ${value}`),
+          "agents/kustomization.yaml": "resources: [all.yaml]",
+        });
+      const patches = [{ patch: JSON.stringify({ ...empty, spec: { description: "Patched" } }) }];
+      expect([at("", []), at("", patches), at("null", patches)]).toEqual([["error"], [], ["error"]]);
+    },
+  );
+
   const sealed = (data) => `ENC[AES256_GCM,data:${data},iv:aXY=,tag:dGFn,type:str]`;
   const decrypting = flux({ decryption: { provider: "sops" } });
   const server = (url, mac = "a") => ({
@@ -272,6 +288,7 @@ describe("chart values", () => {
     ["0.9.12", { "kagent-tools": { "rbac.readOnly": true } }, "`rbac.readOnly` is one key"],
     ["0.9.12", { controller: { podLabels: { "a.b": "c" }, nodeSelector: { "a.b": "c" } }, "a.b": 1 }, /^$/],
     ["0.9.12", { providers: { default: "ollama", ollama: { host: "llm" } } }, "`host`"],
+    ["0.9.12", { providers: { default: "gpt-4.1", "gpt-4.1": { provider: "OpenAI" } } }, /^$/],
     ["0.9.12", { providers: { ollama: { host: "llm" } } }, /^$/],
     ["0.9.7", { providers: { openAI: { tls: { disableVerify: true } } } }, "0.9.8"],
     ["0.9.8", { providers: { openAI: { tls: { disableVerify: true } } } }, /^$/],
@@ -319,6 +336,67 @@ describe("chart values", () => {
     expect([at(provider), at(provider, UNSEEN)]).toEqual([["error"], ["warning"]]);
     expect([at(database, UNSEEN), at(database, only("database.postgres.url"))]).toEqual([[], []]);
     expect(at(database, only("providers.openAI.apiKey"))).toEqual(["error"]);
+  });
+
+  const umbrella = (values) => ({
+    "platform/Chart.yaml": JSON.stringify({
+      apiVersion: "v2",
+      name: "platform",
+      version: "1.0.0",
+      dependencies: [{ name: "kagent", version: "0.9.12", repository: "oci://registry.example.com/helm" }],
+    }),
+    "platform/values.yaml": JSON.stringify(values),
+  });
+  const inflated = (entry) => ({
+    "kustomization.yaml": JSON.stringify({
+      helmCharts: [{ name: "kagent", version: "0.9.12", repo: "oci://registry.example.com/helm", ...entry }],
+    }),
+  });
+  const application = (source, destination) =>
+    object("argoproj.io/v1alpha1", "Application", "argocd/kagent", { spec: { source, destination } });
+  const SCOPED = { rbac: { namespaces: ["ai"] } };
+  const EXTERNAL = { database: { postgres: { bundled: off } } };
+
+  test.each([
+    [
+      "a chart that nothing installs",
+      umbrella({ kagent: { ...SCOPED, ...EXTERNAL } }),
+      ["warning", "warning"],
+    ],
+    ["its own namespaceOverride", umbrella({ kagent: { ...SCOPED, namespaceOverride: "ops" } }), ["error"]],
+    [
+      "the same chart under Argo CD",
+      {
+        ...umbrella({ kagent: { ...SCOPED, ...EXTERNAL } }),
+        "app.yaml": application({ path: "platform" }, { namespace: "kagent" }),
+      },
+      ["error", "error"],
+    ],
+    [
+      "an Application with no namespace",
+      { ...umbrella({ kagent: SCOPED }), "app.yaml": application({ path: "platform" }, {}) },
+      ["warning"],
+    ],
+    ["helmCharts with no namespace", inflated({ valuesInline: SCOPED }), ["warning"]],
+    ["helmCharts with one", inflated({ valuesInline: SCOPED, namespace: "kagent" }), ["error"]],
+    ["helmCharts with all values", inflated({ valuesInline: EXTERNAL }), ["error"]],
+    [
+      "a remote values file",
+      inflated({ valuesInline: EXTERNAL, valuesFile: "https://example.com/v.yaml" }),
+      [],
+    ],
+  ])("no error rests on what we assume: %s", (_name, files, expected) => {
+    expect(severities("chart-value-refused", files)).toEqual(expected);
+  });
+
+  test("a dotted key of an umbrella chart never reaches kagent's", () => {
+    const values = { "kagent.k8s-agent.enabled": false, "other.enabled": false };
+    expect(of("chart-value-ignored", umbrella(values))).toMatchObject([
+      {
+        message: expect.stringContaining("`kagent.k8s-agent.enabled`"),
+        location: { path: "platform/values.yaml" },
+      },
+    ]);
   });
 
   test("memory is told only where vectors are seen to be off", () => {

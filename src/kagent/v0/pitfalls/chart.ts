@@ -13,7 +13,7 @@ const TOOLS_SERVICE = "kagent-tools";
 
 function unreachableToolServer(shaped: Shaped, server: Subject): Problem[] {
   const { release, values, toolsHost } = shaped;
-  const span = spanOf(shaped, "tool-service-name-fixed");
+  const span = spanOf(shaped, "tool-service-ignores-release");
   const isRenamed = textAt(values, "kagent-tools", "fullnameOverride") !== "";
   if (!span || isRenamed || toolsHost === TOOLS_SERVICE || !isEnabled(shaped, TOOLS_ENABLED)) return [];
   const cause = {

@@ -52,9 +52,16 @@ function dottedKeys(value: unknown, above: KeyPath): KeyPath[] {
 
 function dottedPaths(shaped: Shaped): Problem[] {
   const ofChart = new RegExp(`^(agents|tools|${chartCatalogue().values.keys.join("|")})[.[]`);
-  return dottedKeys(shaped.values, [])
-    .filter((keys) => ofChart.test(keys.join(".")))
+  // A provider that the values add may be named after its model, as in `gpt-4.1`.
+  const isProvider = (keys: KeyPath): boolean => textAt(shaped.values, ...keys, "provider") !== "";
+  const own = dottedKeys(shaped.values, [])
+    .filter((keys) => ofChart.test(keys.join(".")) && !(keys.length === 2 && isProvider(keys)))
     .map((keys) => ignored(shaped, keys, { type: "dotted-key", key: String(keys.at(-1)) }));
+  const ofUmbrella = (shaped.release.dottedKeys ?? []).map((at): Problem => {
+    const key = String(at.keys.at(-1));
+    return { rule: "chart-value-ignored", subject: null, key, cause: { type: "dotted-key", key }, at };
+  });
+  return [...own, ...ofUmbrella];
 }
 
 function endpointsOutsideConfig(shaped: Shaped): Problem[] {

@@ -32,7 +32,8 @@ function namespaceLeftOut(shaped: Shaped): Problem[] {
   const listed = textsAt(values, "rbac", "namespaces");
   if (!spanOf(shaped, "rbac-needs-own-namespace") || listed.length === 0) return [];
   if (listed.includes(namespace) || [namespace, ...listed].some(hasPlaceholder)) return [];
-  const atMost = mayBeUnseen(shaped, "namespaceOverride") ? "warning" : undefined;
+  const isAssumed = shaped.release.isNamespaceAssumed && !textAt(values, "namespaceOverride");
+  const atMost = isAssumed || mayBeUnseen(shaped, "namespaceOverride") ? "warning" : undefined;
   return [refused(shaped, ["rbac", "namespaces"], { type: "own-namespace-left-out", namespace }, atMost)];
 }
 
@@ -44,7 +45,8 @@ function unknownProvider(shaped: Shaped): Problem[] {
   if (known.includes(name) || hasPlaceholder(name)) return [];
   // Every 0.x release refuses it, so a range will do.
   const isCertain =
-    (isPinned || generationOf(release.version) === 0) && !mayBeUnseen(shaped, `providers.${name}`);
+    (isPinned || generationOf(release.version) === 0) &&
+    [name, "default"].every((key) => !mayBeUnseen(shaped, `providers.${key}`));
   const cause = { type: "provider-unknown", name, known, meant: nearest(name, known) } as const;
   return [
     valueProblem(
@@ -79,7 +81,9 @@ function noDatabase(shaped: Shaped): Problem[] {
   const mayBeSet = (key: string): boolean =>
     textAt(shaped.values, "database", "postgres", key) !== "" ||
     mayBeUnseen(shaped, `database.postgres.${key}`);
-  return ["url", "urlFile"].some(mayBeSet) ? [] : [refused(shaped, keys, { type: "no-database" })];
+  if (["url", "urlFile"].some(mayBeSet)) return [];
+  const atMost = shaped.release.isInstallerUnseen ? "warning" : undefined;
+  return [refused(shaped, keys, { type: "no-database" }, atMost)];
 }
 
 /** Values with which the chart does not render, so that nothing is installed or upgraded. */
