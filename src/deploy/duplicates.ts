@@ -31,6 +31,11 @@ function areBothLive(one: Unit, other: Unit): boolean {
   );
 }
 
+function toldApart(one: Manifest, other: Manifest): [string, string] | undefined {
+  if (one.name !== other.name) return [one.name, other.name];
+  return one.origin.path === other.origin.path ? undefined : [one.origin.path, other.origin.path];
+}
+
 function duplicateProblem(first: ScannedObject, second: ScannedObject): Problem {
   const [one, other] = [first.unit, second.unit];
   const clash =
@@ -45,10 +50,7 @@ function duplicateProblem(first: ScannedObject, second: ScannedObject): Problem 
       type: "duplicate-object",
       otherPath: pathOf(first),
       certain: clash,
-      deployers:
-        one.deployer && other.deployer && one.deployer.name !== other.deployer.name
-          ? [one.deployer.name, other.deployer.name]
-          : undefined,
+      deployers: one.deployer && other.deployer && toldApart(one.deployer, other.deployer),
     },
     at: placeOf(second.object),
   };

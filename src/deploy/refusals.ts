@@ -1,7 +1,9 @@
-import { lazy } from "../model/collections.js";
+import { lazy, memoize } from "../model/collections.js";
 import type { Problem } from "../model/problem.js";
 import { chartNamesOf, isDeployer } from "./deployers.js";
-import { faultsOf, type Fault } from "./kustomize/faults.js";
+import { faultsOf } from "./kustomize/faults.js";
+import type { Fault } from "./kustomize/file-faults.js";
+import { signatureOf } from "./kustomize/run.js";
 import { isSample } from "./samples.js";
 import type { Unit } from "./unit.js";
 import type { Workspace } from "./workspace.js";
@@ -28,25 +30,36 @@ function holdsOurs({ kinds }: Workspace, { objects, releases, templates, problem
   );
 }
 
-/** A program's complaint, without the paths and positions in it. */
 function knownAs({ key, cause }: Problem): Known[] {
   if (cause.type !== "build-failed" || cause.failure.reason !== "refused") return [];
-  return [{ key, signature: cause.failure.error.replace(/\S*\/\S*|\d+/g, "") }];
+  return [{ key, signature: signatureOf(cause.failure.error) }];
 }
 
-function faultsIn(workspace: Workspace, { followed }: Unit): Fault[] {
-  return followed ? faultsOf(workspace, followed) : [];
+/** Gives the faults of one side's units. Without another side, nothing counts as edited. */
+function faultFinder({ workspace }: Side, other: Side | undefined): (unit: Unit) => Fault[] {
+  const idIn = ({ layout }: Workspace, path: string): string | undefined => layout.tree.entries.get(path)?.id;
+  const others = lazy(() => new Map(other?.units.map((unit) => [unit.id, unit])));
+  return memoize(({ id, followed, deployer, failed }: Unit) => {
+    if (!followed) return [];
+    const otherFiles = lazy(() => new Set(others().get(id)?.files));
+    const unbuilt = new Set(failed);
+    return faultsOf(workspace, followed, {
+      byFlux: deployer !== undefined && deployer.group !== "argoproj.io",
+      // What failed in the build is reported from there.
+      isEdited: (path) =>
+        other !== undefined &&
+        !unbuilt.has(path) &&
+        (idIn(workspace, path) !== idIn(other.workspace, path) || !otherFiles().has(path)),
+    });
+  });
 }
 
-/** Gives the key that the base has for a failure of the head. */
-function earlierKeys(base: Side | undefined, head: Side): (failure: Known) => string | undefined {
-  const all = ({ workspace, units }: Side): Known[] =>
-    units.flatMap((unit) => [...faultsIn(workspace, unit), ...unit.problems.flatMap(knownAs)]);
-  const before = lazy(() => (base ? all(base) : []));
+/** Gives the key that the base has for a failure of the head, which may have moved. */
+function earlierKeys(before: () => Known[], now: () => Known[]): (failure: Known) => string | undefined {
   const keys = lazy(() => new Set(before().map(({ key }) => key)));
   const gone = lazy(() => {
-    const now = new Set(all(head).map(({ key }) => key));
-    return new Map(before().flatMap(({ key, signature }) => (now.has(key) ? [] : [[signature, key]])));
+    const kept = new Set(now().map(({ key }) => key));
+    return new Map(before().flatMap(({ key, signature }) => (kept.has(key) ? [] : [[signature, key]])));
   });
   return ({ key, signature }) => (keys().has(key) ? key : gone().get(signature));
 }
@@ -70,16 +83,25 @@ function hidesEdit(
 /** The head's units, with their failures told apart. `managed` is whether Flux or Argo CD deploy objects of ours. */
 export function withRefusals(base: Side | undefined, head: Side, managed: boolean): Unit[] {
   const { workspace } = head;
-  const earlierKey = earlierKeys(base, head);
+  const faultsIn = faultFinder(head, base);
+  const faultsBefore = base ? faultFinder(base, head) : (): Fault[] => [];
+  const compared = (before: readonly Unit[], now: readonly Unit[]): ReturnType<typeof earlierKeys> => {
+    const known = (units: readonly Unit[], faults: typeof faultsIn) => (): Known[] =>
+      units.flatMap((unit) => [...faults(unit), ...unit.problems.flatMap(knownAs)]);
+    return earlierKeys(known(before, faultsBefore), known(now, faultsIn));
+  };
+  const anywhere = compared(base?.units ?? [], head.units);
   const earlierUnits = lazy(() => new Map(base?.units.map((unit) => [unit.id, unit])));
   return head.units.map((unit) => {
     if (!unit.followed && unit.problems.length === 0) return unit;
     const old = earlierUnits().get(unit.id);
+    // A part that was broken on its own newly breaks a build that takes it in.
+    const earlierKey = old ? compared([old], [unit]) : anywhere;
     const isOurs = holdsOurs(workspace, unit) || (old !== undefined && holdsOurs(workspace, old));
     const isSetAside = isSample(unit) || (unit.staleReleases !== undefined && unit.releases.length === 0);
     const isUnreached = isSetAside || (managed && !unit.deployer && !unit.objects.some(isDeployer));
     const atMost = isUnreached ? "warning" : undefined;
-    const faults = (isOurs ? faultsIn(workspace, unit) : []).map((fault) => ({
+    const faults = (isOurs ? faultsIn(unit) : []).map((fault) => ({
       ...fault,
       earlier: earlierKey(fault),
     }));
@@ -99,7 +121,7 @@ export function withRefusals(base: Side | undefined, head: Side, managed: boolea
     const isTold = problems.some(({ rule }) => rule === RULE);
     const folder = unit.followed?.top.folder ?? "";
     const refusals = fresh
-      .filter(({ signature }) => !isTold || signature.startsWith("missing"))
+      .filter(({ signature }) => !isTold || /^(missing|above-root) /.test(signature))
       .map(({ key, at, reason }): Problem => {
         return {
           rule: RULE,

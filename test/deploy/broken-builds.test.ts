@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { agent, diff, newRules, object, PLATFORM, tools, yaml } from "../support/manifests.js";
+import { agent, configMap, diff, newRules, object, PLATFORM, tools, yaml } from "../support/manifests.js";
 import { needs } from "../support/programs.js";
 
 const helper = (tool = "get_a", declarative = {}) =>
@@ -62,6 +62,95 @@ describe.each([
     expect(errors(result)).toEqual([expect.stringContaining("no matches")]);
   });
 
+  const map = (name, a = "1") => configMap(name, { a });
+  const beside = (own, files = { "m.yaml": map("m") }) => ({
+    ...deployed("apps/a", ["other"]),
+    "apps/a/other/kustomization.yaml": typeof own === "string" ? own : yaml(own),
+    ...Object.fromEntries(Object.entries(files).map(([name, file]) => [`apps/a/other/${name}`, file])),
+  });
+  const LISTED = { resources: ["m.yaml"] };
+  const PATCHED = { ...LISTED, patches: [{ patch: yaml(map("gone")) }] };
+
+  test.for([
+    ["included twice", { resources: ["m.yaml", "m.yaml"] }],
+    ["included twice", LISTED, { "m.yaml": [map("m"), map("m")] }],
+    ["no metadata.name", LISTED, { "m.yaml": "apiVersion: v1\nkind: ConfigMap\n" }],
+    ["no kind", LISTED, { "m.yaml": "replicas: 1\n" }],
+    ['unknown field "resource"', { resource: ["m.yaml"] }],
+    ["cannot unmarshal", { ...LISTED, patches: ["m.yaml"] }],
+    ["is empty", "resources:\n# - m.yaml\n"],
+    ["did not find expected", "resources:\n  - m.yaml\n - [\n"],
+    ["belongs under components", { ...LISTED, kind: "Component" }],
+    ["no matches", PATCHED],
+  ])(
+    "fails with `%s` in a part that holds no agent, unless the base does too",
+    ([cause, ...part], { skip }) => {
+      skip(needs("kustomize"));
+      const broken = beside(...part);
+      expect(errors(diff(beside(LISTED), broken))).toEqual([expect.stringContaining(cause)]);
+      expect(errors(diff(broken, { ...broken, "apps/a/all.yaml": [helper("get_b"), ...PLATFORM] }))).toEqual(
+        [],
+      );
+    },
+  );
+
+  test.for([
+    ["lists nothing", { resources: [] }],
+    ["spells a key in another case", { Resources: ["m.yaml"] }],
+    ["has an empty document", LISTED, { "m.yaml": `---\n# None\n---\n${yaml(map("m"))}` }],
+    ["has a name in two namespaces", LISTED, { "m.yaml": [map("a/m"), map("b/m")] }],
+    ["patches what it lists", { ...LISTED, patches: [{ patch: yaml(map("m", "2")) }] }],
+    [
+      "includes one base under two prefixes",
+      { resources: ["a", "b"] },
+      {
+        "base/kustomization.yaml": yaml(LISTED),
+        "base/m.yaml": map("m"),
+        "a/kustomization.yaml": kustomization(["../base"], { namePrefix: "a-" }),
+        "b/kustomization.yaml": kustomization(["../base"], { transformers: ["prefix.yaml"] }),
+      },
+    ],
+  ])("has no error for a part that %s", ([, ...part]) => {
+    expect(errors(diff(beside(LISTED), beside(...part)))).toEqual([]);
+  });
+
+  test("passes an edit of a part whose patch already failed", ({ skip }) => {
+    skip(needs("kustomize"));
+    expect(between((head) => beside(PATCHED, { "m.yaml": map("m", String(head)) })).verdict).toBe("pass");
+  });
+
+  test("fails when it takes in a part that was broken on its own", () => {
+    const broken = beside({ resources: ["gone.yaml"] });
+    expect(errors(diff({ ...broken, ...deployed("apps/a") }, broken))).toEqual([
+      expect.stringContaining("gone.yaml"),
+    ]);
+  });
+
+  test("is built and rated without a file that was already no YAML", ({ skip }) => {
+    skip(needs("kustomize"));
+    const withTool = (tool) => ({
+      ...deployed("apps/a", ["m.yaml"], { patches: [{ patch: yaml(helper(tool)) }] }),
+      "apps/a/m.yaml": "a: [\n",
+    });
+    expect(diff(withTool("get_a"), withTool("get_b")).verdict).toBe("pass");
+    expect(diff(withTool("get_a"), withTool("delete_a")).changes).toContainEqual(
+      expect.objectContaining({ risk: "high", item: "delete_a" }),
+    );
+  });
+
+  test.for([
+    ["pass", "with its output", "templates/apps/a/all.yaml.j2", "get_b"],
+    ["needs-approval", "with an output that widens", "templates/apps/a/all.yaml.j2", "delete_a"],
+    ["needs-approval", "alone", "templates/apps/a/all.yaml.j2", "get_a"],
+    ["needs-approval", "with another file of its name", "templates/apps/b/all.yaml.j2", "get_b"],
+  ])("is %s when a Jinja template changes %s", ([verdict, , template, tool]) => {
+    const result = between((head) => ({
+      ...deployed("apps/a", [], {}, [helper(head ? tool : "get_a")]),
+      [template]: yaml(helper(head ? "{{ other }}" : "{{ tool }}")),
+    }));
+    expect(result.verdict).toBe(verdict);
+  });
+
   test("only warns of another that nothing deploys", () => {
     const result = between((head) => ({ ...deployed("apps/a"), ...app("old", head ? ["gone.yaml"] : []) }));
     expect([result.verdict, newRules(result)]).toEqual(["pass", ["build-refused"]]);
@@ -83,6 +172,34 @@ describe.each([
       ...(head && { "root/again.yaml": deployer("again", "apps/a") }),
     }));
     expect(newRules(result)).toContain("defined-twice");
+  });
+});
+
+test.skipIf(needs("kustomize"))("Flux alone drops an unknown key of the top kustomization", () => {
+  const verdict = (deployer) =>
+    between((head) => ({
+      "root/app.yaml": deployer("app", "a"),
+      ...app("a", [], head ? { patchs: [] } : {}),
+    })).verdict;
+  expect([verdict(flux), verdict(argo)]).toEqual(["needs-approval", "fail"]);
+});
+
+describe.skipIf(needs("kustomize"))("a new version of a chart in helmCharts", () => {
+  const patchOf = (name) => [{ target: { kind: "Agent", name }, patch: yaml(agent(name)) }];
+
+  test.for([
+    ["pass", "grafana-agent"],
+    ["pass", "agentgateway"],
+    ["pass", "kagent-crds"],
+    ["pass", "redis", patchOf("helper")],
+    ["needs-approval", "redis", patchOf("unseen")],
+    ["needs-approval", "team-agents"],
+  ])("is %s for %s", ([verdict, name, patches]) => {
+    const helmCharts = (version) => [{ name, version, repo: "https://charts.test" }];
+    const result = between((head) =>
+      app("a", [], { patches, helmCharts: helmCharts(head ? "2.0.0" : "1.0.0") }),
+    );
+    expect(result.verdict).toBe(verdict);
   });
 });
 

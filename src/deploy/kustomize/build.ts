@@ -13,11 +13,13 @@ import { failureProblem } from "../program.js";
 import type { Reach } from "../reach.js";
 import { chartAddress, remoteChart } from "../remote-chart.js";
 import { valuesFile } from "../values.js";
-import { deployable, type Followed } from "./follow.js";
+import { chartsOfOurs } from "./charts-of-ours.js";
+import { syntaxFault } from "./file-faults.js";
+import { deployable, levels, type Followed } from "./follow.js";
 import { below, omissionKey, transforms, type Kustomization, type Omission } from "./kustomization.js";
 import { withoutLabelEdits } from "./labels.js";
 import { moveTo } from "./namespace.js";
-import { patchObjects, runKustomize } from "./run.js";
+import { failsAnywhere, patchObjects, runKustomize } from "./run.js";
 
 export function postRenderer(
   builder: Builder,
@@ -171,16 +173,9 @@ function dependencyOmissions(builder: Builder, { top, objects, files }: Followed
 function omissionProblems(builder: Builder, followed: Followed, beside?: Followed): Problem[] {
   const { top } = followed;
   const { files } = beside ?? followed;
-  // Any other chart is compared as a release, unless there are signs that it makes objects of ours.
-  const { chartName } = builder.kinds;
-  const otherCharts = top.helmCharts.filter(({ entry }) => {
-    const name = textAt(entry, "name");
-    const mayMakeOurs = !textAt(entry, "repo") || /agent/.test(name) || builder.mentionsOurs(top);
-    return !isEditionOf(chartName, name) && mayMakeOurs;
-  });
   const omissions = [
     ...top.omissions.filter(({ hidesNothing }) => !hidesNothing),
-    ...otherCharts.map(({ entry, at }): Omission => ({
+    ...chartsOfOurs(builder, followed).map(({ entry, at }): Omission => ({
       key: textAt(entry, "name"),
       reason: "helm-chart",
       at,
@@ -205,19 +200,19 @@ function omissionProblems(builder: Builder, followed: Followed, beside?: Followe
   );
 }
 
-function levels(followed: Followed, seen = new Set<Followed>()): Set<Followed> {
-  if (!seen.has(followed))
-    for (const child of followed.children) if (typeof child !== "string") levels(child, seen);
-  return seen.add(followed);
-}
-
-/** With a part left out, kustomize may fail for want of it, unless it complains of the text of a file. */
-function failsAnywhere({ kustomizations }: Followed, failure: BuildFailure): boolean {
-  if (failure.reason !== "refused") return false;
-  const isWhole = kustomizations.every(
-    ({ omissions, helmCharts }) => omissions.length + helmCharts.length === 0,
+/** Beside objects of ours, a file that is no YAML is reported as a fault, and the rest is built without it. */
+function builtAroundFaults(
+  builder: Builder,
+  followed: Followed,
+  editors: readonly string[],
+): Manifest[] | BuildFailure {
+  const whole = runKustomize(builder, followed, editors);
+  if (!("reason" in whole) || whole.reason !== "refused" || !builder.yieldsOurs(followed)) return whole;
+  const broken = unique(followed.kustomizations.flatMap(({ resources }) => resources)).filter((path) =>
+    syntaxFault(builder, path),
   );
-  return isWhole || /MalformedYAML|yaml: |already registered id|missing metadata\.name/.test(failure.error);
+  const rest = broken.length > 0 ? runKustomize(builder, followed, editors, broken) : whole;
+  return "reason" in rest ? whole : rest;
 }
 
 function transformed(builder: Builder, followed: Followed, editors: readonly string[]): Partial<Built> {
@@ -231,7 +226,7 @@ function transformed(builder: Builder, followed: Followed, editors: readonly str
   const problems = all.flatMap((level) => levelProblems(builder, level));
   const remote = all.flatMap((level) => remoteReleases(builder, level, top));
   if (!builder.canAffectOurs(followed)) return { objects: [...objects, ...remote], releases, problems };
-  const result = runKustomize(builder, followed, editors);
+  const result = builtAroundFaults(builder, followed, editors);
   if (!("reason" in result)) return { objects: [...result, ...remote], releases, problems };
   // In a wide build, an edit of some other application is no reason to ask for approval.
   const bearing = all.filter((level) => builder.canAffectOurs(level)).map((level) => level.top);

@@ -1,88 +1,179 @@
 import { basename } from "node:path/posix";
 import { placeOf } from "../../manifests/manifest.js";
-import { unique } from "../../model/collections.js";
-import { fileLine, type Place } from "../../model/problem.js";
+import { groupBy, unique, uniqueBy } from "../../model/collections.js";
+import { fileLine } from "../../model/problem.js";
 import { hasPlaceholder } from "../../model/secrets.js";
+import { isKustomizationFile } from "../layout.js";
 import { runProgram } from "../program.js";
 import type { Workspace } from "../workspace.js";
-import type { Followed } from "./follow.js";
-import { omissionKey, type Omission } from "./kustomization.js";
+import { faultAt, fileFault, syntaxFault, type Fault } from "./file-faults.js";
+import { deployable, levels, type Followed } from "./follow.js";
+import { omissionKey, transforms, type Kustomization, type Omission } from "./kustomization.js";
+import { failsAnywhere, runKustomize, signatureOf } from "./run.js";
 
-/** Something in a kustomization's files for which kustomize refuses all of it. */
-export interface Fault {
-  readonly key: string;
-  /** The same after a move. */
-  readonly signature: string;
-  readonly at: Place;
-  readonly reason: string;
-  /** Such a file is often kept out of git, and then is there for whoever applies the folder by hand. */
-  readonly mayBeUntracked?: boolean;
-  /** A Flux source may bring it in from another repository. */
-  readonly mayBeIncluded?: boolean;
-}
+/** With only this beside one key, kustomize reads that key and stops before it loads anything. */
+const UNBUILT = { kind: "Unbuilt" };
 
-function listingFault({ key, reason, climbsOut }: Omission): string | undefined {
-  if (hasPlaceholder(key)) return undefined;
-  if (reason === "loop") return `${key || "."} includes itself`;
-  if (reason === "missing") return `${key} is listed, but there is no such file or kustomization`;
-  return climbsOut ? `${key} is listed, but leads above the root of the repository` : undefined;
-}
-
-function listingFaults({ kustomizations }: Followed): Fault[] {
-  return kustomizations.flatMap(({ folder, omissions }) =>
-    omissions.flatMap((omission) => {
-      const { key, at, climbsOut = false } = omission;
-      const reason = listingFault(omission);
-      if (!reason) return [];
-      return {
-        key: omissionKey(folder, key),
-        signature: `${omission.reason === "loop" ? "loop" : "missing"} ${basename(key)}`,
-        at,
-        reason,
-        mayBeUntracked: climbsOut || at.keys.some((each) => String(each).endsWith("Generator")),
-        mayBeIncluded: omission.reason === "missing",
-      };
-    }),
-  );
-}
-
-/** Our parser is not kustomize's, so only kustomize can say that a file is unreadable. */
-function syntaxError(workspace: Workspace, path: string): string | undefined {
-  const entry = workspace.layout.tree.entries.get(path);
-  if (!entry) return undefined;
+/** Ours is the stricter reader, so only kustomize can say that a key is wrong. */
+function keyError(workspace: Workspace, { at }: Kustomization, key: string): string | undefined {
+  const value = workspace.layout.fields(at.path)?.[key];
+  if (!/^\w+$/.test(key) || /^kind$/i.test(key) || value === undefined) return undefined;
   const result = runProgram(workspace, {
     program: "kustomize",
     args: ["build", "."],
-    copied: new Map([["file.yaml", entry]]),
-    written: new Map([["kustomization.yaml", "resources: [file.yaml]"]]),
+    copied: new Map(),
+    written: new Map([["kustomization.yaml", JSON.stringify({ [key]: value, ...UNBUILT })]]),
   });
-  if (!("reason" in result) || result.reason !== "refused") return undefined;
-  return /yaml: (line \d+: .*?)(?: in File|': |$)/.exec(result.error)?.[1] ?? "it is not valid YAML";
+  const error = "reason" in result && result.reason === "refused" ? result.error : "";
+  return /^invalid Kustomization: json: (.*)/.exec(error)?.[1];
 }
 
-function fileFaults(workspace: Workspace, path: string): Fault[] {
+function listingError({ key, reason }: Omission): string | undefined {
+  if (hasPlaceholder(key)) return undefined;
+  if (reason === "loop") return `${key || "."} includes itself`;
+  if (reason === "missing") return `${key} is listed, but there is no such file or kustomization`;
+  return reason === "above-root" ? `${key} is listed, but leads above the root of the repository` : undefined;
+}
+
+function omissionFaults(workspace: Workspace, level: Kustomization, isRewritten: boolean): Fault[] {
+  return level.omissions.flatMap((omission) => {
+    const { key, at } = omission;
+    const reason =
+      omission.reason === "malformed" && !isRewritten
+        ? keyError(workspace, level, key)
+        : listingError(omission);
+    if (!reason) return [];
+    return {
+      key: omissionKey(level.folder, key),
+      signature: `${omission.reason} ${basename(key)}`,
+      at,
+      reason,
+      mayBeUntracked:
+        omission.reason === "above-root" ||
+        (omission.reason === "missing" && at.keys.some((each) => String(each).endsWith("Generator"))),
+      mayBeIncluded: omission.reason === "missing",
+    };
+  });
+}
+
+/** The kustomization file itself. */
+function ownFault(workspace: Workspace, { at: { path }, folder }: Kustomization): Fault | undefined {
   const { layout, kinds } = workspace;
-  const fault = (what: string, at: Place, reason: string): Fault[] => [
-    { key: `${path} ${what}`, signature: `${what} ${basename(path)}`, at, reason },
-  ];
-  const doubled = layout.manifests(path).find(({ duplicateKeys }) => duplicateKeys.length > 0);
-  const keys = doubled?.duplicateKeys[0];
-  if (doubled && keys) {
-    const hint =
-      keys.length === 1 && /^(apiVersion|kind)$/.test(String(keys[0])) ? ", as if a --- were lost" : "";
-    return fault("keys", placeOf(doubled, keys), `${path} has the key ${String(keys.at(-1))} twice${hint}`);
+  const fields = layout.fields(path);
+  if (layout.parsed.get(path)?.problems.length) {
+    // Above objects of ours, it has an error of its own.
+    const isAboveOurs = layout
+      .under(folder)
+      .some((entry) => layout.parsed.has(entry.path) && layout.manifests(entry.path).some(kinds.isOurs));
+    return fields || isAboveOurs ? undefined : syntaxFault(workspace, path);
   }
-  const [problem] = layout.parsed.get(path)?.problems ?? [];
-  // A file that may hold objects of ours has an error of its own.
-  if (!problem || problem.pastLimit || layout.texts([path]).some(kinds.mayHoldOurs)) return [];
-  const error = syntaxError(workspace, path);
-  return error ? fault("syntax", fileLine(path, problem.line), `${path}: ${error}`) : [];
+  const isEmpty = Object.entries(fields ?? {}).every(
+    ([key, value]) => value === null || key === "kind" || key === "apiVersion",
+  );
+  return isEmpty ? faultAt(fileLine(path), "empty", `${path} is empty`) : undefined;
 }
 
-/** Found without building, so that they are known of parts which nothing else makes us build. */
-export function faultsOf(workspace: Workspace, followed: Followed): Fault[] {
-  const files = unique(followed.kustomizations.flatMap(({ resources }) => resources)).filter((path) =>
-    workspace.layout.isFile(path),
+/** A Component under `resources`, or a Kustomization under `components`. */
+function misplaced({ top, children }: Followed): Fault[] {
+  return children.flatMap((child) => {
+    if (typeof child === "string") return [];
+    const { folder, fields } = child.top;
+    const [right, wrong] =
+      fields.kind === "Component"
+        ? (["components", "resources"] as const)
+        : (["resources", "components"] as const);
+    return top[wrong].includes(folder) && child.top.omissions.every(({ key }) => key !== "kind")
+      ? faultAt(top.at, `kind ${basename(folder)}`, `${folder} is under ${wrong}, and belongs under ${right}`)
+      : [];
+  });
+}
+
+function mayRename(level: Kustomization): boolean {
+  return transforms(level) || level.omissions.some(({ alters }) => alters);
+}
+
+/** One object twice in one list. Ours have a rule of their own, and what is transformed first may differ by then. */
+function repeated({ layout, kinds }: Workspace, { top, children }: Followed): Fault[] {
+  const objects = children
+    .flatMap((child) => {
+      if (typeof child === "string") return deployable(layout, child);
+      const isAsWritten = top.resources.includes(child.top.folder) && !child.kustomizations.some(mayRename);
+      return isAsWritten ? child.objects : [];
+    })
+    .filter((object) => object.name && !kinds.isOurs(object));
+  const byId = groupBy(objects, ({ group, version, kind, namespace, name }) =>
+    [group, version, kind, namespace, name].join(" "),
   );
-  return [...listingFaults(followed), ...files.flatMap((path) => fileFaults(workspace, path))];
+  return [...byId].flatMap(([id, [first, second]]) => {
+    if (!second) return [];
+    const places = unique([first.origin.path, second.origin.path]).join(" and ");
+    const reason = `${first.kind} ${first.name} is included twice, from ${places}`;
+    return {
+      key: `twice ${id}`,
+      signature: `twice ${first.kind} ${first.name}`,
+      at: placeOf(second),
+      reason,
+    };
+  });
+}
+
+/** The outermost parts that may fail in a transform, for want of a patch's target for example. */
+function fallibleParts(followed: Followed): Followed[] {
+  if (!transforms(followed.top))
+    return followed.children.flatMap((child) => (typeof child === "string" ? [] : fallibleParts(child)));
+  const mayFail = followed.kustomizations.some(
+    ({ fields }) =>
+      [fields.patches, fields.patchesJson6902, fields.replacements, fields.vars, fields.replicas].some(
+        (list) => list?.length,
+      ) ||
+      [...(fields.configMapGenerator ?? []), ...(fields.secretGenerator ?? [])].some(
+        ({ behavior }) => behavior,
+      ),
+  );
+  return mayFail ? [followed] : [];
+}
+
+function buildFault(workspace: Workspace, part: Followed): Fault[] {
+  const result = runKustomize(workspace, part, []);
+  if (!("reason" in result) || result.reason !== "refused" || !failsAnywhere(part, result)) return [];
+  const { folder, at } = part.top;
+  const reason = result.error;
+  return [
+    { key: omissionKey(folder, "build"), signature: signatureOf(reason), at: fileLine(at.path), reason },
+  ];
+}
+
+/** How a kustomization is built. */
+export interface Use {
+  /** Flux writes the top kustomization anew, and drops what it does not know. */
+  readonly byFlux: boolean;
+  /** A part that holds nothing of ours is built only if it has such a file. */
+  readonly isEdited: (path: string) => boolean;
+}
+
+/** Found in all of a kustomization, including the parts that nothing else makes us build. */
+export function faultsOf(workspace: Workspace, followed: Followed, { byFlux, isEdited }: Use): Fault[] {
+  const isRewritten = (level: Kustomization): boolean => byFlux && level === followed.top;
+  const files = unique(followed.kustomizations.flatMap(({ resources }) => resources));
+  const all = [...levels(followed)];
+  const found = [
+    ...all.flatMap((level) => [
+      ...omissionFaults(workspace, level.top, isRewritten(level.top)),
+      isRewritten(level.top) || !isKustomizationFile(level.top.at.path)
+        ? undefined
+        : ownFault(workspace, level.top),
+      ...misplaced(level),
+    ]),
+    // Each level above sees the same pair again.
+    ...uniqueBy(
+      all.flatMap((level) => repeated(workspace, level)),
+      ({ signature }) => signature,
+    ),
+    ...files.filter((path) => workspace.layout.isFile(path)).map((path) => fileFault(workspace, path)),
+  ].filter((fault) => fault !== undefined);
+  const paths = new Set(found.map(({ at }) => at.path));
+  const parts = unique(fallibleParts(followed)).filter(
+    (part) => part.files.some(isEdited) && !part.files.some((path) => paths.has(path)),
+  );
+  return [...found, ...parts.flatMap((part) => buildFault(workspace, part))];
 }

@@ -30,6 +30,13 @@ export function deployable(layout: Layout, path: string): Manifest[] {
     .filter((object) => [undefined, "false"].includes(localOnly(object) as string | undefined));
 }
 
+/** A kustomization and all that it includes, innermost first. */
+export function levels(followed: Followed, seen = new Set<Followed>()): Set<Followed> {
+  if (!seen.has(followed))
+    for (const child of followed.children) if (typeof child !== "string") levels(child, seen);
+  return seen.add(followed);
+}
+
 export function follower(layout: Layout): Follower {
   const done = new Map<Kustomization, Followed>();
 

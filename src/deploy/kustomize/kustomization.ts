@@ -17,8 +17,6 @@ export interface Omission {
   readonly content: unknown;
   /** All that it makes is in view anyway. */
   readonly hidesNothing?: boolean;
-  /** It is a relative path to above the repository. */
-  readonly climbsOut?: boolean;
 }
 
 export function omissionKey(folder: string, key: string): string {
@@ -124,11 +122,10 @@ export function sanitize(layout: Layout, folder: string, body: Fields, at: Place
       );
     omissions.push({
       key: entry,
-      reason: isElsewhere ? "remote" : "missing",
+      reason: named === undefined && !REMOTE.test(entry) ? "above-root" : isElsewhere ? "remote" : "missing",
       at: below(at, ...keys),
       alters,
       content: layout.tree.entries.get(named ?? "")?.id,
-      climbsOut: named === undefined && !REMOTE.test(entry),
     });
     return [];
   }

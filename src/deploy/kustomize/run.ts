@@ -69,18 +69,33 @@ function traced(
   return { ...manifestOf(withoutOrigin(built.body), origin), written: source?.written ?? source?.body ?? {} };
 }
 
+/** With a part left out, kustomize may fail for want of it, unless it complains of the text of a file. */
+export function failsAnywhere({ kustomizations }: Followed, failure: BuildFailure): boolean {
+  if (failure.reason !== "refused") return false;
+  const isWhole = kustomizations.every(
+    ({ omissions, helmCharts }) => omissions.length + helmCharts.length === 0,
+  );
+  return isWhole || /MalformedYAML|yaml: |already registered id|missing metadata\.name/.test(failure.error);
+}
+
+/** A program's complaint, without the paths and positions in it. */
+export function signatureOf(error: string): string {
+  return error.replace(/\S*\/\S*|\d+/g, "");
+}
+
 const ARGS = ["build", "--load-restrictor", "LoadRestrictionsNone"];
 
-/** `editors` are the files of the Flux or Argo CD objects that edited the top kustomization. */
+/** `editors` are the files of the Flux or Argo CD objects that edited the top kustomization. `leftOut` are emptied. */
 export function runKustomize(
   workspace: Workspace,
   { top, kustomizations, files }: Followed,
   editors: readonly string[],
+  leftOut: readonly string[] = [],
 ): Manifest[] | BuildFailure {
   const { layout } = workspace;
-  const partial = kustomizations.some(
-    ({ omissions, helmCharts }) => omissions.length + helmCharts.length > 0,
-  );
+  const partial =
+    leftOut.length > 0 ||
+    kustomizations.some(({ omissions, helmCharts }) => omissions.length + helmCharts.length > 0);
   const ownFiles = kustomizations.map(({ at }) => at.path);
   const copied = new Map(
     files
@@ -99,6 +114,7 @@ export function runKustomize(
         serialise(workspace, each, partial, each === top ? { buildMetadata: ["originAnnotations"] } : {}),
       ]),
   );
+  for (const path of leftOut) written.set(`${ROOT}/${path}`, "");
   const result = runProgram(workspace, {
     program: "kustomize",
     args: [...ARGS, `./${childPath(ROOT, top.folder)}`],

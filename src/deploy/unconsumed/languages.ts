@@ -14,6 +14,8 @@ export interface Language {
 }
 
 const CODE = /\.([cm]?[jt]s|py|go|cs|java)$/;
+export const TEMPLATES =
+  /\.(ya?ml|json)\.(j2|jinja2?|tpl|tmpl|template|gotmpl|envsubst|erb|in)$|\.(j2|jinja2?)$/;
 
 export const LANGUAGES: readonly Language[] = [
   { name: "Jsonnet", files: /\.(jsonnet|libsonnet)$/ },
@@ -35,7 +37,7 @@ export const LANGUAGES: readonly Language[] = [
   { name: "Fleet", files: /(^|\/)fleet\.ya?ml$/ },
   {
     name: "a template engine",
-    files: /\.(ya?ml|json)\.(j2|jinja2?|tpl|tmpl|template|gotmpl|envsubst|erb|in)$|\.(j2|jinja2?)$/,
+    files: TEMPLATES,
   },
 ];
 

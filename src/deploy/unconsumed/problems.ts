@@ -12,7 +12,7 @@ import { folderOf, foldersAbove } from "../paths.js";
 import type { Scan } from "../scan.js";
 import type { Workspace } from "../workspace.js";
 import { helmfileInputs } from "./helmfile.js";
-import { LANGUAGES, languageInputs } from "./languages.js";
+import { LANGUAGES, languageInputs, TEMPLATES } from "./languages.js";
 import { searchOf, type Input, type Search } from "./search.js";
 import { terraformInputs } from "./terraform.js";
 
@@ -56,12 +56,28 @@ function dataHoldsOurs({ layout, kinds }: Workspace, search: Search, path: strin
   );
 }
 
+/** Whether a template's output is among `outputs`, at the same path or at the end of it, less the last extension. */
+function isRenderedTo(outputs: ReadonlySet<string>, template: string): boolean {
+  const parts = template.replace(/\.\w+$/, "").split("/");
+  // A bare file name may be any other file's.
+  const tails = parts
+    .slice(0, Math.max(parts.length - 1, 1))
+    .map((_part, index) => parts.slice(index).join("/"));
+  return tails.some((path) => outputs.has(path));
+}
+
 /** The changed files of one side that go into objects of ours, and that we did not read. */
 function inputsOf({ workspace, units }: Scan, changed: ReadonlySet<string>): ProgramInput[] {
   const { layout, settings } = workspace;
   const ignored = pathMatcher(settings.ignore);
   const read = new Set<string>();
-  for (const { files } of units) for (const path of files) if (changed.has(path)) read.add(path);
+  // Flux and Argo CD apply these as they are committed, whatever they were made from.
+  const synced = new Set<string>();
+  for (const { files, deployer } of units)
+    for (const path of files.filter((file) => changed.has(file))) {
+      read.add(path);
+      if (deployer) synced.add(path);
+    }
   const present = [...changed].filter((path) => layout.isFile(path) && !isOwnFile(path) && !ignored(path));
   const unread = new Set(present.filter((path) => !read.has(path) || !hasManifestExtension(path)));
   if (unread.size === 0) return [];
@@ -77,7 +93,7 @@ function inputsOf({ workspace, units }: Scan, changed: ReadonlySet<string>): Pro
     ...by("Terraform", terraformInputs(search)),
     ...by("Helmfile", helmfileInputs(search)),
     ...LANGUAGES.flatMap((language) => by(language.name, languageInputs(search, language))).filter(
-      ({ path }) => !read.has(path),
+      ({ path }) => !read.has(path) && !(TEMPLATES.test(path) && isRenderedTo(synced, path)),
     ),
     ...[...unread]
       .filter(isWanted)

@@ -25,7 +25,8 @@ export interface FailureFacts {
 }
 
 /** Why kustomize is not given a part of a kustomization. */
-export type OmissionReason = "plugin" | "malformed" | "remote" | "missing" | "loop" | "helm-chart";
+export type OmissionReason =
+  "plugin" | "malformed" | "remote" | "above-root" | "missing" | "loop" | "helm-chart";
 
 export type DeployCause =
   | { readonly type: "yaml-unreadable"; readonly error: Prose; readonly pastLimit: boolean }
@@ -65,5 +66,6 @@ export type DeployCause =
       readonly otherPath: string;
       /** Both are known to reach one cluster. */
       readonly certain: boolean;
+      /** Their names, or their files where the names are the same. */
       readonly deployers?: readonly [string, string];
     };

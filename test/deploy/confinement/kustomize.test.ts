@@ -90,7 +90,7 @@ describe.skipIf(needs("kustomize"))("kustomize", () => {
     ])("%s leads nowhere and does not pass", async (_, way) => {
       const at = await anOutside(cache);
       const [base, head] = [{}, way(at)].map((added) => deployedBy(deployer(at.url, added), overlay()));
-      expect(at.confined(base, head).approvals).not.toEqual([]);
+      expect(at.confined(base, head).verdict).not.toBe("pass");
     });
   });
 });

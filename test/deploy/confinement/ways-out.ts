@@ -88,7 +88,10 @@ export const OTHER_WAYS = [
       files: { [`http:/${address}/org/repo/kustomization.yaml`]: { resources: [] } },
     }),
   ],
-  ["helmCharts", ({ url }) => ({ fields: { helmCharts: [{ name: "extra", repo: url, version: "1.0.0" }] } })],
+  [
+    "helmCharts",
+    ({ url }) => ({ fields: { helmCharts: [{ name: "agents", repo: url, version: "1.0.0" }] } }),
+  ],
   [
     "helmChartInflationGenerator",
     ({ url }) => ({ fields: { helmChartInflationGenerator: [{ chartName: "extra", chartRepoUrl: url }] } }),
