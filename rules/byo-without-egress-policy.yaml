@@ -7,7 +7,7 @@ message: No NetworkPolicy limits the egress of `{{ agent.name }}`, so its image 
   and any host.
 why: >-
   MCP servers in the cluster have no authentication by default, and `toolNames` does not bind an image.
-fix: "Add a NetworkPolicy that selects `kagent: NAME` and covers Egress."
+fix: "Add a NetworkPolicy for Egress that selects the agent's pods. Their `kagent` label holds its name."
 references:
   - https://github.com/kagent-dev/kmcp/tree/v0.3.0/pkg/controller
 examples:

@@ -1,4 +1,4 @@
-title: An agent goes round an MCPServer's gateway
+title: An agent goes around an MCPServer's gateway
 each: agent
 severity: warning
 why: >-

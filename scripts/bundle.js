@@ -1,6 +1,6 @@
 // Bundles the command. Node takes longer to find and load a thousand small modules than a small review takes.
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import typescript from "typescript";
 import { readData, ruleIds } from "../dist/catalogue/data.js";
@@ -100,6 +100,14 @@ await build({
   banner: { js: '(function (require, moduleUrl) { "use strict";' },
   footer: { js: "})" },
 });
+// esbuild escapes all but regular expressions. One wide character makes V8 keep the whole source at two bytes each.
+writeFileSync(
+  "dist/cli/program.cjs",
+  readFileSync("dist/cli/program.cjs", "utf8").replace(
+    /[\u0080-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  ),
+);
 execFileSync(process.execPath, [
   "scripts/precompile.js",
   "diff",

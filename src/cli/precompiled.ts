@@ -12,7 +12,7 @@ export const BYTECODE = new URL(`program-${process.version}-${process.platform}-
 
 /** Runs program.ts, which the build has made into one function. */
 export function runPrecompiled(): Script {
-  const script = new Script(readFileSync(SOURCE, "utf8"), {
+  const script = new Script(readFileSync(SOURCE, "latin1"), {
     filename: fileURLToPath(SOURCE),
     cachedData: existsSync(BYTECODE) ? readFileSync(BYTECODE) : undefined,
   });

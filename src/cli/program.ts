@@ -133,7 +133,7 @@ program
 
 program
   .command("doctor")
-  .description("check the App's installation, and say how to mend what is wrong")
+  .description("check the App's installation, and say how to fix what is wrong")
   .argument("[repository]", "OWNER/REPO, to see whether it requires the check from this App")
   .action(async (name: string | undefined) => {
     await (await import("./doctor.js")).doctorCommand(name);

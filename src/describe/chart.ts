@@ -11,7 +11,8 @@ import { kindAndName } from "./dependency.js";
 export function describeChartSetting({ form, values }: ChartSetting): Prose {
   switch (form) {
     case "text":
-      return values[0] ? code(asText(masked(values[0]))) : "the chart's default";
+      // An image is kept as its registry, repository and tag.
+      return values[0] ? codeList(asText(masked(values[0])).split(" ")) : "the chart's default";
     case "namespaces":
       return values.includes("*") ? "in all namespaces" : `in ${codeList(values)}`;
     case "tools":

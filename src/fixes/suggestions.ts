@@ -91,15 +91,15 @@ function difference(before: Source, after: Source, firstLine: number): Suggestio
   while (start + tail < shortest && old.at(-1 - tail) === fixed.at(-1 - tail)) tail++;
   // A suggestion replaces at least one line.
   if (start + tail === shortest) start--;
-  const [oldEnd, mendedEnd] = [old.length - tail, fixed.length - tail];
+  const [oldEnd, fixedEnd] = [old.length - tail, fixed.length - tail];
   if (start < 0 || oldEnd - start > MOST_LINES) return undefined;
   // A misspelt or misplaced key shows what it holds only once it is fixed.
-  if (holdsSecret(before, start, oldEnd) || holdsSecret(after, start, mendedEnd)) return undefined;
+  if (holdsSecret(before, start, oldEnd) || holdsSecret(after, start, fixedEnd)) return undefined;
   return {
     startLine: firstLine + start,
     endLine: firstLine + oldEnd - 1,
     replaces: old.slice(start, oldEnd).join("\n"),
-    text: fixed.slice(start, mendedEnd).join("\n"),
+    text: fixed.slice(start, fixedEnd).join("\n"),
   };
 }
 

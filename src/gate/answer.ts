@@ -44,7 +44,7 @@ async function approvalRefusal(
   named: string | undefined,
 ): Promise<Prose | undefined> {
   const { review, digest } = context;
-  if (review.verdict === "fail") return "No approval lifts an error. Mend it first.";
+  if (review.verdict === "fail") return "No approval lifts an error. Fix it first.";
   if (review.verdict === "pass") return "Nothing here needs approval.";
   if (named !== digest || !digestApproved(context, comment, named)) {
     return `That approves nothing: ${named ? "it is not the digest of the changes as they are now" : "it names no digest"}. Read the report, then comment ${code(`${COMMAND_PREFIX} approve ${digest}`)}.`;

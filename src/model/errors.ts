@@ -1,4 +1,4 @@
-/** Something that the user can mend, such as a wrong ref. Its message is one line, fit to show. */
+/** Something that the user can fix, such as a wrong ref. Its message is one line, fit to show. */
 export class InputError extends Error {
   override name = "InputError";
 }

@@ -1,7 +1,7 @@
 import { redact } from "./secrets.js";
 
 /**
- * A sentence for a reviewer. Its only markup is a pair of backticks round a name or value, which
+ * A sentence for a reviewer. Its only markup is a pair of backticks around a name or value, which
  * `code` adds. Renderers treat all the rest, and all that is inside the backticks, as plain text.
  */
 export type Prose = string;

@@ -26,7 +26,7 @@ export function inline(prose: Prose): PhrasingContent[] {
   );
 }
 
-/** Words of our own, with the spaces round them kept. */
+/** Words of our own, with the spaces around them kept. */
 export function words(value: string): PhrasingContent {
   return { type: "text", value };
 }

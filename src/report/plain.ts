@@ -2,7 +2,7 @@ import type { Prose } from "../model/prose.js";
 
 export interface Span {
   readonly text: string;
-  /** A name or value, as opposed to the words round it. */
+  /** A name or value, as opposed to the words around it. */
   readonly quoted: boolean;
 }
 

@@ -20,7 +20,7 @@ export interface Selection {
   readonly isNamed: (path: string) => boolean;
 }
 
-/** The tree round some files and folders: their git repository, else the current folder, else they alone. */
+/** The tree around some files and folders: their git repository, else the current folder, else they alone. */
 export function selectPaths(paths: readonly string[], currentFolder: string): Selection {
   const targets = paths.map((path) => reading(path, () => realpathSync(path)));
   const [first, ...others] = targets;
@@ -57,7 +57,7 @@ function isRepository(path: string): boolean {
   return isWorkTree(path) || ["HEAD", "objects", "refs"].every((name) => existsSync(join(path, name)));
 }
 
-/** The repository round the current folder, bare or not, or else that folder. */
+/** The repository around the current folder, bare or not, or else that folder. */
 export function currentRoot(): string {
   const around = (path: string): string | undefined =>
     isRepository(path) ? path : dirname(path) === path ? undefined : around(dirname(path));
@@ -115,7 +115,7 @@ function selfAndParents(path: string): string[] {
   return ["", ...path.split("/").map((_, index, names) => names.slice(0, index + 1).join("/"))];
 }
 
-/** A folder as the root of a tree. With none named, the repository round the current folder. */
+/** A folder as the root of a tree. With none named, the repository around the current folder. */
 export function localTree(folder: string | undefined): Tree {
   const named = folder ?? currentRoot();
   const root = reading(named, () => realpathSync(named));

@@ -150,6 +150,6 @@ test("an approval of a tool is bound to the code behind it, and not to its line"
     hosted("docs", { args }),
   ];
   const digest = (objects) => diff([agent("helper"), hosted("docs", { args: ["a"] })], objects).digest;
-  expect(digest(head(["a"], "Typo mended"))).toBe(digest(head(["a"])));
+  expect(digest(head(["a"], "Typo fixed"))).toBe(digest(head(["a"])));
   expect(digest(head(["b"]))).not.toBe(digest(head(["a"])));
 });

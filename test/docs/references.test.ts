@@ -50,13 +50,13 @@ test("every limit is listed", () => {
   expect(listed).toEqual(expect.arrayContaining(Object.keys(LIMITS)));
 });
 
-test("every way round the gate has a test of its name", () => {
+test("every way around the gate has a test of its name", () => {
   const tests = readdirSync("test", { recursive: true })
     .filter((name) => name.endsWith(".test.ts"))
     .map((name) => read(join("test", name)))
     .join("\n");
   const cells = firstCells("docs/security.md");
-  const ways = cells.slice(cells.indexOf("Way round") + 2).flatMap((cell) => cell.split(", "));
+  const ways = cells.slice(cells.indexOf("Way around") + 2).flatMap((cell) => cell.split(", "));
   expect(ways.length).toBeGreaterThan(20);
   expect(ways.filter((way) => !tests.includes(way))).toEqual([]);
 });

@@ -15,7 +15,7 @@ async function aRepository() {
   return { github, repository };
 }
 
-test("a pull request is blocked, approved, rebased, widened, mended and queued", async () => {
+test("a pull request is blocked, approved, rebased, widened, fixed and queued", async () => {
   const { github, repository } = await aRepository();
   const app = await startAppProcess(github);
   onTestFinished(() => app.child.kill("SIGKILL"));

@@ -75,11 +75,11 @@ describe.each(Object.entries(LAYOUTS))("in a file with %s", (_layout, saved) => 
     ]) {
       const change = reviewOf(base, head).changes.find(({ item }) => item === "delete_page");
       expect(change.kind).toBe(kind);
-      const mended = apply(head, change.suggestion);
-      expect(reviewOf(head, mended).changes.map((each) => `${each.kind} ${each.item}`)).toEqual([
+      const fixed = apply(head, change.suggestion);
+      expect(reviewOf(head, fixed).changes.map((each) => `${each.kind} ${each.item}`)).toEqual([
         "approval-added delete_page",
       ]);
-      expect(fresh(reviewOf(head, mended))).toEqual([]);
+      expect(fresh(reviewOf(head, fixed))).toEqual([]);
     }
   });
 });

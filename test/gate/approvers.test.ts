@@ -51,7 +51,7 @@ test.each([
   expect(await after(pull, pull.editComment(comment, `${comment.body}\n\nThanks`))).toBe("action_required");
 });
 
-test("an approval outlives text added round our report", async () => {
+test("an approval outlives text added around our report", async () => {
   const { repository, open, after } = await runningApp();
   const pull = await open();
   await after(pull, pull.review("reviewer"));

@@ -12,7 +12,7 @@ const at = (line, fields = {}) =>
     fingerprints: [`f${line}`],
     ...fields,
   });
-const suggesting = (startLine, endLine, replaces, text = "mended") => ({
+const suggesting = (startLine, endLine, replaces, text = "fixed") => ({
   suggestion: { startLine, endLine, replaces, text },
 });
 

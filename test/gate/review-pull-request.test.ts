@@ -198,13 +198,13 @@ test("a huge review stays within GitHub's limits, and its error is annotated fir
     severity: "error",
     state: "new",
     message: "Bad.",
-    fix: "Mend it.",
+    fix: "Fix it.",
     fingerprint: "1",
   };
   await run({ ...riskyReview(changes), findings: [{ ...error, location, subject, environments }] });
   expect(pull.check.conclusion).toBe("action_required");
   expect(pull.check.annotations).toHaveLength(50);
-  expect(pull.check.annotations[0]).toMatchObject({ annotation_level: "failure", message: "Bad. Mend it." });
+  expect(pull.check.annotations[0]).toMatchObject({ annotation_level: "failure", message: "Bad. Fix it." });
 });
 
 test("attack-on-the-bot: a branch name is never run, and no file is checked out", async () => {

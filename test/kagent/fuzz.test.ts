@@ -203,7 +203,7 @@ test("a Helm parameter of any name gives plain values, and touches no prototype"
   );
 });
 
-test("a token is hidden whatever text stands round it", () => {
+test("a token is hidden whatever text stands around it", () => {
   const token = `ghp_${"a1B2".repeat(9)}`;
   const around = textOf([...ODD, "token=", "Bearer ", "https://", "@", ":", '"', "--key ", "x"], 5);
   fc.assert(

@@ -29,8 +29,8 @@ export async function examineRedis(url: string): Promise<Diagnosis> {
   } catch (error) {
     cause ??= error;
     return /^(NOAUTH|WRONGPASS|NOPERM)/.test(textAt(cause, "message"))
-      ? fail(TOPIC, "it refuses the credentials", "Mend the user and password in REDIS_URL.")
-      : fail(TOPIC, `no answer (${textAt(cause, "code") || "closed"})`, "Start Redis, or mend REDIS_URL.");
+      ? fail(TOPIC, "it refuses the credentials", "Fix the user and password in REDIS_URL.")
+      : fail(TOPIC, `no answer (${textAt(cause, "code") || "closed"})`, "Start Redis, or fix REDIS_URL.");
   } finally {
     redis.disconnect();
   }

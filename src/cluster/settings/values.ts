@@ -7,7 +7,7 @@ import {
 } from "../../catalogue/settings.js";
 import { fingerprint } from "../../model/hash.js";
 import type { Place } from "../../model/problem.js";
-import { namesCredential, redact } from "../../model/secrets.js";
+import { namesCredential, redact, wordsOf } from "../../model/secrets.js";
 import type { Argument, DependencySetting } from "../../model/setting.js";
 import { asText } from "../../model/values.js";
 import { parseAddress } from "../address.js";
@@ -26,13 +26,17 @@ const ALLOW_LIST = /^(toolsFilter|(allowed|enabled)_?(Tools|Toolsets|Namespaces)
 const PACKAGE = /^((?:--[\w-]+=)?@?[\w./[\],-]+)(?:@|==)(?!\d+(?:\.\d+){3}$)(?:v?\d[\w.+-]*|latest)$/;
 /** Flags that are often given a password or a header, though their names do not say so. */
 const MAY_HOLD_SECRET = /^(-[pPaH]|--headers?)$/;
+/** Keys whose values are names. */
+const NAMES_A_THING = /(^|_)(model|model_name|namespace|endpoint|host)$/;
 
-/** Only what is plainly no secret: a short word or number, or a URL's host. A webhook's path is its key. */
+/** Only what is plainly no secret: a short word or number, a name, or a URL's host. A webhook's path is its key. */
 export function showable(name: string, value: string): string | null {
   if (value === "true" || value === "false") return value;
   if (namesCredential(name) || MAY_HOLD_SECRET.test(name)) return null;
   const { scheme, host, port } = parseAddress(value);
   if (scheme) return `${scheme}://${host}${port && `:${port}`}${/\/\/[^/?]*[/?]./.test(value) ? "/…" : ""}`;
+  if (NAMES_A_THING.test(wordsOf(name)) && /^[\w./:-]{1,63}$/.test(value) && redact(value) === value)
+    return value;
   return /^([a-z\d.-]{0,8}|[a-zA-Z_.,/-]{0,24})$/.test(value) ? value : null;
 }
 

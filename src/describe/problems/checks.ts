@@ -173,7 +173,7 @@ export const CHECK_WORDING: Wording<CheckCause> = {
     fix: "List it in one entry only.",
   }),
   "gateway-bypassed": ({ name }) => ({
-    message: `MCPServer ${code(name)} is labelled \`kagent.dev/discovery=disabled\`, which is meant for servers behind a gateway. A direct reference goes round the gateway and its policy.`,
+    message: `MCPServer ${code(name)} is labelled \`kagent.dev/discovery=disabled\`, which is meant for servers behind a gateway. A direct reference goes around the gateway and its policy.`,
     fix: "Refer to the RemoteMCPServer that points at the gateway.",
   }),
   "chart-version-assumed": ({ written, reviewedAs }) => ({

@@ -11,6 +11,6 @@ export const POLICY_WORDING: Wording<PolicyCause> = {
   }),
   "settings-invalid": ({ error }, { at }) => ({
     message: `${code(at.path)} cannot be used: ${withFullStop(error)}`,
-    fix: "Mend it. While it is broken on the base, it is not applied, and every pull request needs approval.",
+    fix: "Fix it. While it is broken on the base, it is not applied, and every pull request needs approval.",
   }),
 };

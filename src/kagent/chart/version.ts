@@ -28,6 +28,8 @@ function minorOf(version: string): string {
 
 /** Undefined when the text may stand for a release of either. */
 export function generationOf(written: string): Generation | undefined {
+  // Most repositories name no version, and semver's patterns for ranges are slow to compile.
+  if (written === "") return undefined;
   const exact = valid(written.trim().replace(/^=/, ""));
   const range = exact ? null : validRange(written);
   if (range) {
@@ -51,10 +53,10 @@ export function chartVersion(written: string, generation: Generation): ChartVers
   const versions = knownVersions(generation === 1);
   const [oldest = "", newest = ""] = [versions[0], versions.at(-1)];
   const exact = valid(written.trim().replace(/^=/, ""));
-  const inRange = maxSatisfying(versions, written, { includePrerelease: true });
+  const inRange = exact ?? (written ? maxSatisfying(versions, written, { includePrerelease: true }) : null);
   const named = /^\W*v?(\d+\.\d|[1-9])/.test(written) ? coerce(written)?.version : undefined;
   const version =
-    exact ?? inRange ?? (named && isV1Version(named) === (generation === 1) ? named : undefined) ?? newest;
+    inRange ?? (named && isV1Version(named) === (generation === 1) ? named : undefined) ?? newest;
   // Patch releases of the newest line are taken to match it.
   const newerThanKnown = !isAtLeast(minorOf(newest), minorOf(version));
   return {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { digestOf, GATED, helper, runningApp, UNGATED } from "../support/github/app.js";
 import { agent, remote, SETTINGS, subAgent, yaml } from "../support/manifests.js";
 
-// One test for each known way round a merge gate. The rest are in review-pull-request.test.ts and test/app.
+// One test for each known way around a merge gate. The rest are in review-pull-request.test.ts and test/app.
 
 const [BLOCKED, GREEN] = ["action_required", "success"];
 const WITH_SHELL = helper(["set_b", "shell"]);
