@@ -236,11 +236,14 @@ agents:
 # Only what is harmless is listed: an edit of any other value is reported. What settings.yaml lists is harmless here too.
 # Patterns are regular expressions for key paths from the top, and cover all below them.
 values:
-  # The top-level keys that these versions read. They ignore any other.
+  # The top-level keys that the releases with `known-value-keys` read. They ignore any other.
   keys:
     - (global|tag|registry|ipv6|rbac|proxy|otel|database|controller|ui|providers|extraObjects)
     - (annotations|labels|pod\w+|securityContext|serviceAccount|service)
     - (kmcp|substrate\w*|oauth2-proxy|kagent-tools|grafana-mcp|querydoc|[\w-]+-agent)
+  # The same, under some of them.
+  innerKeys:
+    database: [type, sqlite, postgres]
   harmless:
     - ipv6
     - (controller|ui)\.(streaming|nginx\.proxy(Read|Send)Timeout|volumes\.(tmp|nextjsCache)|externalUrl)

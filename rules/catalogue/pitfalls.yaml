@@ -19,6 +19,7 @@ releases:
   built-in-prompts: [{ from: 0.7.20 }]
   tool-server-values: [{ from: 0.7.23 }]
   extra-objects: [{ from: 0.10.0-beta8 }]
+  known-value-keys: [{ from: 0.6.0 }]
   querydoc: [{ before: 0.10.0 }]
   tool-service-ignores-release: [{ before: 0.7.22 }]
 

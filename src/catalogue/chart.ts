@@ -14,6 +14,7 @@ export type ChartAgent = z.infer<typeof ChartAgent>;
 
 const ValuesCatalogue = z.strictObject({
   keys: Names,
+  innerKeys: z.record(z.string(), Names).default({}),
   harmless: Names,
   told: Names,
   switches: Names,

@@ -24,6 +24,7 @@ const Behaviour = z.enum([
   "built-in-prompts",
   "tool-server-values",
   "extra-objects",
+  "known-value-keys",
   "querydoc",
   "tool-service-ignores-release",
 ]);

@@ -56,11 +56,18 @@ function settingChanges(
   ];
 }
 
-function isUnused({ unused, guards }: ChartValues, key: string): boolean {
-  return (
-    !guards.includes(key) &&
-    unused.some((part) => key === part || key.startsWith(`${part}.`) || key.startsWith(`${part}[`))
-  );
+function isUnder(parts: readonly string[], key: string): boolean {
+  return parts.some((part) => key === part || key.startsWith(`${part}.`) || key.startsWith(`${part}[`));
+}
+
+function isUnused({ off, ignored, guards }: ChartValues, key: string): boolean {
+  return !guards.includes(key) && isUnder([...off, ...ignored], key);
+}
+
+/** A value that is set counts where the head reads it, and one that is removed where the base did. */
+function hasEffect(base: ChartValues, head: ChartValues, { setting, after }: SettingEdit): boolean {
+  const key = setting.container ?? setting.item;
+  return !isUnused(head, key) && (after !== undefined || !isUnder(base.ignored, key));
 }
 
 /**
@@ -93,7 +100,7 @@ function valueChanges(comparison: Comparison, base: InstalledChart, head: Instal
   const after = head.values;
   const before = base.generation === head.generation ? base.values.settings : carriedOver(base, head);
   const changes = settingEdits(before, after.settings)
-    .filter(({ setting }) => !isUnused(after, setting.container ?? setting.item))
+    .filter((edit) => hasEffect(base.values, after, edit))
     .map((edit): Difference => {
       const { container, item, at } = edit.setting;
       return {

@@ -8,7 +8,7 @@ import { memoize } from "../model/collections.js";
 import type { ChartValues } from "../model/inventory.js";
 import { fileLine } from "../model/problem.js";
 import type { DependencySetting } from "../model/setting.js";
-import { asText, isRecord, textAt, valueAt, type Fields } from "../model/values.js";
+import { asText, isRecord, recordAt, textAt, valueAt, type Fields } from "../model/values.js";
 import { postRendererSettings } from "./post-renderers.js";
 
 /** What a version of kagent's chart makes of its values, besides what the catalogue says. */
@@ -30,13 +30,24 @@ function strictly(each: DependencySetting): DependencySetting {
   return { ...each, routine: routine && each.routine };
 }
 
+function ignoredKeys({ keys, innerKeys }: ValuesCatalogue, values: Fields): string[] {
+  return Object.keys(values).flatMap((key) => {
+    if (!anyOf(keys).test(key)) return [key];
+    const read = innerKeys[key];
+    const unread = read
+      ? Object.keys(recordAt(values, key)).filter((inner) => /^\w+$/.test(inner) && !read.includes(inner))
+      : [];
+    return unread.map((inner) => `${key}.${inner}`);
+  });
+}
+
 function readValues(release: ChartRelease, reading: ValuesReading): Omit<ChartValues, "defaults" | "moved"> {
   const { catalogue, isKnown } = reading;
   // To Helm, `a.b` is one key, which no chart reads. Here it would pass for a path.
   const values = Object.fromEntries(
     Object.entries(reading.values).filter(([key]) => !/[.[]|^postRenderers$/.test(key)),
   );
-  const { defaults, switches, guards, restrictions, harmless, told, keys } = catalogue;
+  const { defaults, switches, guards, restrictions, harmless, told } = catalogue;
   const merged = mergeValues(defaults, values);
   const off = [...switches, ...guards].filter(
     (part) => valueAt(merged, ...part.split("."), "enabled") === false,
@@ -61,11 +72,8 @@ function readValues(release: ChartRelease, reading: ValuesReading): Omit<ChartVa
   const settings = [...settingsIn(walk, merged, TOP).map(strictly), ...postRendererSettings(release)];
   return {
     settings: withUniqueItems(settings),
-    unused: [
-      ...off,
-      ...reading.off,
-      ...(isKnown ? Object.keys(values).filter((key) => !anyOf(keys).test(key)) : []),
-    ],
+    off: [...off, ...reading.off],
+    ignored: isKnown ? ignoredKeys(catalogue, values) : [],
     guards: guards.map((part) => `${part}.enabled`),
   };
 }

@@ -100,8 +100,10 @@ export interface ChartSetting {
 /** The chart's other values and its post-renderers, as far as they are not known to be harmless. */
 export interface ChartValues {
   readonly settings: readonly DependencySetting[];
-  /** The keys of parts that are switched off, and those that this version ignores. */
-  readonly unused: readonly string[];
+  /** The keys of parts that are switched off. */
+  readonly off: readonly string[];
+  /** The keys that are written, and that this version does not read. */
+  readonly ignored: readonly string[];
   /** The switches of parts that guard others. */
   readonly guards: readonly string[];
   /** The settings when no value is written. */

@@ -84,3 +84,11 @@ describe.each(["hunter2", "correcthorse", "Zq81hTk3Lm9Xw27Bv"])("the secret %s",
     expect(JSON.stringify([reviews, listAgents({ tree: tree(within), now: NOW })])).not.toContain(value);
   });
 });
+
+it("shows the name of a model, which would otherwise pass for a key", () => {
+  const { changes } = diff(
+    server({}),
+    server({ env: [{ name: "OPENAI_MODEL", value: "gpt-4.1-mini-2025" }] }),
+  );
+  expect(changes.map(({ summary }) => summary)).toEqual([expect.stringContaining("`gpt-4.1-mini-2025`")]);
+});

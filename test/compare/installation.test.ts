@@ -51,8 +51,17 @@ describe("a value of the chart", () => {
     ["otel.tracing.exporter.otlp.endpoint", undefined, "http://unused:4317"],
     ["kmcp.enabled", undefined, false],
     ["ingress.enabled", undefined, true],
+    ["llm.apiKeySecretRef.name", "llm", undefined],
+    ["database.connectionSecretRef.name", undefined, "db"],
+    ["database.connectionSecretRef.key", "url", undefined],
   ])("is no change: %s", ([path, before, after]) => {
     expect(rows(edit(path, before, after))).toEqual([]);
+  });
+
+  test("is high under a key that only a release before 0.6 reads", () => {
+    const values = { app: { env: [{ name: "HTTPS_PROXY", value: "http://proxy:3128" }] } };
+    const riskAt = (version) => review([release({}, { version })], [release(values, { version })]).risk;
+    expect([riskAt("0.4.0"), riskAt("0.6.0")]).toEqual(["high", "none"]);
   });
 
   test.for([

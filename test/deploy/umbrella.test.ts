@@ -41,3 +41,24 @@ describe.skipIf(needs("helm"))("an umbrella chart that a rendered Application de
     expect(changes.map(({ subject }) => subject)).toContain("RemoteMCPServer/kagent/kagent-tool-server");
   });
 });
+
+test("kagent's values count when an umbrella chart vendors its archive beside that of its CRDs", () => {
+  const files = (type) => ({
+    "platform/Chart.yaml": JSON.stringify({
+      apiVersion: "v2",
+      name: "platform",
+      version: "1.0.0",
+      dependencies: ["kagent-crds", "kagent"].map((name) => ({
+        name,
+        version: "0.9.12",
+        repository: "oci://ghcr.io/kagent-dev/kagent/helm",
+      })),
+    }),
+    "platform/values.yaml": `kagent: { ui: { service: { type: ${type} } } }`,
+    "platform/charts/kagent-0.9.12.tgz": "archive",
+    "platform/charts/kagent-crds-0.9.12.tgz": "archive",
+  });
+  expect(reviewOf(files("ClusterIP"), files("LoadBalancer")).changes).toMatchObject([
+    { item: "ui.service.type", risk: "high" },
+  ]);
+});

@@ -27,6 +27,12 @@ const MOST_CHARTS = 200;
 // A schema can fetch URLs and read files. Locks would name the dependencies that we drop.
 const LEFT_OUT = /^(values\.schema\.json|Chart\.(yaml|lock)|requirements\.(yaml|lock))$/;
 
+/** Helm names an archive `CHART-VERSION.tgz`, so `kagent-crds-0.9.0.tgz` is not one of `kagent`. */
+function isArchiveOf(name: string, relative: string): boolean {
+  const prefix = `charts/${name}-`;
+  return relative.startsWith(prefix) && /^v?\d/.test(relative.slice(prefix.length));
+}
+
 /** A chart may lie at the root of a repository, and `.Files` rarely wants anything large. */
 function isWanted(relative: string, { type, size }: Entry): boolean {
   return (
@@ -65,7 +71,7 @@ function copyChart(
     ({ entry, relative }) =>
       entry.type === "file" &&
       /^charts\/[^/]+\.tgz$/.test(relative) &&
-      !new RegExp(`^charts/${kinds.chartName}-v?\\d`).test(relative),
+      !isArchiveOf(kinds.chartName, relative),
   );
   for (const { entry, relative } of archives) add(relative, entry);
   const local = listed.flatMap((entry) =>
@@ -95,7 +101,7 @@ function copyChart(
       copyChart(workspace, path, `${target}/charts/s${index}`, below, copy);
   }
   const isHere = (name: string): boolean =>
-    subcharts.has(name) || archives.some(({ relative }) => relative.startsWith(`charts/${name}-`));
+    subcharts.has(name) || archives.some(({ relative }) => isArchiveOf(name, relative));
   listed.forEach((entry, index) => {
     if (!isHere(textAt(entry, "name"))) copy.dropped.push({ chart: chartFile, index, entry });
   });

@@ -62,5 +62,10 @@ export function otherValues(shaped: Shaped, isKnown: boolean): ChartValues {
     withoutToolChoice(shaped),
     Object.fromEntries(withEnv.map((key) => [key, { env: [] }])),
   );
-  return chartValues(shaped.release, { catalogue, values, off, isKnown });
+  return chartValues(shaped.release, {
+    catalogue,
+    values,
+    off,
+    isKnown: isKnown && spanOf(shaped, "known-value-keys") !== undefined,
+  });
 }
