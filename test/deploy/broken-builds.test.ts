@@ -290,3 +290,16 @@ describe("the source of kagent's chart", () => {
     expect(diff(install(url, before), install(url, after)).verdict).toBe(verdict);
   });
 });
+
+test.skipIf(needs("kustomize"))("a failed build quotes its cause, not the levels above it", () => {
+  const nested = "teams/platform/observability/exporters";
+  const review = between((head) => ({
+    ...app("apps", ["teams"], { namePrefix: "a-" }),
+    "apps/teams/kustomization.yaml": kustomization(["platform/observability/exporters"]),
+    [`apps/${nested}/kustomization.yaml`]: kustomization(["map.yaml"], {
+      patches: [{ patch: yaml(configMap(head ? "other" : "settings", {})) }],
+    }),
+    [`apps/${nested}/map.yaml`]: configMap("settings", {}),
+  }));
+  expect(errors(review)).toEqual([expect.stringContaining(`in apps/${nested}: no resource matches`)]);
+});

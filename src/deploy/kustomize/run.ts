@@ -83,6 +83,15 @@ export function signatureOf(error: string): string {
   return error.replace(/\S*\/\S*|\d+/g, "");
 }
 
+/** Kustomize wraps a cause once for each level above it, and names files by their place in the scratch copy. */
+function innermost(failure: BuildFailure): BuildFailure {
+  if (failure.reason !== "refused") return failure;
+  const error = failure.error
+    .replace(/^.*recursed accumulation of (?:path|component) '([^']*)': /, "in $1: ")
+    .replace(new RegExp(`(?<=[ '"])${ROOT}/`, "g"), "");
+  return { ...failure, error };
+}
+
 const ARGS = ["build", "--load-restrictor", "LoadRestrictionsNone"];
 
 /** `editors` are the files of the Flux or Argo CD objects that edited the top kustomization. `leftOut` are emptied. */
@@ -121,7 +130,7 @@ export function runKustomize(
     copied,
     written,
   });
-  if ("reason" in result) return result;
+  if ("reason" in result) return innermost(result);
   const inputs = [...kustomizations.flatMap((each) => each.inputs), ...ownFiles, ...editors];
   return manifestsOf(result, "").map((built) => {
     // An annotation can be forged, so it only ever picks among the files of this build.
