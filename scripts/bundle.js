@@ -78,8 +78,7 @@ rmSync("dist/cli", { recursive: true, force: true });
 await build({
   ...COMMON,
   entryPoints: {
-    main: "src/cli/main.ts",
-    precompiled: "src/cli/precompiled.ts",
+    program: "src/cli/program.ts",
     "engine-thread": "src/app/engine-thread.ts",
     "progress-thread": "src/cli/progress-thread.ts",
   },
@@ -89,6 +88,14 @@ await build({
   banner: {
     js: 'import { createRequire as requireAt } from "node:module"; const require = requireAt(import.meta.url);',
   },
+});
+// Each is one file, since every module that the command imports delays its start.
+await build({
+  ...COMMON,
+  entryPoints: ["src/cli/main.ts", "src/cli/precompiled.ts"],
+  outdir: "dist/cli",
+  format: "esm",
+  external: ["./program.js"],
 });
 await build({
   ...COMMON,

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { lazy } from "../model/collections.js";
 import { TOOL_CLASSES, type ToolClass, type ToolNature } from "../model/tool.js";
-import { readData } from "./data.js";
+import { readCatalogue } from "./read.js";
 
 const Names = z.array(z.string());
 const ToolCatalogue = z.strictObject({
@@ -13,7 +13,7 @@ const ToolCatalogue = z.strictObject({
   api: z.partialRecord(z.enum(TOOL_CLASSES), Names),
 });
 
-const toolCatalogue = lazy(() => ToolCatalogue.parse(readData("catalogue/tools")));
+const toolCatalogue = lazy(() => readCatalogue("tools", ToolCatalogue));
 
 export interface BuiltInTool extends ToolNature {
   /** What the server's `--tools` flag switches on. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { lazy } from "../model/collections.js";
-import { readData } from "./data.js";
+import { readCatalogue } from "./read.js";
 
 const Names = z.array(z.string());
 
@@ -37,8 +37,8 @@ const Chart = z.strictObject({
   values: ValuesCatalogue,
 });
 
-export const chartCatalogue = lazy(() => Chart.parse(readData("catalogue/chart")));
+export const chartCatalogue = lazy(() => readCatalogue("chart", Chart));
 
 const V1Chart = Chart.pick({ versions: true, providers: true, values: true });
 
-export const v1ChartCatalogue = lazy(() => V1Chart.parse(readData("catalogue/chart-1")));
+export const v1ChartCatalogue = lazy(() => readCatalogue("chart-1", V1Chart));

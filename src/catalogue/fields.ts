@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { lazy } from "../model/collections.js";
-import { readData } from "./data.js";
+import { readCatalogue } from "./read.js";
 
 /** By kind, then by field path: the first kagent release that has it. */
 const Since = z.record(z.string(), z.record(z.string(), z.string()));
@@ -8,4 +8,4 @@ const Since = z.record(z.string(), z.record(z.string(), z.string()));
 /** The paths under `values` end in `=VALUE`. */
 const FieldHistory = z.strictObject({ fields: Since, values: Since });
 
-export const fieldCatalogue = lazy(() => FieldHistory.parse(readData("catalogue/fields")));
+export const fieldCatalogue = lazy(() => readCatalogue("fields", FieldHistory));

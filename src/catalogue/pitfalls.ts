@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { lazy } from "../model/collections.js";
-import { readData } from "./data.js";
+import { readCatalogue } from "./read.js";
 
 const Span = z.strictObject({ from: z.string().optional(), before: z.string().optional() });
 export type Span = z.infer<typeof Span>;
@@ -41,4 +41,4 @@ const Pitfalls = z.strictObject({
   expiringTokens: z.array(z.string()),
 });
 
-export const pitfallCatalogue = lazy(() => Pitfalls.parse(readData("catalogue/pitfalls")));
+export const pitfallCatalogue = lazy(() => readCatalogue("pitfalls", Pitfalls));

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { lazy, memoize } from "../model/collections.js";
 import { wordsOf } from "../model/secrets.js";
-import { readData } from "./data.js";
+import { readCatalogue } from "./read.js";
 
 const Patterns = z.array(z.string());
 
@@ -22,7 +22,7 @@ const SettingData = z.strictObject({
 
 type NameList = keyof z.infer<typeof SettingData>["names"];
 
-const data = lazy(() => SettingData.parse(readData("catalogue/settings")));
+const data = lazy(() => readCatalogue("settings", SettingData));
 const anyOf = (patterns: readonly string[]): string => `(?:${patterns.join("|")})`;
 
 const harmlessPath = memoize((kind: string) => {

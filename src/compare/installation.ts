@@ -98,7 +98,8 @@ function isAddressDropped({ after, setting: { sort, item } }: SettingEdit): bool
 
 function valueChanges(comparison: Comparison, base: InstalledChart, head: InstalledChart): Difference[] {
   const after = head.values;
-  const before = base.generation === head.generation ? base.values.settings : carriedOver(base, head);
+  const before =
+    base.generation === head.generation && !base.assumed ? base.values.settings : carriedOver(base, head);
   const changes = settingEdits(before, after.settings)
     .filter((edit) => hasEffect(base.values, after, edit))
     .map((edit): Difference => {

@@ -83,6 +83,16 @@ const defaultsOf = memoize((catalogue: ValuesCatalogue) => {
   return readValues(release, { catalogue, values: {}, off: [], isKnown: true }).settings;
 });
 
+/** Those of an assumed release. Nobody wrote any, and a first installation is compared with its own defaults. */
+export const NO_VALUES: ChartValues = {
+  settings: [],
+  off: [],
+  ignored: [],
+  guards: [],
+  defaults: [],
+  moved: {},
+};
+
 /** The values that are not known to be harmless and that no other row tells of. Defaults count as written. */
 export function chartValues(release: ChartRelease, reading: ValuesReading): ChartValues {
   const { catalogue } = reading;

@@ -41,8 +41,9 @@ function holdOnlyOthers(
 export function looksUnrelated(base: Tree, head: Tree, cache: ParseCache): boolean {
   const [before, after] = [resolveLinks(base).tree, resolveLinks(head).tree];
   const ignored = pathMatcher(loadSettings(base).settings.ignore);
+  // The head first: if it says no, the base's files are read in one go with the rest.
   return (
-    holdOnlyOthers(before, differing(before, after), ignored, cache) &&
-    holdOnlyOthers(after, differing(after, before), ignored, cache)
+    holdOnlyOthers(after, differing(after, before), ignored, cache) &&
+    holdOnlyOthers(before, differing(before, after), ignored, cache)
   );
 }

@@ -11,9 +11,10 @@ import {
   ask,
   findCommit,
   gitPath,
-  isShallow,
   requireCommit,
+  storageOf,
   type LocalRepository,
+  type Storage,
 } from "./local-repository.js";
 import { merge } from "./merge.js";
 import { fetchBlobs } from "./partial-clone.js";
@@ -43,12 +44,13 @@ export function withMergedTrees<Result>(
   const baseName = refs.base ?? defaultBranch(local);
   const scratch = makeScratch();
   try {
-    const repository = writingTo(scratch, local);
+    const storage = storageOf(local);
+    const repository = writingTo(scratch, local, storage);
     const base = requireCommit(repository, baseName);
     if (refs.head === undefined) copyIndex(local, scratch);
     const head =
       refs.head === undefined ? commitWorkingTree(repository, scratch) : requireCommit(repository, refs.head);
-    requireHistory(repository, base, head);
+    if (storage.isShallow) requireHistory(repository, base, head);
     const result = merge(repository, base, head);
     if (!result.merged) {
       const where = codeList(result.conflicts);
@@ -65,7 +67,7 @@ export function withMergedTrees<Result>(
         `This would compare ${baseName} with itself, in a clone that may lack other branches. ${nameTheBase(local)}`,
       );
     }
-    fetchBlobs(repository, base, result.treeId);
+    if (storage.isPartial) fetchBlobs(repository, base, result.treeId);
     const blobs = newBlobCache();
     const open = (id: string): Tree => rememberingBlobs(gitTree(repository, id), blobs);
     return use({ base: open(base), head: open(result.treeId), baseName });
@@ -74,10 +76,10 @@ export function withMergedTrees<Result>(
   }
 }
 
-function writingTo(scratch: string, local: Repository): Repository {
+function writingTo(scratch: string, local: Repository, storage: Storage): Repository {
   const objects = join(scratch, "objects");
   mkdirSync(join(objects, "info"), { recursive: true });
-  writeFileSync(join(objects, "info", "alternates"), `${gitPath(local, "objects")}\n`);
+  writeFileSync(join(objects, "info", "alternates"), `${storage.objects}\n`);
   const env = { ...process.env, GIT_OBJECT_DIRECTORY: objects, GIT_INDEX_FILE: join(scratch, "index") };
   return { directory: local.directory, env };
 }
@@ -90,7 +92,6 @@ function copyIndex(local: Repository, scratch: string): void {
 
 /** Merged as if unrelated, the two sides would keep every file that the head deletes. */
 function requireHistory(repository: Repository, base: string, head: string): void {
-  if (!isShallow(repository)) return;
   const parting = ask(repository, ["merge-base", base, head]);
   if (parting === base || parting === head) return;
   // Where either side is cut off before they meet, a later common commit may be out of sight.

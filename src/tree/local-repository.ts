@@ -1,4 +1,5 @@
-import { resolve } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { InputError } from "../model/errors.js";
 import { requireFolder } from "./folder-tree.js";
 import { gitTree } from "./git-tree.js";
@@ -35,6 +36,23 @@ export function gitPath(repository: Repository, name: string): string {
 
 export function isShallow(repository: Repository): boolean {
   return ask(repository, ["rev-parse", "--is-shallow-repository"]) === "true";
+}
+
+export interface Storage {
+  /** The folder of git's objects. */
+  readonly objects: string;
+  readonly isShallow: boolean;
+  readonly isPartial: boolean;
+}
+
+/** In one run of git, since each costs a hundredth of a small review. */
+export function storageOf(repository: Repository): Storage {
+  const answer = git(repository, ["rev-parse", "--is-shallow-repository", "--git-path", "objects"]);
+  const [shallow, ...path] = answer.toString().trimEnd().split("\n");
+  const objects = resolve(repository.directory, path.join("\n"));
+  const packs = join(objects, "pack");
+  const isPartial = existsSync(packs) && readdirSync(packs).some((name) => name.endsWith(".promisor"));
+  return { objects, isShallow: shallow === "true", isPartial };
 }
 
 /** `origin`, or else the first. */

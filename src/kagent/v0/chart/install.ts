@@ -1,5 +1,6 @@
 import { subjectOf } from "../../../model/subject.js";
 import { textAt, textMapAt, textsAt } from "../../../model/values.js";
+import { NO_VALUES } from "../../chart-values.js";
 import { spanOf } from "../../chart/behaviour.js";
 import type { Particulars } from "../../chart/installation.js";
 import { mayBeUnseen, subchartName, type Shaped } from "../../chart/release.js";
@@ -35,6 +36,6 @@ export function v0Particulars(shaped: Shaped, isKnown: boolean, assumed: boolean
     runtimeDefaults: { disableBash: false, readsTokenVariables: true },
     agentPodLabels: textMapAt(values, "controller", "agentDeployment", "podLabels"),
     settings: chartSettings(shaped, server, watchedNamespaces),
-    values: otherValues(shaped, isKnown),
+    values: assumed ? NO_VALUES : otherValues(shaped, isKnown),
   };
 }
