@@ -34,6 +34,7 @@ harmless:
     - (\w*[_-])?(request|connect|idle|read|write)?timeouts?([_-]?(seconds|ms))?
     - refresh(Interval|After|Time)
     - (retry|retries|retrySettings|keepAlive|tcpKeepalive|compression|sessionAffinity|sessionPersistence)
+    - (outlierDetection|circuitBreakers?|connectionPool|perConnectionBufferLimitBytes|buffer\.maxRequestSize)
 
 # The same, from the top of one kind's manifest. What these choose shows as a dependency that comes or goes.
 harmlessIn:
@@ -43,7 +44,7 @@ harmlessIn:
   Gateway: ['spec\.(listeners|addresses)']
   Ingress: ['spec\.tls']
   VirtualService: ['spec\.(hosts|gateways)']
-  DestinationRule: ['spec\.host', 'spec\.trafficPolicy\.(connectionPool|outlierDetection|loadBalancer)']
+  DestinationRule: ['spec\.host', 'spec\.trafficPolicy\.loadBalancer']
   CiliumNetworkPolicy: ['spec\.(endpointSelector|ingress)']
   StatefulSet: ['spec\.serviceName']
   PersistentVolumeClaim: ['spec\.(accessModes|storageClassName|volumeMode)']

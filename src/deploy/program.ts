@@ -52,9 +52,10 @@ function fill(scratch: string, { layout }: Workspace, { copied, written }: Job):
 
 /** Both programs quote their input in errors, and it may hold a Secret. */
 function complaint(stderr: string, scratch: string): string {
-  // Helm 4 gives the place first, and below it each call down to the cause.
+  // Helm 4 gives the place first, and below it each call down to the cause. Go's YAML reader lists its causes below.
   const [, first = "", more = ""] = /^Error: (.*)((?:\n.+)*)/m.exec(stderr) ?? [];
-  const line = more.trimStart().startsWith("executing ") ? first + more.replace(/\n */g, " ") : first;
+  const whole = /^\s*(executing |line \d+: )/.test(more) ? first + more.replace(/\n */g, " ") : first;
+  const line = whole.replaceAll("map[string]interface {}(nil): ", "");
   // In a chart's own message, backticks mark the names of values.
   const quoted = line.startsWith("execution error at")
     ? /(\{"|map\[|\\n).*/

@@ -142,6 +142,10 @@ describe("a way in", () => {
   const policy = object("gateway.envoyproxy.io/v1alpha1", "SecurityPolicy", "kagent/login", {
     spec: { targetRefs: [{ kind: "HTTPRoute", name: "web" }], oidc: { clientID: "kagent" } },
   });
+  const tuning = (spec) =>
+    object("gateway.kgateway.dev/v1alpha1", "TrafficPolicy", "kagent/tuning", {
+      spec: { targetRefs: [{ kind: "HTTPRoute", name: "web" }], ...spec },
+    });
   const inner = route({ name: "inner" });
   const balancer = (component) =>
     service("kagent/public", {
@@ -159,6 +163,12 @@ describe("a way in", () => {
     ["a first login", [ingress()], [ingress({ annotations: AUTH })], "medium"],
     ["a first policy", [inner], [inner, policy], "medium"],
     ["an Ingress that goes", [ingress()], [], "low"],
+    [
+      "a policy's buffers and ejection",
+      [inner, tuning({ outlierDetection: { interval: "10s" } })],
+      [inner, tuning({ buffer: { maxRequestSize: "32Mi" } })],
+      "none",
+    ],
     ["a rename", [ingress()], [ingress({ name: "other" })], "none"],
     ["another application's", [], [ingress({ to: "shop" }), balancer("shop")], "none"],
     ["a route of the mesh", [], [route({ kind: "Service", name: "kagent-controller" })], "none"],

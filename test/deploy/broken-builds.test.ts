@@ -303,3 +303,15 @@ test.skipIf(needs("kustomize"))("a failed build quotes its cause, not the levels
   }));
   expect(errors(review)).toEqual([expect.stringContaining(`in apps/${nested}: no resource matches`)]);
 });
+
+test.skipIf(needs("kustomize"))("a failed build names the key that a file repeats, and not its value", () => {
+  const map = (rest) =>
+    `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: m}\ndata:\n  mode: hunter2\n${rest}`;
+  const { findings } = between((head) => ({
+    ...app("apps", ["map.yaml"], { namePrefix: "a-" }),
+    "apps/map.yaml": map(head ? "  mode: hunter3\n" : ""),
+  }));
+  const messages = findings.map(({ message }) => message).join("\n");
+  expect(messages).toMatch(/kustomize says `.*mapping key "mode" already defined/);
+  expect(messages).not.toContain("hunter");
+});

@@ -87,7 +87,7 @@ export function signatureOf(error: string): string {
 function innermost(failure: BuildFailure): BuildFailure {
   if (failure.reason !== "refused") return failure;
   const error = failure.error
-    .replace(/^.*recursed accumulation of (?:path|component) '([^']*)': /, "in $1: ")
+    .replace(/^.*recursed (?:accumulation of|merging from) (?:path|component) '([^']*)': /, "in $1: ")
     .replace(new RegExp(`(?<=[ '"])${ROOT}/`, "g"), "");
   return { ...failure, error };
 }
