@@ -315,3 +315,29 @@ test.skipIf(needs("kustomize"))("a failed build names the key that a file repeat
   expect(messages).toMatch(/kustomize says `.*mapping key "mode" already defined/);
   expect(messages).not.toContain("hunter");
 });
+
+test.skipIf(needs("kustomize"))(
+  "another application's broken build passes, though it names an object `${APP}`",
+  () => {
+    const review = between((head) => ({
+      "root/apps.yaml": [flux("agents", "apps/agents"), flux("shop", "apps/shop")],
+      ...app("apps/agents"),
+      "apps/shop/kustomization.yaml": kustomization(["map.yaml"], { commonAnnotations: { team: "shop" } }),
+      "apps/shop/map.yaml": `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: \${APP}\ndata:\n  a: b\n${head ? "  a: c\n" : ""}`,
+    }));
+    expect(review.verdict).toBe("pass");
+  },
+);
+
+test.skipIf(needs("helm"))("a chart's notes that lack a value hide nothing", () => {
+  const review = between((head) => ({
+    "chart/Chart.yaml": "{ apiVersion: v2, name: agents, version: 1.0.0 }",
+    "chart/values.yaml": `# Makes kagent.dev/v1alpha2 objects.\nnote: ${head ? "b" : "a"}`,
+    "chart/templates/all.yaml": [helper(), ...PLATFORM],
+    "chart/templates/NOTES.txt": 'kagent.dev/v1alpha2 Agent at {{ required "a host" .Values.host }}',
+  }));
+  expect([review.verdict, review.findings.filter(({ rule }) => rule === "source-not-analysed")]).toEqual([
+    "pass",
+    [],
+  ]);
+});

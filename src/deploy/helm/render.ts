@@ -257,7 +257,7 @@ export function buildChart(builder: Builder, install: Install): Built {
   const patched = install.postRender?.(objects) ?? { objects, problems: [] };
   const failed = leftOut.map(({ path }) => path);
   const helpers = paths.filter(isHelper);
-  const failures = leftOut.map(({ path, failure }, index) => {
+  const failures = leftOut.flatMap(({ path, failure }, index) => {
     const text = layout.texts([path]).join("");
     // It may print objects that a helper, a file or the values hold.
     const mayPrintOurs = [text, ...layout.texts(helpers), ...others, JSON.stringify(own())].some(
@@ -270,11 +270,11 @@ export function buildChart(builder: Builder, install: Install): Built {
       mayPrintOurs || feedsOurs || !holdsOurs
         ? [contentOf(builder, [path, ...helpers]), own(), install.namespace]
         : null;
-    return failureProblem(install.folder, { ...fileLine(path), inputs }, failure, revision, {
-      template: path,
-      holdsOurs,
-      isCertain: !mayFollow && failsAnywhere(failure, copy, text, known),
-    });
+    const isCertain = !mayFollow && failsAnywhere(failure, copy, text, known);
+    // Notes make no object, so they matter only if they stop the install.
+    if (path.endsWith("/NOTES.txt") && !isCertain) return [];
+    const facts = { template: path, holdsOurs, isCertain };
+    return failureProblem(install.folder, { ...fileLine(path), inputs }, failure, revision, facts);
   });
   const isTold = failures.length > 0 && (holdsOurs || feedsFlux || builder.isNeeded(isNamed));
   const printed = holdsOurs ? copy.files : files;

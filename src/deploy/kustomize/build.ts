@@ -2,6 +2,7 @@ import type { BuildFailure } from "../../model/causes/deploy.js";
 import { unique } from "../../model/collections.js";
 import type { Manifest } from "../../model/manifest.js";
 import { fileLine, type Place, type Problem } from "../../model/problem.js";
+import { hasPlaceholder } from "../../model/secrets.js";
 import { recordAt, textAt, textsAt, valueAt, type Fields } from "../../model/values.js";
 import type { Builder } from "../builder.js";
 import { contentOf, joinBuilt, notAnalysed, NOTHING_BUILT, type Built } from "../built.js";
@@ -215,6 +216,17 @@ function builtAroundFaults(
   return "reason" in rest ? whole : rest;
 }
 
+/** Whether it is built only because a name such as `${APP}` could stand for any. */
+function isBuiltOnAGuess(builder: Builder, followed: Followed): boolean {
+  const bearing = followed.objects.filter((object) => builder.bears(object));
+  return (
+    bearing.length > 0 &&
+    bearing.every(({ name }) => hasPlaceholder(name)) &&
+    !builder.yieldsOurs(followed) &&
+    !followed.kustomizations.some((each) => builder.mentionsOurs(each))
+  );
+}
+
 function transformed(builder: Builder, followed: Followed, editors: readonly string[]): Partial<Built> {
   const { top, objects, files } = followed;
   const all = [...levels(followed)];
@@ -228,6 +240,10 @@ function transformed(builder: Builder, followed: Followed, editors: readonly str
   if (!builder.canAffectOurs(followed)) return { objects: [...objects, ...remote], releases, problems };
   const result = builtAroundFaults(builder, followed, editors);
   if (!("reason" in result)) return { objects: [...result, ...remote], releases, problems };
+  const isCertain = failsAnywhere(followed, result);
+  const unbuilt = { objects: [...objects, ...remote], releases, failed: files, problems };
+  // It deploys nothing, so it widens nothing.
+  if (isCertain && isBuiltOnAGuess(builder, followed)) return unbuilt;
   // In a wide build, an edit of some other application is no reason to ask for approval.
   const bearing = all.filter((level) => builder.canAffectOurs(level)).map((level) => level.top);
   const inputs = [
@@ -243,12 +259,10 @@ function transformed(builder: Builder, followed: Followed, editors: readonly str
     fileLine(top.at.path),
     result,
     [bearing.map(({ fields }) => ({ ...fields, resources: undefined })), contentOf(builder, inputs)],
-    { isCertain: failsAnywhere(followed, result) },
+    { isCertain },
   );
   return {
-    objects: [...objects, ...remote],
-    releases,
-    failed: files,
+    ...unbuilt,
     problems: [...problems, { ...failure, at: { ...failure.at, inputs: [...inputs, ...editors] } }],
   };
 }
