@@ -61,6 +61,13 @@ const lowerSpread = {
   },
 };
 
+const programInBundle = {
+  name: "program-in-bundle",
+  setup({ onResolve }) {
+    onResolve({ filter: /^\.\/program\.js$/ }, () => ({ path: "../bundle/program.js", external: true }));
+  },
+};
+
 // The output is as deep in the package as its sources, which find package.json and app.yml from where they are.
 const COMMON = {
   bundle: true,
@@ -79,28 +86,32 @@ await build({
   ...COMMON,
   entryPoints: {
     program: "src/cli/program.ts",
+    precompiled: "src/cli/precompiled.ts",
     "engine-thread": "src/app/engine-thread.ts",
     "progress-thread": "src/cli/progress-thread.ts",
   },
-  outdir: "dist/cli",
+  outdir: "dist/bundle",
   format: "esm",
   splitting: true,
   banner: {
     js: 'import { createRequire as requireAt } from "node:module"; const require = requireAt(import.meta.url);',
   },
 });
-// Each is one file, since every module that the command imports delays its start.
+// The entry is CommonJS, which Node starts sooner than a module.
 await build({
   ...COMMON,
-  entryPoints: ["src/cli/main.ts", "src/cli/precompiled.ts"],
+  entryPoints: ["src/cli/main.ts"],
   outdir: "dist/cli",
-  format: "esm",
-  external: ["./program.js"],
+  format: "cjs",
+  plugins: [programInBundle],
+  define: { "import.meta.url": "moduleUrl" },
+  banner: { js: 'const moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
 });
+writeFileSync("dist/cli/package.json", '{ "type": "commonjs" }\n');
 await build({
   ...COMMON,
   entryPoints: ["src/cli/program.ts"],
-  outfile: "dist/cli/program.cjs",
+  outfile: "dist/bundle/program.cjs",
   format: "cjs",
   external: [...LEFT_OUT, "./pr.js", "./serve.js", "./setup.js", "./doctor.js"],
   define: { "import.meta.url": "moduleUrl" },
@@ -109,8 +120,8 @@ await build({
 });
 // esbuild escapes all but regular expressions. One wide character makes V8 keep the whole source at two bytes each.
 writeFileSync(
-  "dist/cli/program.cjs",
-  readFileSync("dist/cli/program.cjs", "utf8").replace(
+  "dist/bundle/program.cjs",
+  readFileSync("dist/bundle/program.cjs", "utf8").replace(
     /[\u0080-\uffff]/g,
     (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
   ),

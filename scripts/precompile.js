@@ -1,7 +1,7 @@
 // Runs the command that the arguments name, and saves the bytecode of every function that it called.
 import { writeFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
-import { BYTECODE, runPrecompiled } from "../dist/cli/precompiled.js";
+import { BYTECODE, runPrecompiled } from "../dist/bundle/precompiled.js";
 
 const EXIT_NEEDS_APPROVAL = 3;
 const script = runPrecompiled();

@@ -29,6 +29,7 @@ harmless:
     - (?<!tool\w*\.)dashboards?\.(enabled|labels?|annotations|namespace|folder)
     - metrics\.(enabled|port|path)
     - (log|logs|logging|logger)[._-]?(level|format|json)
+    - accessLogs?\[\]\.fileSink
     - description
   patience:
     - (\w*[_-])?(request|connect|idle|read|write)?timeouts?([_-]?(seconds|ms))?

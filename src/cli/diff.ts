@@ -49,6 +49,6 @@ function reviewTrees(base: Tree, head: Tree, { verbose, existing, format }: Diff
   setFlagsFromString("--no-turbo-inlining");
   if (verbose) printDeployment(head, base);
   // The text format shows only what is new or fixed.
-  const input = { base, head, now: new Date(), existing: existing && format !== "text" };
+  const input = { base, head, now: new Date(), existing: existing && format !== "text", suggestions: false };
   return withProgress("Reviewing", () => review(input));
 }

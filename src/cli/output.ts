@@ -19,7 +19,6 @@ export interface ListOptions {
 
 export async function printReview(review: Review, options: OutputOptions): Promise<void> {
   const report = await render(review, options);
-  // process.exit() would drop what a slow pipe has not yet taken.
   process.exitCode = EXIT_STATUS[review.verdict];
   process.stdout.write(report);
 }

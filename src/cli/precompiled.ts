@@ -5,7 +5,7 @@ import { Script } from "node:vm";
 
 // Compiling the engine is a quarter of a small review, and Node 20 keeps no compiled code. So the build keeps it.
 
-const SOURCE = new URL("program.cjs", import.meta.url);
+const SOURCE = new URL("../bundle/program.cjs", import.meta.url);
 
 /** Bytecode suits only the Node that made it. Any other finds none, and compiles as usual. */
 export const BYTECODE = new URL(`program-${process.version}-${process.platform}-${process.arch}.bin`, SOURCE);

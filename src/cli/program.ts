@@ -158,4 +158,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") fail(new InputError(`Cannot write the report: ${error.message}`));
 });
 
+// By now a slow pipe has taken all of the output. Left to end by itself, Node would first free its whole heap.
+process.on("beforeExit", () => process.exit());
+
 program.parseAsync().catch(fail);

@@ -144,10 +144,11 @@ export function conclude(
   settings: Settings,
   trees: Readonly<Record<Side, Tree>>,
   { lines }: Cache,
+  suggestions = true,
 ): Review {
   const locate: Locate = (items) => locateAll(trees, items, lines);
   const entries = parts.flatMap((part) => entriesOf(part, settings));
-  const suggest = suggester(trees.head);
+  const suggest: Suggest = suggestions ? suggester(trees.head) : () => undefined;
   const changes = joinChanges(entries, locate, suggest);
   const findings = joinFindings(parts, locate, suggest);
   const approvals = approvalNeeds(

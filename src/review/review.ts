@@ -22,25 +22,39 @@ export interface ReviewInput {
   readonly now: Date;
   /** False leaves out the findings that the base already has, which is quicker. */
   readonly existing?: boolean;
+  /** False leaves out the suggested edits, which only comments on a pull request's lines show. */
+  readonly suggestions?: boolean;
   /** Pass the same one again to skip what has not changed. */
   readonly cache?: Cache;
 }
 
 /** What agents can do on the head that they could not on the base, what is wrong, and who has to agree. */
-export function review({ base, head, now, existing = true, cache = newCache() }: ReviewInput): Review {
-  const input = { base, head, now, existing, cache };
+export function review({
+  base,
+  head,
+  now,
+  existing = true,
+  suggestions = true,
+  cache = newCache(),
+}: ReviewInput): Review {
+  const input = { base, head, now, existing, suggestions, cache };
   return (existing ? undefined : reviewIfUnrelated(input)) ?? run(input);
 }
 
 /** The empty review of a change that cannot affect agents, found without running kustomize or helm. */
-export function reviewIfUnrelated(input: Required<Omit<ReviewInput, "existing">>): Review | undefined {
+export function reviewIfUnrelated(
+  input: Required<Omit<ReviewInput, "existing" | "suggestions">>,
+): Review | undefined {
   if (!looksUnrelated(input.base, input.head, input.cache.parsed)) return undefined;
   const dryRun = new DryRun();
-  const result = run({ ...input, existing: false }, dryRun);
+  const result = run({ ...input, existing: false, suggestions: false }, dryRun);
   return dryRun.isSameForBoth && !hasNews(result) ? result : undefined;
 }
 
-function run({ base, head, now, existing, cache }: Required<ReviewInput>, dryRun?: DryRun): Review {
+function run(
+  { base, head, now, existing, suggestions, cache }: Required<ReviewInput>,
+  dryRun?: DryRun,
+): Review {
   const config = baseConfigOf(base, now, cache);
   const { policy } = config;
   const trees = modelTrees(base, head, config, { cache, dryRun });
@@ -73,5 +87,5 @@ function run({ base, head, now, existing, cache }: Required<ReviewInput>, dryRun
     { differences: [...edits, ...blindSpots(problems.base, problems.head)], problems },
     existing,
   );
-  return conclude([...environments, rest], policy.settings, { base, head }, cache);
+  return conclude([...environments, rest], policy.settings, { base, head }, cache, suggestions);
 }

@@ -21,7 +21,7 @@ export function rememberingBlobs(tree: Tree, cache: BlobCache): Tree {
         const id = unread[index]?.id ?? "";
         contents.set(id, bytes);
         // A copy, since the bytes may be a slice of all that git printed.
-        cache.set(id, new Uint8Array(bytes));
+        cache.set(id, Buffer.from(bytes));
       });
       return entries.map(({ id }) => contents.get(id) ?? new Uint8Array());
     },

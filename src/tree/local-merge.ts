@@ -11,7 +11,7 @@ import {
   ask,
   findCommit,
   gitPath,
-  requireCommit,
+  requireCommits,
   storageOf,
   type LocalRepository,
   type Storage,
@@ -46,10 +46,9 @@ export function withMergedTrees<Result>(
   try {
     const storage = storageOf(local);
     const repository = writingTo(scratch, local, storage);
-    const base = requireCommit(repository, baseName);
-    if (refs.head === undefined) copyIndex(local, scratch);
-    const head =
-      refs.head === undefined ? commitWorkingTree(repository, scratch) : requireCommit(repository, refs.head);
+    const [base = "", named] = requireCommits(repository, [baseName, refs.head ?? []].flat());
+    if (named === undefined) copyIndex(local, scratch);
+    const head = named ?? commitWorkingTree(repository, scratch);
     if (storage.isShallow) requireHistory(repository, base, head);
     const result = merge(repository, base, head);
     if (!result.merged) {

@@ -79,6 +79,15 @@ export function requireCommit(repository: Repository, ref: string): string {
   );
 }
 
+/** In one run of git, unless one of them is no commit. */
+export function requireCommits(repository: Repository, refs: readonly string[]): string[] {
+  const input = refs.map((ref) => `${ref}^{commit}\n`).join("");
+  const { stdout } = runGit(repository, ["cat-file", "--batch-check=%(objectname)"], input);
+  const ids = stdout.toString().trimEnd().split("\n");
+  const isWhole = ids.length === refs.length && ids.every((id) => /^[0-9a-f]+$/.test(id));
+  return isWhole ? ids : refs.map((ref) => requireCommit(repository, ref));
+}
+
 function howToGet(repository: Repository, ref: string): string {
   const remote = remoteOf(repository);
   if (remote === undefined) return "";

@@ -26,7 +26,7 @@ test("the files that reach the image build a command that works, also without it
   const precompiled = reviewWith(root);
   expect(precompiled).toMatchObject({ status: 3, stderr: "" });
 
-  const folder = join(root, "dist/cli");
+  const folder = join(root, "dist/bundle");
   rmSync(
     join(
       folder,

@@ -164,8 +164,11 @@ describe("a way in", () => {
     ["a first policy", [inner], [inner, policy], "medium"],
     ["an Ingress that goes", [ingress()], [], "low"],
     [
-      "a policy's buffers and ejection",
-      [inner, tuning({ outlierDetection: { interval: "10s" } })],
+      "a policy's buffers, ejection and log file",
+      [
+        inner,
+        tuning({ outlierDetection: { interval: "10s" }, accessLog: [{ fileSink: { path: "/dev/stdout" } }] }),
+      ],
       [inner, tuning({ buffer: { maxRequestSize: "32Mi" } })],
       "none",
     ],

@@ -13,7 +13,7 @@ export function builtModules(root) {
       if (!importer || !id.startsWith(".")) return;
       const [top, ...rest] = relative(root, resolve(dirname(importer), id)).split(sep);
       const built = join(root, "dist", ...rest);
-      // dist/cli holds bundles, not modules.
+      // The commands are bundled, so dist/cli holds no modules.
       if (top === "src" && rest[0] !== "cli" && existsSync(built)) return built;
     },
   };
