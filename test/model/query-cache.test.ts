@@ -9,7 +9,9 @@ const double = query(({ queries, inputs, computed }, name) => {
   return 2 * inputs[name];
 });
 /** It reads its inputs only through `double`. */
-const total = query((context, names) => names.split("+").reduce((sum, name) => sum + double(context, name), 0));
+const total = query((context, names) =>
+  names.split("+").reduce((sum, name) => sum + double(context, name), 0),
+);
 const only = (changed) => (source, key) => source === SOURCE && key === changed;
 
 test.each(["borrow", "inherit"])("after %s, only what read a changed input is worked out again", (method) => {
