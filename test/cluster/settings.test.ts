@@ -92,3 +92,11 @@ it("shows the name of a model, which would otherwise pass for a key", () => {
   );
   expect(changes.map(({ summary }) => summary)).toEqual([expect.stringContaining("`gpt-4.1-mini-2025`")]);
 });
+
+it.each([
+  ["otel.observability.svc:4317", true],
+  ["hooks.example.com/services/T01/B02/Zq81hTk3", false],
+])("shows an endpoint with no scheme only if it has no path: %s", (value, isShown) => {
+  const { changes } = diff(server({}), server({ env: [{ name: "ALERT_ENDPOINT", value }] }));
+  expect(changes.map(({ summary }) => summary.includes(value))).toEqual([isShown]);
+});

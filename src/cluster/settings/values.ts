@@ -26,8 +26,11 @@ const ALLOW_LIST = /^(toolsFilter|(allowed|enabled)_?(Tools|Toolsets|Namespaces)
 const PACKAGE = /^((?:--[\w-]+=)?@?[\w./[\],-]+)(?:@|==)(?!\d+(?:\.\d+){3}$)(?:v?\d[\w.+-]*|latest)$/;
 /** Flags that are often given a password or a header, though their names do not say so. */
 const MAY_HOLD_SECRET = /^(-[pPaH]|--headers?)$/;
-/** Keys whose values are names. */
-const NAMES_A_THING = /(^|_)(model|model_name|namespace|endpoint|host)$/;
+/** Keys whose values are names, and what such a name looks like. Only a model's may hold a path. */
+const NAMES: readonly (readonly [RegExp, RegExp])[] = [
+  [/(^|_)(model|model_name)$/, /^[\w./:-]{1,63}$/],
+  [/(^|_)(namespace|endpoint|host)$/, /^(?=.{1,63}$)[\w.-]+(:\d+)?$/],
+];
 
 /** Only what is plainly no secret: a short word or number, a name, or a URL's host. A webhook's path is its key. */
 export function showable(name: string, value: string): string | null {
@@ -35,7 +38,8 @@ export function showable(name: string, value: string): string | null {
   if (namesCredential(name) || MAY_HOLD_SECRET.test(name)) return null;
   const { scheme, host, port } = parseAddress(value);
   if (scheme) return `${scheme}://${host}${port && `:${port}`}${/\/\/[^/?]*[/?]./.test(value) ? "/…" : ""}`;
-  if (NAMES_A_THING.test(wordsOf(name)) && /^[\w./:-]{1,63}$/.test(value) && redact(value) === value)
+  const words = wordsOf(name);
+  if (NAMES.some(([key, form]) => key.test(words) && form.test(value)) && redact(value) === value)
     return value;
   return /^([a-z\d.-]{0,8}|[a-zA-Z_.,/-]{0,24})$/.test(value) ? value : null;
 }
