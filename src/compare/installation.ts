@@ -56,18 +56,18 @@ function settingChanges(
   ];
 }
 
-function isUnder(parts: readonly string[], key: string): boolean {
+function coversKey(parts: readonly string[], key: string): boolean {
   return parts.some((part) => key === part || key.startsWith(`${part}.`) || key.startsWith(`${part}[`));
 }
 
 function isUnused({ off, ignored, guards }: ChartValues, key: string): boolean {
-  return !guards.includes(key) && isUnder([...off, ...ignored], key);
+  return !guards.includes(key) && coversKey([...off, ...ignored], key);
 }
 
 /** A value that is set counts where the head reads it, and one that is removed where the base did. */
 function hasEffect(base: ChartValues, head: ChartValues, { setting, after }: SettingEdit): boolean {
   const key = setting.container ?? setting.item;
-  return !isUnused(head, key) && (after !== undefined || !isUnder(base.ignored, key));
+  return !isUnused(head, key) && (after !== undefined || !coversKey(base.ignored, key));
 }
 
 /**

@@ -20,8 +20,8 @@ export function rememberingBlobs(tree: Tree, cache: BlobCache): Tree {
       tree.read(unread).forEach((bytes, index) => {
         const id = unread[index]?.id ?? "";
         contents.set(id, bytes);
-        // A copy, since the bytes may be a slice of all that git printed.
-        cache.set(id, Buffer.from(bytes));
+        // A copy, since the bytes may be a slice of all that git printed. A Buffer would keep its whole pool alive.
+        cache.set(id, new Uint8Array(bytes));
       });
       return entries.map(({ id }) => contents.get(id) ?? new Uint8Array());
     },

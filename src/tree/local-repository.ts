@@ -35,7 +35,7 @@ export function gitPath(repository: Repository, name: string): string {
 }
 
 export function isShallow(repository: Repository): boolean {
-  return ask(repository, ["rev-parse", "--is-shallow-repository"]) === "true";
+  return storageOf(repository).isShallow;
 }
 
 export interface Storage {

@@ -53,10 +53,10 @@ export function chartVersion(written: string, generation: Generation): ChartVers
   const versions = knownVersions(generation === 1);
   const [oldest = "", newest = ""] = [versions[0], versions.at(-1)];
   const exact = valid(written.trim().replace(/^=/, ""));
-  const inRange = exact ?? (written ? maxSatisfying(versions, written, { includePrerelease: true }) : null);
+  const inRange = written && !exact ? maxSatisfying(versions, written, { includePrerelease: true }) : null;
   const named = /^\W*v?(\d+\.\d|[1-9])/.test(written) ? coerce(written)?.version : undefined;
   const version =
-    inRange ?? (named && isV1Version(named) === (generation === 1) ? named : undefined) ?? newest;
+    exact ?? inRange ?? (named && isV1Version(named) === (generation === 1) ? named : undefined) ?? newest;
   // Patch releases of the newest line are taken to match it.
   const newerThanKnown = !isAtLeast(minorOf(newest), minorOf(version));
   return {
