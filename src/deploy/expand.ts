@@ -2,6 +2,7 @@ import { placeOf } from "../manifests/manifest.js";
 import { lazy } from "../model/collections.js";
 import { enforceLimit } from "../model/limits.js";
 import type { Manifest } from "../model/manifest.js";
+import { textAt } from "../model/values.js";
 import { applied } from "./apply.js";
 import { applicationsOf } from "./argo/application-set.js";
 import { applicationSources } from "./argo/application.js";
@@ -29,10 +30,12 @@ function sourcesOf(scope: Scope, deployer: Manifest): { by: Manifest; source: So
     { type: "generators-not-followed", name: deployer.name, parts: unfollowed },
     deployer.body.spec,
   );
+  // A patch that chooses the source can deploy anything, whatever the template names.
+  const mayRedirect = /\b(path|chart|repoURL)["']?\s*:/.test(textAt(deployer.body, "spec", "templatePatch"));
   return applications
-    .flatMap((application) => applicationSources(scope, application).map(by(application)))
+    .flatMap(({ application, unread }) => applicationSources(scope, application, unread).map(by(application)))
     .map((each) =>
-      unfollowed.length > 0 && each.source.objects.some(scope.builder.kinds.isOurs)
+      mayRedirect || (unfollowed.length > 0 && each.source.objects.some(scope.builder.kinds.isOurs))
         ? { ...each, source: { ...each.source, problems: [...each.source.problems, problem] } }
         : each,
     );

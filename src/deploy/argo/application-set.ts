@@ -1,4 +1,4 @@
-import { basename } from "node:path/posix";
+import { basename, dirname } from "node:path/posix";
 import picomatch from "picomatch";
 import { manifestOf } from "../../manifests/manifest.js";
 import { parseYaml } from "../../manifests/parse.js";
@@ -20,11 +20,11 @@ import { generatorTemplate } from "../deployers.js";
 import type { Layout } from "../layout.js";
 import { resolvePath } from "../paths.js";
 import { mergeValues } from "../values.js";
-import { possibleApplications } from "./open-parameters.js";
+import { possibleApplications, unreadInputs } from "./open-parameters.js";
 import { fill, withoutZeros, type Parameters } from "./template.js";
 
 function flatten(value: unknown, name = ""): [string, string][] {
-  return isRecord(value)
+  return isRecord(value) || Array.isArray(value)
     ? Object.entries(value).flatMap(([key, item]) => flatten(item, name ? `${name}.${key}` : key))
     : [[name, asText(value)]];
 }
@@ -37,25 +37,65 @@ function foldersMatching(layout: Layout, patterns: readonly string[]): string[] 
   return [...layout.folders()].filter((folder) => folder !== "" && matches(folder));
 }
 
-function directoryParameters(layout: Layout, git: Fields): Parameters[] {
-  const patterns = (exclude: boolean): string[] =>
-    listAt(git, "directories")
-      .filter((each) => (valueAt(each, "exclude") === true) === exclude)
-      .map((each) => textAt(each, "path"));
-  const excluded = new Set(foldersMatching(layout, patterns(true)));
+/** `field` is `directories` or `files`. */
+function pathsChosen(git: Fields, field: string, matching: (patterns: string[]) => string[]): string[] {
+  const paths = (exclude: boolean): string[] =>
+    matching(
+      listAt(git, field)
+        .filter((each) => (valueAt(each, "exclude") === true) === exclude)
+        .map((each) => textAt(each, "path")),
+    );
+  const excluded = new Set(paths(true));
+  return paths(false).filter((path) => !excluded.has(path));
+}
+
+function pathParameters(git: Fields, folder: string, file?: string): Parameters {
   const path = [textAt(git, "pathParamPrefix"), "path"].filter(Boolean).join(".");
-  return foldersMatching(layout, patterns(false))
-    .filter((folder) => !excluded.has(folder))
-    .map((folder) => ({
-      ...Object.fromEntries(flatten(git.values ?? {}, "values")),
-      ...Object.fromEntries(folder.split("/").map((segment, index) => [`${path}[${index}]`, segment])),
-      [path]: folder,
-      [`${path}.path`]: folder,
-      [`${path}.basename`]: basename(folder),
-      [`${path}.basenameNormalized`]: basename(folder)
-        .toLowerCase()
-        .replace(/[^a-z\d.-]/g, "-"),
-    }));
+  const named = (key: string, name: string): Parameters => ({
+    [`${path}.${key}`]: name,
+    [`${path}.${key}Normalized`]: name.toLowerCase().replace(/[^a-z\d.-]/g, "-"),
+  });
+  return {
+    ...Object.fromEntries(flatten(git.values ?? {}, "values")),
+    ...Object.fromEntries(folder.split("/").map((segment, index) => [`${path}[${index}]`, segment])),
+    [path]: folder,
+    [`${path}.path`]: folder,
+    ...named("basename", basename(folder)),
+    ...(file !== undefined && named("filename", basename(file))),
+  };
+}
+
+function directoryParameters(layout: Layout, git: Fields): Parameters[] {
+  return pathsChosen(git, "directories", (patterns) => foldersMatching(layout, patterns)).map((folder) =>
+    pathParameters(git, folder),
+  );
+}
+
+/** By default Argo CD lets a `*` in a file's pattern cross folders. */
+function filesMatching(layout: Layout, patterns: readonly string[]): string[] {
+  const matches = picomatch(
+    patterns.map((pattern) => resolvePath("", pattern) || "."),
+    { nonegate: true, bash: true, dot: true },
+  );
+  return [...layout.tree.entries.keys()].filter((path) => layout.isFile(path) && matches(path));
+}
+
+/** A file holds one set of parameters, or a list of them. Undefined when no file is here, or one cannot be read. */
+function fileParameters(layout: Layout, git: Fields): Parameters[] | undefined {
+  const paths = pathsChosen(git, "files", (patterns) => filesMatching(layout, patterns));
+  const files = layout.texts(paths).map((text) => parseYaml(text));
+  if (files.length === 0 || files.some(({ problems }) => problems.length > 0)) return undefined;
+  return paths.flatMap((path, index) =>
+    [files[index]?.documents[0]?.value].flat().map((element) => ({
+      ...Object.fromEntries(flatten(recordAt(element))),
+      ...pathParameters(git, dirname(path), path),
+    })),
+  );
+}
+
+function gitParameters(layout: Layout, git: Fields): Parameters[] | undefined {
+  if (JSON.stringify(git.directories ?? git.files ?? "").includes("{{")) return undefined;
+  return git.directories ? directoryParameters(layout, git) : fileParameters(layout, git);
 }
 
 function listParameters(list: Fields, unfollowed: string[]): Parameters[] {
@@ -83,11 +123,8 @@ function matrixParameters(layout: Layout, matrix: Fields, unfollowed: string[]):
 function generatedBy(layout: Layout, generator: Fields, unfollowed: string[]): Parameters[] {
   if (generator.list) return listParameters(recordAt(generator, "list"), unfollowed);
   if (generator.matrix) return matrixParameters(layout, recordAt(generator, "matrix"), unfollowed);
-  if (
-    valueAt(generator, "git", "directories") &&
-    !JSON.stringify(valueAt(generator, "git", "directories")).includes("{{")
-  )
-    return directoryParameters(layout, recordAt(generator, "git"));
+  const fromGit = generator.git ? gitParameters(layout, recordAt(generator, "git")) : undefined;
+  if (fromGit) return fromGit;
   unfollowed.push(Object.keys(generator).join());
   return [{}];
 }
@@ -119,22 +156,32 @@ function parametersOf(layout: Layout, written: unknown, unfollowed: string[]): P
   );
 }
 
+export interface Generated {
+  readonly application: Manifest;
+  /** What else decides its sources, in ways that we do not follow. */
+  readonly unread: readonly unknown[];
+}
+
 /** The Applications that a set makes, and the parts of it that we do not follow. */
 export function applicationsOf(
   layout: Layout,
   set: Manifest,
-): { applications: Manifest[]; unfollowed: string[] } {
-  const unfollowed = valueAt(set.body, "spec", "templatePatch") ? ["templatePatch"] : [];
+): { applications: Generated[]; unfollowed: string[] } {
+  const patch = textAt(set.body, "spec", "templatePatch");
+  const unfollowed = patch ? ["templatePatch"] : [];
   const template = recordAt(set.body, "spec", "template");
   const origin = { ...set.origin, keys: [...set.origin.keys, "spec", "template"] };
   const bodies = listAt(set.body, "spec", "generators").flatMap((generator) => {
     const own = generatorTemplate(generator).map(withoutZeros).reduce(mergeValues, template);
     return parametersOf(layout, generator, unfollowed).flatMap((parameters) =>
       // A parameter may itself hold a placeholder, as a git generator's `values` do.
-      possibleApplications(layout, fill(own, fill(parameters, parameters) as Parameters)),
+      possibleApplications(layout, fill(own, fill(parameters, parameters) as Parameters)).map((guess) => ({
+        ...guess,
+        unread: unreadInputs(guess.body, patch, parameters),
+      })),
     );
   });
-  const applications = bodies.map(({ body, labels }) => {
+  const applications = bodies.map(({ body, labels, unread }) => {
     const metadata = {
       ...recordAt(body, "metadata"),
       finalizers: valueAt(set.body, "spec", "syncPolicy", "preserveResourcesOnDeletion")
@@ -150,7 +197,7 @@ export function applicationsOf(
           .filter(Boolean)
           .join("-")
       : application.name;
-    return { ...application, name, namespace: set.namespace };
+    return { application: { ...application, name, namespace: set.namespace }, unread };
   });
   return { applications, unfollowed: unique(unfollowed) };
 }

@@ -1,5 +1,6 @@
 import { hasManifestExtension } from "../../manifests/files.js";
 import { placeOf } from "../../manifests/manifest.js";
+import { fingerprint } from "../../model/hash.js";
 import type { Manifest } from "../../model/manifest.js";
 import { recordAt, textAt, textsAt, valueAt, type Fields } from "../../model/values.js";
 import { nameMatcher } from "../../settings/patterns.js";
@@ -127,6 +128,16 @@ function plugin(builder: Builder, { application, keys, source }: Part, folder: s
   return { ...plain, problems: [...plain.problems, problem] };
 }
 
+/** An edit of what we cannot follow may patch any object. As a field of each, it shows on those that agents reach. */
+function withUnread({ kinds }: Builder, { unread }: Part, built: Built): Built {
+  if (unread.length === 0) return built;
+  const applicationSetTemplate = fingerprint(unread);
+  const objects = built.objects.map((object) =>
+    kinds.isOurs(object) ? object : { ...object, body: { ...object.body, applicationSetTemplate } },
+  );
+  return { ...built, objects };
+}
+
 /** A block of zero values does not choose the tool. */
 function normalised({ helm, kustomize, directory, ...source }: Fields): Fields {
   return { ...source, ...withoutZeros({ helm, kustomize, directory }) };
@@ -153,7 +164,8 @@ function buildPart(scope: Scope, written: Part): Pick<Source, "path" | "pin" | "
         );
   const part = { ...written, source: overrides.reduce(mergeValues, normalised(written.source)) };
   const { source } = part;
-  const { values, hidden } = helmValues(builder, part, path);
+  const { values, hidden: hiddenFiles } = helmValues(builder, part, path);
+  const hidden = [...hiddenFiles, ...part.unread];
   const namespace = textAt(source, "helm", "namespace") || part.namespace;
   const install = {
     name: textAt(source, "helm", "releaseName") || application.name,
@@ -197,7 +209,7 @@ function buildPart(scope: Scope, written: Part): Pick<Source, "path" | "pin" | "
         ? rendered()
         : (kustomized(builder, part, path) ?? rendered())) ?? directory(builder, part, path);
   return {
-    ...(source.plugin ? plugin(builder, part, path, built) : built),
+    ...withUnread(builder, part, source.plugin ? plugin(builder, part, path, built) : built),
     path,
     pin: [sameRepository(url), revision || "HEAD", hidden],
     unreadValues: hidden,
@@ -209,7 +221,11 @@ function chartOf(source: Fields): string {
   return textAt(source, "chart") || url.startsWith("oci://") ? chartAddress(url, named).chart : named;
 }
 
-export function applicationSources(scope: Scope, application: Manifest): Source[] {
+export function applicationSources(
+  scope: Scope,
+  application: Manifest,
+  unread: readonly unknown[] = [],
+): Source[] {
   const { body } = application;
   const destination =
     textAt(body, "spec", "destination", "name") || textAt(body, "spec", "destination", "server");
@@ -233,6 +249,7 @@ export function applicationSources(scope: Scope, application: Manifest): Source[
       source: recordAt(body, ...keys),
       namespace,
       lenders,
+      unread,
     });
     return {
       ...withDefaultNamespace(built, namespace),

@@ -75,3 +75,15 @@ export function possibleApplications(layout: Layout, template: Fields): Guess[] 
     return { body: isNamed ? mergeValues(body, { spec: { destination } }) : body, labels };
   });
 }
+
+/** We run no Go template. These are a `templatePatch`, and the parameters that it or a source's open expressions may read. */
+export function unreadInputs(application: Fields, patch: string, parameters: Parameters): unknown[] {
+  const text = JSON.stringify(sourcesIn(application)) + patch;
+  const expressions = Array.from(text.matchAll(PLACEHOLDER), ([, expression]) => ` ${expression} `).join("");
+  const words = new Set(expressions.split(/[^\w-]+/));
+  const readsAll = /[\s(](\.|\$)[\s)|]/.test(expressions);
+  const read = Object.entries(parameters).filter(
+    ([name]) => readsAll || words.has(name.split(/[.[]/)[0] ?? ""),
+  );
+  return patch || read.length > 0 ? [[patch, Object.fromEntries(read)]] : [];
+}

@@ -8,6 +8,8 @@ export interface Part {
   readonly keys: KeyPath;
   readonly source: Fields;
   readonly namespace: string;
+  /** What an ApplicationSet puts into it in ways that we do not follow. */
+  readonly unread: readonly unknown[];
   /** The sources that lend their files, by `ref`: each one's repository and revision. */
   readonly lenders: ReadonlyMap<string, readonly string[]>;
 }

@@ -125,7 +125,7 @@ export const DEPLOY_WORDING: Wording<DeployCause> = {
   }),
   "generators-not-followed": ({ name, parts }) => ({
     message: `ApplicationSet ${code(name)} uses ${codeList(parts)}, which we do not follow, so which Applications it makes, and where they deploy, is a guess.`,
-    fix: "Generate them with a `list` or a git `directories` generator, and a plain `template`.",
+    fix: "Generate them with a `list` or a `git` generator, and a plain `template`.",
   }),
   "substitution-breaks-yaml": ({ name }) => ({
     message: `${code(name)} is no longer YAML once Flux has put its variables in, so it is read with the variables left as they are.`,
