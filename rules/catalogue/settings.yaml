@@ -65,6 +65,16 @@ harmlessAnnotations:
 # Where a model server keeps what it has downloaded. A volume claim mounted there is routine.
 modelCaches: ['/\.ollama(/models)?', "/huggingface(/hub)?", "^/models?"]
 
+# Parts of a gateway's policy, below `spec` or `spec.traffic`. These patterns heed case.
+guards:
+  # These ask a caller to log in.
+  logins:
+    [
+      '(jwt|oidc|basicAuth|apiKeyAuth|(jwt|basic|apiKey)Authentication|backend\.mcp\.authentication)(?!.*disable)',
+    ]
+  # These do not ask who a caller is, so a login that joins them replaces nothing.
+  open: [cors, csrf, rateLimit]
+
 # Names of variables, flags, headers and labels, as words joined by `_`.
 names:
   # These only tune, whatever else the name holds, unless it ends in a place or a credential, or grants: `ALLOW_LOG_DELETE`.

@@ -10,6 +10,7 @@ const SettingData = z.strictObject({
   harmlessIn: z.record(z.string(), Patterns),
   harmlessAnnotations: Patterns,
   modelCaches: Patterns,
+  guards: z.strictObject({ logins: Patterns, open: Patterns }),
   names: z.strictObject({
     tuning: z.string(),
     restrictions: z.string(),
@@ -21,6 +22,7 @@ const SettingData = z.strictObject({
 });
 
 type NameList = keyof z.infer<typeof SettingData>["names"];
+type GuardList = keyof z.infer<typeof SettingData>["guards"];
 
 const data = lazy(() => readCatalogue("settings", SettingData));
 const anyOf = (patterns: readonly string[]): string => `(?:${patterns.join("|")})`;
@@ -34,6 +36,9 @@ const harmlessPath = memoize((kind: string) => {
 });
 const harmlessAnnotation = lazy(() => new RegExp(anyOf(data().harmlessAnnotations), "i"));
 const modelCache = lazy(() => new RegExp(`${anyOf(data().modelCaches)}/?$`, "i"));
+const guardPattern = memoize(
+  (list: GuardList) => new RegExp(`^\\w+ spec\\.(traffic\\.)?${anyOf(data().guards[list])}(?:$|[.[])`),
+);
 const namePattern = memoize((list: NameList) => new RegExp(data().names[list]));
 
 /** `path` is a leaf's keys, joined by dots, with `[]` for each list item. */
@@ -47,6 +52,11 @@ export function isHarmlessAnnotation(name: string): boolean {
 
 export function isModelCache(mountPath: string): boolean {
   return modelCache().test(mountPath);
+}
+
+/** `item` is a policy's kind, a space and a key path. */
+export function isGuardOf(list: GuardList, item: string): boolean {
+  return guardPattern(list).test(item);
 }
 
 function isIn(list: NameList, name: string): boolean {

@@ -1,9 +1,11 @@
-import { uniqueBy } from "../model/collections.js";
+import { isGuardOf } from "../catalogue/settings.js";
+import { isSection } from "../cluster/settings/settings.js";
+import { unique, uniqueBy } from "../model/collections.js";
 import type { Difference } from "../model/difference.js";
-import type { Exposure } from "../model/exposure.js";
+import type { Exposure, Guard } from "../model/exposure.js";
 import { canonical } from "../model/hash.js";
 import { nameOf } from "../model/subject.js";
-import { settingChange, settingEdits } from "./settings.js";
+import { settingChange, settingEdits, type SettingEdit } from "./settings.js";
 
 function isWithin(inner: Exposure, outer: Exposure): boolean {
   return (
@@ -14,14 +16,36 @@ function isWithin(inner: Exposure, outer: Exposure): boolean {
   );
 }
 
+function guardsLike({ guards }: Exposure, { setting }: SettingEdit): Guard[] {
+  return guards.filter(({ container }) => container === setting.container);
+}
+
+/** A first guard of its kind, or a first login, can only take away from "everyone". */
+function isFirstGuard(edit: SettingEdit, before: Exposure): boolean {
+  const earlier = guardsLike(before, edit);
+  if (edit.setting.container === "" || edit.before) return false;
+  if (earlier.length === 0) return true;
+  // A second login may be another way to pass the first, or supply the claims that a rule trusts.
+  return (
+    isGuardOf("logins", edit.setting.item) &&
+    before.guards.every((each) => !each.holder || isSection(each) || isGuardOf("open", each.item))
+  );
+}
+
+/** A policy goes from some listeners or rules to all. Beside another of its kind, it might now lose to that one. */
+function coversAll(edit: SettingEdit, before: Exposure, after: Exposure): boolean {
+  const [old, now] = [guardsLike(before, edit), guardsLike(after, edit)];
+  const isAlone = (guards: readonly Guard[]): boolean =>
+    unique(guards.map(({ holder }) => holder)).length === 1;
+  return isSection(edit.setting) && !now.some(isSection) && isAlone(old) && isAlone(now);
+}
+
 function guardChanges(before: Exposure, after: Exposure): Difference[] {
   return settingEdits(before.guards, after.guards).map((edit) => {
-    const { container } = edit.setting;
-    // A first guard of its kind can only take away from "everyone".
-    const isFirst = container !== "" && !before.guards.some((each) => each.container === container);
+    const onlyGuards = isFirstGuard(edit, before) || coversAll(edit, before, after);
     return {
       ...settingChange(after.subject, edit),
-      ...(isFirst && { direction: "neutral" }),
+      ...(onlyGuards && { direction: "neutral" }),
       type: "exposure-guard",
       kind: "exposure-changed",
       traits: undefined,

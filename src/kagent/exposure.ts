@@ -13,9 +13,8 @@ import { cloudIdentityOf } from "../cluster/workload.js";
 import { placeOf } from "../manifests/manifest.js";
 import { grantKey } from "../model/capability.js";
 import { unique } from "../model/collections.js";
-import type { Exposure, OpenService } from "../model/exposure.js";
+import type { Exposure, Guard, OpenService } from "../model/exposure.js";
 import { isUnderReview, type AccountGrants } from "../model/inventory.js";
-import type { DependencySetting } from "../model/setting.js";
 import { partsOf, subjectOf, type Subject } from "../model/subject.js";
 import { listAt, textAt, textMapAt, textsAt, valueAt } from "../model/values.js";
 import { identityGrants, roleGrant } from "./v0/capabilities/identity.js";
@@ -66,12 +65,7 @@ function entrancesOf({ kind, body, namespace }: ClusterObject): string[] {
 }
 
 /** What the object itself, and all that is attached to it or that it names, asks of a caller. */
-function guardsOf(
-  cluster: Cluster,
-  object: ClusterObject,
-  rule: unknown,
-  through: string,
-): DependencySetting[] {
+function guardsOf(cluster: Cluster, object: ClusterObject, rule: unknown, through: string): Guard[] {
   const { kind, body, namespace } = object;
   const walk: Walk = { kind, place: (keys) => placeOf(object, keys.length > 1 ? keys : []) };
   const annotations = Object.entries(textMapAt(body, "metadata", "annotations")).filter(
@@ -134,6 +128,7 @@ function guardsOf(
       ...each,
       item: `${guard.kind} ${each.item}`,
       container: guard.kind,
+      holder: guard.subject,
     })),
   );
   return withUniqueItems([...own, ...limits, ...filters, ...others]);

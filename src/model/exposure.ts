@@ -3,6 +3,12 @@ import type { Place } from "./problem.js";
 import type { DependencySetting } from "./setting.js";
 import type { Subject } from "./subject.js";
 
+/** A setting of something that stands in the way. `container` is the sort of guard that it belongs to. */
+export interface Guard extends DependencySetting {
+  /** The object that holds it, if that is not the route itself. */
+  readonly holder?: Subject;
+}
+
 /** One way in from outside the cluster to a Service of kagent's own. */
 export interface Exposure {
   /** The Ingress, route or Service that opens it. */
@@ -13,8 +19,7 @@ export interface Exposure {
   /** Empty for any. */
   readonly host: string;
   readonly prefix: string;
-  /** The settings of all that stands in the way. Each has the name of its guard as `container`. */
-  readonly guards: readonly DependencySetting[];
+  readonly guards: readonly Guard[];
   readonly at: Place;
 }
 

@@ -146,6 +146,22 @@ describe("a way in", () => {
     object("gateway.kgateway.dev/v1alpha1", "TrafficPolicy", "kagent/tuning", {
       spec: { targetRefs: [{ kind: "HTTPRoute", name: "web" }], ...spec },
     });
+  const on = (sections, spec, name = "gate") =>
+    object("gateway.kgateway.dev/v1alpha1", "TrafficPolicy", `kagent/${name}`, {
+      spec: {
+        targetRefs: sections.map((each) => ({
+          kind: "Gateway",
+          name: "inner",
+          sectionName: each || undefined,
+        })),
+        ...spec,
+      },
+    });
+  const login = (mode?, issuer = "a") => ({
+    traffic: { jwtAuthentication: { mode, providers: [{ issuer }] } },
+  });
+  const CORS = { cors: { allowOrigins: ["https://a.example.com"] } };
+  const RULES = { rbac: { policy: { matchExpressions: ["jwt.sub == 'a'"] } } };
   const inner = route({ name: "inner" });
   const balancer = (component) =>
     service("kagent/public", {
@@ -170,6 +186,55 @@ describe("a way in", () => {
         tuning({ outlierDetection: { interval: "10s" }, accessLog: [{ fileSink: { path: "/dev/stdout" } }] }),
       ],
       [inner, tuning({ buffer: { maxRequestSize: "32Mi" } })],
+      "none",
+    ],
+    ["a login made strict", [inner, tuning(login())], [inner, tuning(login("Strict"))], "low"],
+    ["a login no longer strict", [inner, tuning(login("Strict"))], [inner, tuning(login())], "high"],
+    ["a login made optional", [inner, tuning(login("Strict"))], [inner, tuning(login("Optional"))], "high"],
+    [
+      "a strict login from another issuer",
+      [inner, tuning(login())],
+      [inner, tuning(login("Strict", "b"))],
+      "high",
+    ],
+    ["a first login in a policy", [inner, tuning(CORS)], [inner, tuning({ ...CORS, ...login() })], "medium"],
+    [
+      "a second login",
+      [inner, tuning(login())],
+      [inner, tuning({ ...login(), jwt: { issuer: "b" } })],
+      "high",
+    ],
+    ["a login beside rules", [inner, tuning(RULES)], [inner, tuning({ ...RULES, ...login() })], "high"],
+    [
+      "a login switched off",
+      [inner, tuning(login())],
+      [inner, tuning({ ...login(), extAuth: { disable: {} } })],
+      "high",
+    ],
+    [
+      "a bare policy below a login",
+      [inner, on([""], login())],
+      [inner, on([""], login()), tuning({})],
+      "high",
+    ],
+    ["a login on all listeners", [inner, on(["https"], login())], [inner, on([""], login())], "medium"],
+    ["a login on one listener", [inner, on([""], login())], [inner, on(["https"], login())], "high"],
+    [
+      "a login on fewer listeners",
+      [inner, on(["https", "http"], login())],
+      [inner, on(["https"], login())],
+      "high",
+    ],
+    [
+      "a login that now competes with another",
+      [inner, on([""], login("Optional"), "old"), on(["https"], login("Strict"))],
+      [inner, on([""], login("Optional"), "old"), on([""], login("Strict"))],
+      "high",
+    ],
+    [
+      "a listener's timeouts that go",
+      [inner, on(["https"], { timeouts: { request: "60s" } })],
+      [inner],
       "none",
     ],
     ["a rename", [ingress()], [ingress({ name: "other" })], "none"],

@@ -17,6 +17,8 @@ type Rating = Pick<DependencySetting, "routine" | "effect">;
 /** A value that a hardened pod has. Without it, the pod may do more. */
 const HARDENING =
   /(^|\.)(runAsNonRoot=true|readOnlyRootFilesystem=true|allowPrivilegeEscalation=false|automountServiceAccountToken=false|hostUsers=false|seccompProfile\.type=RuntimeDefault|capabilities\.drop=.*|(runAsUser|runAsGroup|fsGroup)=[1-9]\d*|fsGroupChangePolicy=.*)$/;
+/** The strictest mode of agentgateway's logins and of Istio's mutual TLS. */
+const STRICT_MODE = /^spec\.((traffic|backend\.mcp)\.\w*[aA]uthentication\.mode=Strict|mtls\.mode=STRICT)$/;
 const GRANTING =
   /(^|\.)((privileged|hostNetwork|hostPID|hostIPC|shareProcessNamespace)=true|hostPath\..*|capabilities\.add=.*|run(AsUser|AsGroup)=0)$/;
 const DEFAULT =
@@ -79,7 +81,7 @@ export function fieldSetting(
   const shown = texts.map((text, index) =>
     isHidden || texts[index - 1]?.startsWith("-") ? null : showable(key, text),
   );
-  const restricts = HARDENING.test(written) || isRestriction(key, texts.join());
+  const restricts = HARDENING.test(written) || STRICT_MODE.test(written) || isRestriction(key, texts.join());
   return {
     ...setting("field", item, texts, shown.includes(null) ? null : shown.join(", "), at),
     effect: restricts ? "restricts" : GRANTING.test(written) ? "grants" : undefined,
