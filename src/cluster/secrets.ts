@@ -1,6 +1,6 @@
 import type { Manifest } from "../model/manifest.js";
 import { subjectOf, type Subject } from "../model/subject.js";
-import { listAt, recordAt, textAt, textMapAt, valueAt, type Fields } from "../model/values.js";
+import { listAt, recordAt, textAt, textMapAt, type Fields } from "../model/values.js";
 
 /** A Secret or ConfigMap that an object is, or makes. */
 export interface Data {
@@ -63,9 +63,8 @@ export function dataOf({ kind, namespace, name, body }: Manifest): Data | undefi
         ...keysAt(body, "spec", "template", "data"),
       ]);
     case "VaultStaticSecret":
-      return valueAt(body, "spec", "destination", "create") === true
-        ? secret(textAt(body, "spec", "destination", "name"))
-        : undefined;
+      // Without `create`, it fills a Secret that is already there.
+      return secret(textAt(body, "spec", "destination", "name"));
     case "OnePasswordItem":
       return secret(name);
     default:

@@ -9,7 +9,8 @@ import { dependencyChanges, linkChanges } from "./dependencies.js";
 import { unreadableChanges } from "./fields.js";
 import { objectChanges, partChanges, removal } from "./objects.js";
 import { findRenames } from "./renames.js";
-import { namespaceComparer, ratedAsSecretSource, secretChanges, serviceChanges } from "./supporting.js";
+import { ratedAsSecretSource, secretChanges } from "./secrets.js";
+import { namespaceComparer, serviceChanges } from "./supporting.js";
 
 /** A model that no agent uses sends nothing. The chart's default counts as used. */
 function usesOn({ objects, installation }: Inventory): Set<string> {
@@ -85,10 +86,10 @@ function withAffected(
   comparison: Comparison,
   subject: Subject,
   changes: readonly Difference[],
+  side: InventoryIndex = comparison.head.get(subject) ? comparison.head : comparison.base,
 ): Difference[] {
   if (changes.length === 0) return [];
-  const { base, head } = comparison;
-  const side = head.get(subject) ? head : base;
+  const { base } = comparison;
   const object = side.get(subject);
   if (!object) return [];
   const above = side.agentsAbove(subject);
@@ -133,7 +134,7 @@ export function compareObjects(comparison: Comparison): Difference[] {
             ? objectChanges(comparison, { before, after }).slice(0, 1)
             : [removal(object)];
       case "secret":
-        return after ? secretChanges(comparison, { before, after }) : [];
+        return secretChanges(comparison, subject, before, after);
       case "unreadable":
         return after ? unreadableChanges(comparison, { before, after }) : [removal(object)];
       default:
@@ -157,7 +158,17 @@ export function compareObjects(comparison: Comparison): Difference[] {
             own.length > 0,
           )
         : [];
-    return [...withAffected(comparison, subject, own), ...withAffected(comparison, subject, links)];
+    // A Secret's source may leave some agents for others.
+    const left = own.filter(({ type, side }) => type === "secret" && side === "base");
+    return [
+      ...withAffected(comparison, subject, left, base),
+      ...withAffected(
+        comparison,
+        subject,
+        own.filter((each) => !left.includes(each)),
+      ),
+      ...withAffected(comparison, subject, links),
+    ];
   });
   return uniqueBy(all, (change) =>
     change.type === "setting" ? JSON.stringify([change.subject, change.content]) : change,

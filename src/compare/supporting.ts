@@ -18,7 +18,6 @@ import { nameOf, partsOf, qualifiedName, type Subject } from "../model/subject.j
 import type { Comparison, Pair } from "./comparison.js";
 import { fieldChanges } from "./fields.js";
 import { grantChanges } from "./grants.js";
-import { orderOf } from "./order.js";
 import { settingChange, settingEdits } from "./settings.js";
 
 // Objects that are not kagent's are reported only as far as agents depend on them. RBAC and egress show on the pods that they bind.
@@ -121,60 +120,4 @@ export function serviceChanges(comparison: Comparison, { before, after }: Pair):
   );
   const repointed = changes.some(({ kind }) => kind === "endpoint-changed");
   return before && !repointed ? [...changes, ...fieldChanges(comparison, before, after)] : changes;
-}
-
-/** Whoever runs an outside tool server can use the credential as they please. */
-function goesOutside(side: InventoryIndex, secret: Subject): boolean {
-  return side
-    .users(secret)
-    .some(
-      (each) =>
-        each.role !== "model" &&
-        grantsOfKind(each, "header").some(({ to, source }) => to.outside && source?.subject === secret),
-    );
-}
-
-/** Another vault or role behind a store is another credential in each Secret that is filled from it. */
-export function ratedAsSecretSource(
-  { head }: Comparison,
-  subject: Subject,
-  changes: Difference[],
-): Difference[] {
-  const fillsOutside = head
-    .users(subject)
-    .filter(({ role }) => role === "secret")
-    .flatMap((maker) => grantsOfKind(maker, "secret"))
-    .some(({ source }) => source && goesOutside(head, source.subject));
-  return fillsOutside
-    ? changes.map((change) => (change.direction === "neutral" ? { ...change, direction: "wider" } : change))
-    : changes;
-}
-
-/** A Secret that is new along with its users is told in their rows. */
-export function secretChanges({ base, head }: Comparison, { after }: Pair): Difference[] {
-  const [grant] = grantsOfKind(after, "secret");
-  const secret = grant?.source?.subject ?? "";
-  const [user] = base.users(secret);
-  if (!grant || !user || head.users(secret).length === 0) return [];
-  const earlier = user.dependsOn
-    .map(base.get)
-    .filter((maker) => maker?.role === "secret")
-    .flatMap((maker) => grantsOfKind(maker, "secret"))
-    .filter(({ source }) => source?.subject === secret);
-  if (earlier.some((each) => orderOf(each, grant) === "same")) return [];
-  const outside = goesOutside(head, secret);
-  return [
-    {
-      type: "secret",
-      kind: "secret-changed",
-      subject: after.subject,
-      item: grant.item,
-      direction: outside && earlier.length > 0 ? "wider" : "neutral",
-      isNew: earlier.length === 0,
-      at: grant.at,
-      side: "head",
-      traits: { capability: grant.kind, credential: true, outside: outside && earlier.length > 0 },
-      content: grant.values,
-    },
-  ];
 }

@@ -31,6 +31,8 @@ function title(subject: Subject | null): Prose {
 }
 
 /** What is not kagent's is named with the way to it from an agent. */
+const SUPPLYING = { added: "now supplies", changed: "changes", removed: "no longer supplies" };
+
 function owner(change: Difference): Prose {
   return change.path ? reachOf(change) : title(change.subject);
 }
@@ -202,10 +204,10 @@ const CHANGE_WORDING: { readonly [Type in Difference["type"]]: (change: Of<Type>
     return notAnalysed(`${message} ${fix}`.trim());
   },
   secret: (change) => ({
-    summary: `${owner(change)} ${change.isNew ? "now supplies" : "changes"} a credential${change.traits?.outside ? " that goes outside the cluster" : change.path ? "" : " that is in use"}.`,
+    summary: `${owner(change)} ${SUPPLYING[change.event]} a credential${change.traits?.outside ? " that goes outside the cluster" : change.path ? "" : " that is in use"}.`,
     what: `content of ${code(change.item)}`,
-    before: change.isNew ? "" : "not shown",
-    after: change.isNew ? "not shown" : "changed",
+    before: change.event === "added" ? "" : "not shown",
+    after: { added: "not shown", changed: "changed", removed: "" }[change.event],
   }),
   "chart-setting"({ item, ...settings }) {
     const [before, after] = [describeChartSetting(settings.before), describeChartSetting(settings.after)];

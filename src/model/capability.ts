@@ -123,7 +123,15 @@ type Pod =
       readonly shown?: string | null;
     }
   | { readonly kind: "mount" | "secret"; readonly as: "volume"; readonly source: DataKey }
-  | { readonly kind: "secret"; readonly as: "skills" | "authority" | "content"; readonly source: DataKey }
+  | { readonly kind: "secret"; readonly as: "skills" | "authority"; readonly source: DataKey }
+  | {
+      readonly kind: "secret";
+      readonly as: "content";
+      readonly source: DataKey;
+      /** Hashes for fingerprints: of the fields that name the credential, as written, and of any others that count. */
+      readonly written: string;
+      readonly others?: string;
+    }
   | { readonly kind: "env-source"; readonly source: DataKey; readonly keyCount?: number };
 
 type Access =

@@ -52,7 +52,7 @@ type Detail =
       readonly after: unknown;
     }
   | { readonly type: "problem"; readonly problem: Problem }
-  | { readonly type: "secret"; readonly isNew: boolean }
+  | { readonly type: "secret"; readonly event: "added" | "changed" | "removed" }
   | { readonly type: "chart-setting"; readonly before: ChartSetting; readonly after: ChartSetting }
   | { readonly type: "chart-value"; readonly before?: DependencySetting; readonly after?: DependencySetting }
   | { readonly type: "first-values"; readonly keys: readonly string[] }

@@ -119,30 +119,30 @@ export function secretGrants(maker: ClusterObject): Grant[] {
   const subject = dataOf(maker)?.subject;
   if (subject === undefined) return [];
   const content = ["data", "stringData"].map((key) => valueAt(maker.body, key));
-  const spec = SOURCE_FIELDS.map((key) => {
-    const value = valueAt(maker.body, "spec", key);
-    return key === "template" ? withoutMetadata(value) : value;
-  });
+  const hashWith = (template: (value: unknown) => unknown): string =>
+    fingerprint([
+      content,
+      SOURCE_FIELDS.map((key) => {
+        const value = valueAt(maker.body, "spec", key);
+        return key === "template" ? template(value) : value;
+      }),
+      template(valueAt(maker.body, "spec", "target", "template")),
+    ]);
   // Kubernetes fills such a Secret with the token of the account that it names.
   const account = textAt(maker.body, "metadata", "annotations", "kubernetes.io/service-account.name");
-  if (account) content.push(account);
-  const others = Object.entries(recordAt(maker.body, "spec")).filter(
+  const rest = Object.entries(recordAt(maker.body, "spec")).filter(
     ([key]) => ![...SOURCE_FIELDS, ...HARMLESS_FIELDS].includes(key),
   );
+  const others = account || rest.length > 0 ? fingerprint([account, Object.fromEntries(rest)]) : undefined;
   return [
     {
       kind: "secret",
       as: "content",
       item: maker.name,
       key: [],
-      values: [
-        fingerprint([
-          content,
-          spec,
-          withoutMetadata(valueAt(maker.body, "spec", "target", "template")),
-          ...others.sort(),
-        ]),
-      ],
+      values: [hashWith(withoutMetadata) + (others ?? "")],
+      written: hashWith((template) => template),
+      others,
       at: placeOf(maker, maker.kind === "Secret" ? [content[0] ? "data" : "stringData"] : ["spec"]),
       source: { subject },
       traits: { credential: true },
