@@ -1,5 +1,5 @@
 import { memoize } from "../model/collections.js";
-import type { IsChanged } from "../model/query-cache.js";
+import { NOTHING_CHANGED, type IsChanged } from "../model/query-cache.js";
 import type { Subject } from "../model/subject.js";
 import type { ClusterObject, Index } from "./cluster.js";
 
@@ -34,6 +34,7 @@ export function changedObjects(before: Objects, after: Objects): ClusterObject[]
 export function changesBetween(before: Objects, after: Objects): IsChanged | undefined {
   const changed = changedObjects(before, after);
   if (!changed) return undefined;
+  if (changed.length === 0) return NOTHING_CHANGED;
   const keysIn = memoize((index: object) => new Set(changed.flatMap(index as Index)));
-  return (index, key) => changed.length > 0 && keysIn(index).has(key);
+  return (index, key) => keysIn(index).has(key);
 }

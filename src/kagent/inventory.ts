@@ -32,13 +32,14 @@ function kagentReading(cluster: EnvironmentModel, object: ClusterObject): Readin
   const { spec, unread } = readObject(cluster, object.subject) ?? {};
   const read = { named: spec && referencesOf(spec).map(({ target }) => target), unread };
   const agent = agentOf(cluster, object.subject);
-  if (agent)
-    return {
-      role: "agent",
-      tools: agentTools(cluster, agent),
-      ...agentCapabilities(cluster, agent),
-      ...read,
-    };
+  if (agent) {
+    // Without a spread, which is slow for thousands of agents.
+    const [tools, { grants, agent: details }] = [
+      agentTools(cluster, agent),
+      agentCapabilities(cluster, agent),
+    ];
+    return { role: "agent", tools, grants, agent: details, named: read.named, unread };
+  }
   if (spec?.is === "remote-server")
     return { role: "server", grants: remoteServerGrants(cluster, object, spec), ...read };
   if (spec?.is === "hosted-server")
@@ -89,7 +90,8 @@ function kagentLinks(
   { namespace }: ClusterObject,
   { grants, named = [] }: Reading,
 ): Dependencies {
-  const links = { ...noDependencies(), named: [...named] };
+  const links = noDependencies();
+  links.named.push(...named);
   for (const grant of grants)
     if (grant.kind === "endpoint" && "url" in grant) followAddress(cluster, grant.url, namespace, links);
     else if (grant.kind === "origin") followAddress(cluster, grant.item, namespace, links);
@@ -119,12 +121,15 @@ export const inventoryObject = query((cluster: EnvironmentModel, subject): Inven
   const { role, agent, labels, pods, tools = [], settings = [], grants, unread } = reading;
   const capabilities: Capability[] = [...tools, ...merged(grants), ...settings];
   if (unread) capabilities.push(unread);
+  const { dependsOn, attached, rules } = dependenciesOf(cluster, object, reading);
   return {
     subject,
     role,
     provenance: object.provenance,
     at: placeOf(object),
-    ...dependenciesOf(cluster, object, reading),
+    dependsOn,
+    attached,
+    rules,
     pods,
     capabilities,
     agent,

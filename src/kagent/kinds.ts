@@ -1,4 +1,5 @@
 import { CLUSTER_KINDS, CLUSTER_WIDE_KINDS, isClusterKind } from "../cluster/kinds.js";
+import { memoizeWeakly } from "../model/collections.js";
 import type { Manifest, TypeName } from "../model/manifest.js";
 import { subjectOf, type Subject } from "../model/subject.js";
 
@@ -32,10 +33,11 @@ export function matters(type: TypeName): boolean {
   return isKagent(type) || isClusterKind(type);
 }
 
-export function subjectOfManifest({ group, kind, namespace, name }: Manifest): Subject {
+/** The very same string on both sides and in later reviews, which makes looking it up far quicker. */
+export const subjectOfManifest = memoizeWeakly(({ group, kind, namespace, name }: Manifest): Subject => {
   const otherGroup = group === (CLUSTER_KINDS.get(kind) ?? KAGENT_GROUP) ? undefined : group;
   return subjectOf({ otherGroup, kind, namespace: CLUSTER_WIDE_KINDS.includes(kind) ? "" : namespace, name });
-}
+});
 
 /** For text that cannot be parsed, such as a template. An `apiVersion` that is computed or escaped may be ours. */
 export function mayHoldKagent(text: string): boolean {

@@ -63,7 +63,9 @@ function templateLine(template: string, { kind, body }: Manifest, keys: KeyPath)
   return (exact < 0 ? at : exact) + 1;
 }
 
-export function placeOf(object: Manifest, keys: KeyPath = ["metadata", "name"]): Place {
+const NAME: KeyPath = ["metadata", "name"];
+
+export function placeOf(object: Manifest, keys = NAME): Place {
   const { origin, written, body } = object;
   const { path, document, inputs } = origin;
   const place = { path, document, inputs, keys: origin.keys.length > 0 ? [...origin.keys, ...keys] : keys };

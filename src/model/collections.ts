@@ -14,7 +14,7 @@ export function groupBy<Item, Key>(
 
 /** The groups of more than one item. Quick when there are none. */
 export function repeats<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): [Item, ...Item[]][] {
-  if (new Set(items.map(keyOf)).size === items.length) return [];
+  if (items.length < 2 || new Set(items.map(keyOf)).size === items.length) return [];
   return [...groupBy(items, keyOf).values()].filter((group) => group.length > 1);
 }
 
@@ -34,6 +34,18 @@ export function memoize<Key, Value>(compute: (key: Key) => Value): (key: Key) =>
     let value = known.get(key);
     if (value === undefined && !known.has(key)) known.set(key, (value = compute(key)));
     return value as Value;
+  };
+}
+
+/** Forgets a value when its key is gone. */
+export function memoizeWeakly<Key extends object, Value extends object | string>(
+  compute: (key: Key) => Value,
+): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => {
+    let value = known.get(key);
+    if (value === undefined) known.set(key, (value = compute(key)));
+    return value;
   };
 }
 

@@ -58,3 +58,8 @@ export interface Problem {
 export function fileLine(path: string, line = 1): Place {
   return { path, document: 0, keys: [], line };
 }
+
+/** Equal for two reports of one problem in one tree. */
+export function problemId({ rule, subject, key, at }: Problem): string {
+  return [rule, subject ?? at.path, key].join("\0");
+}

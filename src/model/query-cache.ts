@@ -1,13 +1,15 @@
 /** Whether the answer to one look-up in one source differs from what it was. */
 export type IsChanged = (source: object, key: string) => boolean;
 
-/** What reads this is worked out afresh each time. */
-const VOLATILE = {};
+/** For inputs that are all as they were. */
+export const NOTHING_CHANGED: IsChanged = () => false;
 
 class Result {
   value: unknown;
   /** A source and a key for each look-up, and each result that it used. */
-  readonly reads: (object | string)[] = [];
+  reads: (object | string)[] = [];
+  /** It rests on more than the cache can watch, and so is worked out afresh each time. */
+  isVolatile = false;
   checkedIn = 0;
   held = false;
 }
@@ -18,15 +20,15 @@ let checks = 0;
 
 /** Whether a result read nothing that has changed. Each is looked at once. */
 function validator(isChanged: IsChanged): (result: Result) => boolean {
+  if (isChanged === NOTHING_CHANGED) return ({ isVolatile }) => !isVolatile;
   const check = (checks += 1);
   return function holds(result): boolean {
     if (result.checkedIn === check) return result.held;
     const { reads } = result;
-    let held = true;
+    let held = !result.isVolatile;
     for (let at = 0; held && at < reads.length; at += 1) {
       const read = reads[at] as object;
-      held =
-        read instanceof Result ? holds(read) : read !== VOLATILE && !isChanged(read, reads[++at] as string);
+      held = read instanceof Result ? holds(read) : !isChanged(read, reads[++at] as string);
     }
     result.checkedIn = check;
     return (result.held = held);
@@ -43,9 +45,8 @@ export class QueryCache {
     this.#current?.reads.push(source, key);
   }
 
-  /** For a result that rests on more than this cache can watch. */
   readVolatile(): void {
-    this.read(VOLATILE, "");
+    if (this.#current) this.#current.isVolatile = true;
   }
 
   /** `compute` may depend on nothing but its key, look-ups that report to `read`, and other results. */
@@ -57,6 +58,7 @@ export class QueryCache {
   ): Value {
     const result = this.#known(name, key) ?? this.#compute(name, key, compute, context);
     this.#current?.reads.push(result);
+    if (result.isVolatile) this.readVolatile();
     return result.value as Value;
   }
 
@@ -93,8 +95,11 @@ export class QueryCache {
     } finally {
       this.#current = outer;
     }
-    const table = this.#tables.get(name) ?? new Map<string, Result>();
-    this.#tables.set(name, table.set(key, result));
+    // An array that has grown has room to spare, and there are several for each object.
+    result.reads = result.reads.slice();
+    const table = this.#tables.get(name);
+    if (table) table.set(key, result);
+    else this.#tables.set(name, new Map([[key, result]]));
     return result;
   }
 }

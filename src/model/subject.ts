@@ -37,7 +37,8 @@ function splitSubject(subject: Subject): SubjectParts {
 }
 
 export function nameOf(subject: Subject): string {
-  return splitSubject(subject).name;
+  const second = subject.indexOf("/", subject.indexOf("/") + 1);
+  return second < 0 ? "" : subject.slice(second + 1);
 }
 
 /** `namespace/name`, as kubectl users write it. */

@@ -1,6 +1,6 @@
 import type { Judged } from "../compare/findings.js";
 import { uniqueBy } from "../model/collections.js";
-import type { Problem } from "../model/problem.js";
+import { problemId, type Problem } from "../model/problem.js";
 import { compareSeverity } from "../model/risk.js";
 import type { Policy } from "./policy.js";
 import type { Match } from "./tree-rules.js";
@@ -22,5 +22,5 @@ export function judge(policy: Policy, problems: readonly Match[]): Judged[] {
     const { atMost = "error" } = problem;
     return given ? [{ severity: compareSeverity(given, atMost) > 0 ? atMost : given, ...problem }] : [];
   });
-  return uniqueBy(judged, ({ rule, subject, key, at }) => [rule, subject ?? at.path, key].join("\0"));
+  return uniqueBy(judged, problemId);
 }

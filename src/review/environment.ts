@@ -7,6 +7,7 @@ import { inventoriesOf, inventoryOf } from "../kagent/inventory.js";
 import { lazy } from "../model/collections.js";
 import { indexInventory, type InventoryIndex } from "../model/inventory-index.js";
 import type { Side } from "../model/location.js";
+import { problemId } from "../model/problem.js";
 import type { Policy } from "../policy/policy.js";
 import type { Match } from "../policy/tree-rules.js";
 import type { Modelled } from "./models.js";
@@ -39,6 +40,13 @@ export function compareEnvironment(
     return problemsIn(policy, modelled, inventory, surroundings, (subject) => reached?.has(subject) ?? true);
   };
   const problems = { base: problemsOn("base", base, before), head: problemsOn("head", head, after) };
+  if (existing && edited) {
+    // The agents that were left out have the same problems on both sides.
+    const known = new Set(problems.base.map(problemId));
+    const rest = problemsOn("base", base, wholeBase()).filter((problem) => !known.has(problemId(problem)));
+    problems.base = problems.base.concat(rest);
+    problems.head = problems.head.concat(rest);
+  }
 
   const comparison = comparisonOf(before, after, problems.base, wholeBase);
   const edits = compareObjects(comparison);

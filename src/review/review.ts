@@ -64,7 +64,7 @@ function run(
     const before = trees.base.environments[index];
     return before ? [{ base: before, head: after }] : [];
   });
-  const edited = existing ? undefined : onlyAgentsEdited(pairs);
+  const edited = onlyAgentsEdited(pairs);
   const environments = pairs.map((pair, index) => {
     if (!dryRun) reuseFromCache(pair.base, cache);
     return reviewPart(

@@ -5,6 +5,8 @@ import type { Tree } from "./tree.js";
 export type BlobCache = LRUCache<string, Uint8Array>;
 
 const MOST_BYTES = 64 * 1024 * 1024;
+/** Only the parser reads more, and it remembers its own results. */
+const MOST_AT_ONCE = 2000;
 
 export function newBlobCache(): BlobCache {
   return new LRUCache({ maxSize: MOST_BYTES, sizeCalculation: ({ length }) => length + 100 });
@@ -15,6 +17,7 @@ export function rememberingBlobs(tree: Tree, cache: BlobCache): Tree {
   return {
     entries: tree.entries,
     read(entries) {
+      if (entries.length > MOST_AT_ONCE) return tree.read(entries);
       const contents = new Map(entries.map(({ id }) => [id, cache.get(id)]));
       const unread = entries.filter(({ id }) => !contents.get(id));
       tree.read(unread).forEach((bytes, index) => {

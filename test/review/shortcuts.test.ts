@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
+import { editedAgents } from "../../src/kagent/bystanders.js";
 import { plainLineFinder, readPlainYaml } from "../../src/manifests/plain-yaml.js";
 import { QueryCache } from "../../src/model/query-cache.js";
 import { withShortcuts } from "../../src/policy/shortcut.js";
@@ -9,6 +10,7 @@ import { fuzzRuns } from "../support/arbitrary.js";
 import { agent, NOW, PLATFORM, rows, SETTINGS, subAgent, tools, tree, yaml } from "../support/manifests.js";
 import { edit, filesOf, VERSIONS, world } from "../support/worlds.js";
 
+vi.mock("../../src/kagent/bystanders.js", { spy: true });
 vi.mock("../../src/manifests/plain-yaml.js", { spy: true });
 vi.mock("../../src/policy/shortcut.js", { spy: true });
 
@@ -18,6 +20,7 @@ const { parsed } = newCache();
 /** Both trees parsed by the general parser, and every object analysed on both sides. */
 function plainReview(base, head) {
   const spies = [
+    vi.mocked(editedAgents).mockReturnValue(undefined),
     vi.mocked(readPlainYaml).mockReturnValue(undefined),
     vi.mocked(plainLineFinder).mockReturnValue(() => undefined),
     vi.mocked(withShortcuts).mockImplementation((expression) => expression),

@@ -119,6 +119,7 @@ export function withEmbedded(workspace: Workspace, units: readonly Unit[]): Unit
 
   return units.map((unit) => {
     const carriers = unit.objects.filter(isCarrier);
+    if (carriers.length === 0 && !unit.deployer) return unit;
     const found = [
       ...carriers.map((carrier) => foundIn(workspace, carrier, carrier.namespace)),
       ...inValues(unit),

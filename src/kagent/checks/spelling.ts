@@ -15,9 +15,9 @@ function duplicateKeys({ duplicateKeys: repeated }: ClusterObject): ObjectProble
 function hasLostCharacter(value: unknown): boolean {
   if (typeof value === "string") return value.includes("\ufffd");
   if (Array.isArray(value)) return value.some(hasLostCharacter);
-  return (
-    isRecord(value) && Object.keys(value).some((key) => hasLostCharacter(key) || hasLostCharacter(value[key]))
-  );
+  if (isRecord(value))
+    for (const key in value) if (hasLostCharacter(key) || hasLostCharacter(value[key])) return true;
+  return false;
 }
 
 function lostCharacters({ body }: ClusterObject): ObjectProblem[] {

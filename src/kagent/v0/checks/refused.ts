@@ -1,7 +1,7 @@
 import { normalize } from "node:path/posix";
 import type { ClusterObject } from "../../../cluster/cluster.js";
 import type { CheckCause, ServerField } from "../../../model/causes/checks.js";
-import { groupBy } from "../../../model/collections.js";
+import { repeats } from "../../../model/collections.js";
 import type { KeyPath } from "../../../model/location.js";
 import { hasPlaceholder } from "../../../model/secrets.js";
 import type { EnvironmentModel } from "../../environment-model.js";
@@ -25,7 +25,7 @@ function refusal(rule: string, { name, keys }: Named, cause: CheckCause): Object
 }
 
 function repeated(items: readonly Named[]): Named[] {
-  return [...groupBy(items, ({ name }) => name).values()].flatMap((group) => group.slice(1, 2));
+  return repeats(items, ({ name }) => name).flatMap((group) => group.slice(1, 2));
 }
 
 export function serviceName({ name }: ClusterObject): ObjectProblem[] {

@@ -1,4 +1,4 @@
-import { groupBy } from "../../../model/collections.js";
+import { repeats, uniqueBy } from "../../../model/collections.js";
 import { nameOf } from "../../../model/subject.js";
 import { textAt } from "../../../model/values.js";
 import { absentTool } from "../../checks/absent-tool.js";
@@ -10,7 +10,7 @@ import { reservedToolNames } from "../resolve/runtime-tools.js";
 /** All entries and the runtime's own tools share one name space. */
 function clashes(agent: ResolvedAgent): ObjectProblem[] {
   const served = agent.connections.flatMap(({ entry, server }) => {
-    const listed = [...new Map(entry.toolNames.map((tool) => [tool.name, tool])).values()].filter(
+    const listed = uniqueBy(entry.toolNames, ({ name }) => name).filter(
       ({ name }) => server.offers?.includes(name) ?? true,
     );
     const { keys } = entry;
@@ -29,21 +29,16 @@ function clashes(agent: ResolvedAgent): ObjectProblem[] {
     keys,
   }));
   const own = reservedToolNames(agent).map((name) => ({ name, keys: [] }));
-  const groups = groupBy<Named & { id?: string; wholeServer?: boolean }, string>(
+  return repeats<Named & { id?: string; wholeServer?: boolean }>(
     [...own, ...served, ...subAgents],
     ({ id, name }) => id ?? name,
-  );
-  const problems: ObjectProblem[] = [];
-  for (const [key, [, second]] of groups) {
-    if (!second) continue;
-    const { name, wholeServer, keys } = second;
-    problems.push({
+  )
+    .flatMap((group) => group.slice(1, 2))
+    .map(({ id, name, wholeServer, keys }) => ({
       cause: { type: "tool-name-clash", name, wholeServer, runtime: agent.runtime },
-      key,
+      key: id ?? name,
       keys,
-    });
-  }
-  return problems;
+    }));
 }
 
 function gatewayBypass({ entry, server: { object } }: Connection): ObjectProblem[] {

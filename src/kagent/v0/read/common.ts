@@ -45,9 +45,10 @@ export function dataSource(
   key?: Cursor,
 ): DataSource | undefined {
   const named = name.named();
-  const subject = subjectOf({ kind, namespace, name: named?.name ?? "" });
   const keyName = key?.text() ?? "";
-  return named && { subject, key: keyName === "" ? undefined : keyName, keys: name.keys };
+  if (!named) return undefined;
+  const subject = subjectOf({ kind, namespace, name: named.name });
+  return { subject, key: keyName === "" ? undefined : keyName, keys: name.keys };
 }
 
 /** kagent's own `{type, name, key}`. */

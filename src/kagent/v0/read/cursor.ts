@@ -28,26 +28,36 @@ export function newTrail(): Trail {
   return { consumed: NOT_FIELDS.slice(), labelled: [] };
 }
 
+/** Thousands of manifests have the same few key paths, which are then held once. */
+class SharedPath {
+  readonly #children = new Map<string | number, SharedPath>();
+
+  constructor(readonly keys: KeyPath) {}
+
+  at(key: string | number): SharedPath {
+    let child = this.#children.get(key);
+    if (!child) {
+      child = new SharedPath([...this.keys, key]);
+      this.#children.set(key, child);
+    }
+    return child;
+  }
+}
+
+const ROOT = new SharedPath([]);
+/** A manifest chooses the keys of its maps and the length of its lists, so those beyond this are not kept. */
+const MOST_SHARED_ITEMS = 8;
+
 /** A position in a manifest that records what is read. A value of the wrong type is not consumed. */
 export class Cursor {
   constructor(
     readonly value: unknown,
     private readonly trail?: Trail,
-    private readonly parent?: Cursor,
-    private readonly key: string | number = "",
+    private readonly path = ROOT,
   ) {}
 
-  /** Worked out on demand, since most positions that a reader visits are absent. */
   get keys(): KeyPath {
-    let depth = 0;
-    for (let above = this.parent; above; above = above.parent) depth += 1;
-    return this.#fill(new Array<string | number>(depth), depth);
-  }
-
-  #fill(keys: (string | number)[], depth: number): KeyPath {
-    if (!this.parent) return keys;
-    keys[depth - 1] = this.key;
-    return this.parent.#fill(keys, depth - 1);
+    return this.path.keys;
   }
 
   get present(): boolean {
@@ -55,14 +65,18 @@ export class Cursor {
   }
 
   at(key: string | number, ...deeper: KeyPath): Cursor {
-    let cursor = new Cursor(childOf(this.value, key), this.trail, this, key);
+    let cursor = new Cursor(childOf(this.value, key), this.trail, this.path.at(key));
     for (const next of deeper) cursor = cursor.at(next);
     return cursor;
   }
 
+  #unshared(key: string | number): Cursor {
+    return new Cursor(childOf(this.value, key), this.trail, new SharedPath([...this.keys, key]));
+  }
+
   /** The same position, where reading consumes nothing. */
   unrecorded(): Cursor {
-    return new Cursor(this.value, undefined, this.parent, this.key);
+    return new Cursor(this.value, undefined, this.path);
   }
 
   take(): unknown {
@@ -108,12 +122,14 @@ export class Cursor {
 
   /** A map of text, as its values by key. */
   entries(): [string, Cursor][] {
-    return isRecord(this.value) ? Object.keys(this.value).map((key) => [key, this.at(key)]) : [];
+    return isRecord(this.value) ? Object.keys(this.value).map((key) => [key, this.#unshared(key)]) : [];
   }
 
   items(label?: (item: Cursor) => string): Cursor[] {
     if (!Array.isArray(this.value)) return [];
-    const items = this.value.map((_item, index) => this.at(index));
+    const items = this.value.map((_item, index) =>
+      index < MOST_SHARED_ITEMS ? this.at(index) : this.#unshared(index),
+    );
     if (label && this.trail)
       for (const item of items) this.trail.labelled.push({ name: label(item), keys: item.keys });
     return items;

@@ -1,9 +1,10 @@
 import { isCloudIdentity } from "../../../cluster/workload.js";
+import { memoizeWeakly } from "../../../model/collections.js";
 import { fingerprint } from "../../../model/hash.js";
 import type { KeyPath } from "../../../model/location.js";
-import { listAt, textMapAt, valueAt, type Fields } from "../../../model/values.js";
+import { textMapAt, valueAt, type Fields } from "../../../model/values.js";
 import { dataSource, readLiterals, type DataSource, type Setting } from "./common.js";
-import { byName, type Cursor, type Named } from "./cursor.js";
+import { byName, Cursor, type Named } from "./cursor.js";
 
 export interface Sidecar extends Named {
   readonly container: Fields;
@@ -84,9 +85,10 @@ function readVolumes(
     volumes.flatMap((volume) =>
       [
         ...podReference(kind, namespace, volume.at(field), nameKey),
-        ...listAt(volume.value, "projected", "sources").flatMap((_source, index) =>
-          podReference(kind, namespace, volume.at("projected", "sources", index, field)),
-        ),
+        ...volume
+          .at("projected", "sources")
+          .items()
+          .flatMap((source) => podReference(kind, namespace, source.at(field))),
       ].map((source) => ({ ...source, mounting: mountingOf(volume) })),
     );
   return {
@@ -132,7 +134,17 @@ function readVariable(variable: Cursor, namespace: string): Setting {
   return { name: variable.at("name").text(), keys: variable.keys, literal, source };
 }
 
+/** Most agents say nothing of their pod, and share this. */
+const usualPod = memoizeWeakly((keys: KeyPath): Pod => ({
+  ...readShared(new Cursor(undefined), "", "", ""),
+  keys,
+  command: [],
+  env: [],
+  envFrom: [],
+}));
+
 export function readAgentPod(deployment: Cursor, namespace: string, ownImage: boolean): Pod {
+  if (!deployment.present) return usualPod(deployment.keys);
   const label = (from: Cursor): string =>
     from.at("secretRef", "name").peek() || from.at("configMapRef", "name").peek();
   return {

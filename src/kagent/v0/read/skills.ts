@@ -52,6 +52,7 @@ function s3Skill(skill: Cursor): Skill {
 }
 
 export function readSkills(skills: Cursor, namespace: string): Skills {
+  if (!skills.present) return { keys: skills.keys, items: [], secrets: [] };
   const secrets = [skills.at("gitAuthSecretRef"), ...skills.at("imagePullSecrets").items(byName)];
   return {
     keys: skills.keys,

@@ -24,6 +24,7 @@ export function toData(
   sources: readonly (DataSource | undefined)[],
   byKubelet = false,
 ): Reference[] {
+  if (sources.length === 0) return [];
   return sources
     .filter((source) => source !== undefined)
     .map(({ subject, keys, key, optional }) => ({

@@ -1,5 +1,5 @@
 import type { ClusterObject } from "../../../cluster/cluster.js";
-import { unique } from "../../../model/collections.js";
+import { lazy, unique } from "../../../model/collections.js";
 import { isUnderReview } from "../../../model/inventory.js";
 import type { Problem } from "../../../model/problem.js";
 import { query } from "../../../model/query-cache.js";
@@ -101,7 +101,17 @@ export function v1Problems(
     return object ? heldReferenceProblems(cluster, object, surroundings) : [];
   }
   const agents = subjects.flatMap((subject) => compiled(cluster, subject) ?? []);
-  const used = new Set(agents.flatMap(({ holders }) => holders.map(({ subject }) => subject)));
+  const usedBy = (some: readonly Compiled[]): Set<Subject> =>
+    new Set(some.flatMap(({ holders }) => holders.map(({ subject }) => subject)));
+  const used = usedBy(agents);
+  // `subjects` may leave out the Agents that a change does not reach, and these use parts too.
+  const usedByAny = lazy(() =>
+    usedBy(
+      [...cluster.all.values()]
+        .filter(isUnderReview)
+        .flatMap(({ subject }) => compiled(cluster, subject) ?? []),
+    ),
+  );
   // A part is rated when an Agent reaches it. A SandboxTemplate needs no Agent.
   const unused = (problem: Problem): Problem => ({
     ...withoutFailure(problem),
@@ -118,7 +128,7 @@ export function v1Problems(
     ),
     ...subjects.flatMap((subject) => [
       ...typedIn(cluster, subject),
-      ...(used.has(subject)
+      ...(used.has(subject) || referencesIn(subject).length === 0 || usedByAny().has(subject)
         ? referencesIn(subject).filter(isAboutHolder)
         : referencesIn(subject).map(unused)),
     ]),
