@@ -64,7 +64,7 @@ const lowerSpread = {
 const programInBundle = {
   name: "program-in-bundle",
   setup({ onResolve }) {
-    onResolve({ filter: /^\.\/program\.js$/ }, () => ({ path: "../bundle/program.js", external: true }));
+    onResolve({ filter: /^\.\/start\.js$/ }, () => ({ path: "../bundle/program.js", external: true }));
   },
 };
 
@@ -85,7 +85,7 @@ rmSync("dist/cli", { recursive: true, force: true });
 await build({
   ...COMMON,
   entryPoints: {
-    program: "src/cli/program.ts",
+    program: "src/cli/start.ts",
     precompiled: "src/cli/precompiled.ts",
     "engine-thread": "src/app/engine-thread.ts",
     "progress-thread": "src/cli/progress-thread.ts",
@@ -110,7 +110,7 @@ await build({
 writeFileSync("dist/cli/package.json", '{ "type": "commonjs" }\n');
 await build({
   ...COMMON,
-  entryPoints: ["src/cli/program.ts"],
+  entryPoints: ["src/cli/start.ts"],
   outfile: "dist/bundle/program.cjs",
   format: "cjs",
   external: [...LEFT_OUT, "./pr.js", "./serve.js", "./setup.js", "./doctor.js"],

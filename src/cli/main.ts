@@ -5,4 +5,4 @@ import { runPrecompiled } from "./precompiled.js";
 const PRECOMPILED_COMMANDS = ["diff", "lint", "agents", "rules", "replay", "init"];
 
 if (PRECOMPILED_COMMANDS.includes(process.argv[2] ?? "")) runPrecompiled();
-else void import("./program.js");
+else void import("./start.js");

@@ -10,7 +10,7 @@ const SOURCE = new URL("../bundle/program.cjs", import.meta.url);
 /** Bytecode suits only the Node that made it. Any other finds none, and compiles as usual. */
 export const BYTECODE = new URL(`program-${process.version}-${process.platform}-${process.arch}.bin`, SOURCE);
 
-/** Runs program.ts, which the build has made into one function. */
+/** Runs start.ts, which the build has made into one function. */
 export function runPrecompiled(): Script {
   const script = new Script(readFileSync(SOURCE, "latin1"), {
     filename: fileURLToPath(SOURCE),

@@ -145,7 +145,7 @@ function commitCount(text: string): number {
   return Number(text);
 }
 
-function fail(error: unknown): void {
+export function fail(error: unknown): void {
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_TROUBLE;
   if (error instanceof CommanderError) return;
   if (error instanceof InputError || error instanceof SystemError)
@@ -153,12 +153,7 @@ function fail(error: unknown): void {
   else console.error("error: kagent-review itself failed.", error instanceof Error ? error.stack : error);
 }
 
-// A reader that has seen enough, such as `head`, closes the pipe. The verdict stands.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") fail(new InputError(`Cannot write the report: ${error.message}`));
-});
-
-// By now a slow pipe has taken all of the output. Left to end by itself, Node would first free its whole heap.
-process.on("beforeExit", () => process.exit());
-
-program.parseAsync().catch(fail);
+/** Prints what the command has to say, and sets the exit code. */
+export async function runCommand(args: readonly string[]): Promise<void> {
+  await program.parseAsync(args, { from: "user" }).catch(fail);
+}

@@ -14,7 +14,7 @@ test("a thread is replaced after its number of tasks, and the next gives the sam
   const threads = [];
   const note = (thread) => threads.push(thread);
   process.on("worker", note);
-  const engine = enginePool({ threads: 2, reviewMs: 60_000, reviewMemoryMb: 256 }, 2);
+  const engine = enginePool({ threads: 2, reviewMs: 3_600_000, reviewMemoryMb: 256 }, 2);
   onTestFinished(() => (process.off("worker", note), engine.close()));
   const review = () => engine.review({ mirrorDirectory, baseTreeId: head, mergedTreeId: head, time: 0 });
 

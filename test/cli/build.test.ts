@@ -19,7 +19,7 @@ test("the files that reach the image build a command that works, also without it
   symlinkSync(resolve("node_modules"), join(root, "node_modules"));
   // The build before the tests has checked the types of this same source, and the command needs no declarations.
   const tsconfig = JSON.parse(readFileSync(join(root, "tsconfig.json"), "utf8"));
-  Object.assign(tsconfig.compilerOptions, { noCheck: true, declaration: false });
+  Object.assign(tsconfig.compilerOptions, { noCheck: true, declaration: false, noResolve: true, types: [] });
   writeFileSync(join(root, "tsconfig.json"), JSON.stringify(tsconfig));
   const build = spawnSync("npm", ["run", "build"], { cwd: root, encoding: "utf8" });
   expect(build.status, build.stdout + build.stderr).toBe(0);

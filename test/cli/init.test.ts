@@ -1,14 +1,13 @@
-import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadSettings } from "../../src/settings/load.js";
+import { kagentReview } from "../support/command.js";
 import { agent, model, remote, SETTINGS, tools, tree, yaml } from "../support/manifests.js";
 import { aFolder } from "../tree/folders.js";
 
-const run = (root, ...args) =>
-  spawnSync(process.execPath, ["dist/cli/main.js", "init", "--repo", root, ...args], { encoding: "utf8" });
-const proposed = (objects) => run(aFolder({ "agents.yaml": yaml(objects) }).root).stdout;
+const run = (root, ...args) => kagentReview(["init", "--repo", root, ...args]);
+const proposed = async (objects) => (await run(aFolder({ "agents.yaml": yaml(objects) }).root)).stdout;
 const uncommented = (text) => text.replace(/^# (?=trustedHosts:|tools:| {2})/gm, "");
 
 function loaded(text) {
@@ -24,8 +23,8 @@ const OBJECTS = [
   agent("slip", { modelConfig: "lln" }),
 ];
 
-test("proposes what is made elsewhere but no slip, and trusts nothing until it is uncommented", () => {
-  const text = proposed(OBJECTS);
+test("proposes what is made elsewhere but no slip, and trusts nothing until it is uncommented", async () => {
+  const text = await proposed(OBJECTS);
   expect(loaded(text)).toMatchObject({
     enforce: true,
     external: ["RemoteMCPServer/team/billing-portal", "Secret/team/llm-key"],
@@ -42,33 +41,33 @@ test("proposes what is made elsewhere but no slip, and trusts nothing until it i
 
 test.each(["*", "get_*", "{a,b}", "a|b", "x\nenforce: false", "x\u2028y", "x\n", `ghp_${"a1".repeat(18)}`])(
   "the name %j is left out",
-  (name) => {
-    const text = proposed([
+  async (name) => {
+    const text = await proposed([
       model("llm", { apiKeySecret: name }),
       remote("crm", { url: "https://*.example.com/mcp" }),
       agent("desk", { tools: [tools("crm", [name]), tools(name, ["get_user"])] }),
     ]);
-    expect(text).toBe(proposed([]));
+    expect(text).toBe(await proposed([]));
     expect(loaded(text).enforce).toBe(true);
   },
 );
 
-test("--write saves the proposal once, and never overwrites", () => {
+test("--write saves the proposal once, and never overwrites", async () => {
   const { root, write } = aFolder({ "agents.yaml": yaml(OBJECTS) });
   const saved = () => readFileSync(join(root, SETTINGS), "utf8");
-  expect(run(root, "--write").status).toBe(0);
-  expect(saved()).toBe(proposed(OBJECTS));
+  expect((await run(root, "--write")).status).toBe(0);
+  expect(saved()).toBe(await proposed(OBJECTS));
   write({ [SETTINGS]: "enforce: false\n" });
-  expect(run(root, "--write")).toMatchObject({
+  expect(await run(root, "--write")).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("already exists"),
   });
   expect(saved()).toBe("enforce: false\n");
 });
 
-test("--write does not follow a symlink out of the repository", () => {
+test("--write does not follow a symlink out of the repository", async () => {
   const [{ root }, outside] = [aFolder(), aFolder()];
   symlinkSync(outside.root, join(root, ".github"));
-  expect(run(root, "--write").status).toBe(2);
+  expect((await run(root, "--write")).status).toBe(2);
   expect(readdirSync(outside.root)).toEqual([]);
 });

@@ -4,7 +4,8 @@ import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { wantsColour } from "../../src/cli/output.js";
-import { aFolder, aRepository } from "../tree/folders.js";
+import { kagentReview } from "../support/command.js";
+import { aFolder, aRepository, repositoryTemplate } from "../tree/folders.js";
 
 const CLI = resolve("dist/cli/main.js");
 const example = (path) => readFileSync(join("examples/leave-requests/base", path), "utf8");
@@ -89,6 +90,16 @@ describe("lint", () => {
   });
 });
 
+const oneFile = repositoryTemplate(() => aRepository({ file: "" }));
+
+test("the process ends with status 2 and one line where there is no review", () => {
+  expect(run(oneFile().root, ["lint", "-"], "")).toMatchObject({
+    status: 2,
+    stdout: "",
+    stderr: "error: The input is empty.\n",
+  });
+});
+
 test.each([
   ["diff --base nope", '"nope" is not a branch'],
   ["diff --head=--all", '"--all" is not a branch'],
@@ -101,8 +112,8 @@ test.each([
   ["lint nope.yaml", "nope.yaml does not exist"],
   ["lint - file", "cannot be combined"],
   ["lint -", "empty"],
-])("%s gets one line and exit status 2", (command, cause) => {
-  const { status, stdout, stderr } = run(aRepository({ file: "" }).root, command.split(" "), "");
+])("%s gets one line and exit status 2", async (command, cause) => {
+  const { status, stdout, stderr } = await kagentReview(command.split(" "), { cwd: oneFile().root });
   expect([status, stdout]).toEqual([2, ""]);
   expect(stderr).toMatch(/^error: .*\n$/);
   expect(stderr).toContain(cause);

@@ -38,5 +38,7 @@ test("a terminal sees the seconds of slow work, on a line that is cleared before
 });
 
 test("a log sees none of it", () => {
-  expect(lintSlowly([], () => "sleep 2").shown).toBe("");
+  // However long the work takes, only a thread could write meanwhile.
+  const tellOfThreads = "data:text/javascript,process.on('worker', () => console.error('A thread started'))";
+  expect(lintSlowly(["--import", tellOfThreads], () => "").shown).toBe("");
 });

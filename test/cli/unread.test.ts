@@ -1,16 +1,10 @@
-import { spawnSync } from "node:child_process";
-import { resolve } from "node:path";
 import { describe, expect, test } from "vitest";
+import { kagentReview } from "../support/command.js";
 import { agent, PLATFORM, SETTINGS, subAgent, tools, yaml } from "../support/manifests.js";
-import { needs } from "../support/programs.js";
+import { needs, setVariables } from "../support/programs.js";
 import { aFolder } from "../tree/folders.js";
 
-const run = (files, args, options = {}) =>
-  spawnSync(process.execPath, [resolve("dist/cli/main.js"), ...args.split(" ")], {
-    cwd: aFolder(files).root,
-    encoding: "utf8",
-    ...options,
-  });
+const run = (files, args, options) => kagentReview(args.split(" "), { cwd: aFolder(files).root, ...options });
 
 const HELPER = yaml(agent("helper", { tools: [tools("crm", ["get_a"])] }));
 const WHOLE = {
@@ -34,8 +28,8 @@ patches:
 });
 
 describe("agents says what it could not read", () => {
-  test("nothing, when all was read", () => {
-    expect(run({ ...WHOLE, "helper.yaml": HELPER }, "agents --tool shell")).toMatchObject({
+  test("nothing, when all was read", async () => {
+    expect(await run({ ...WHOLE, "helper.yaml": HELPER }, "agents --tool shell")).toMatchObject({
       stdout: "No agent can call shell.\n",
       stderr: "",
     });
@@ -49,49 +43,52 @@ describe("agents says what it could not read", () => {
       overlay("tools/0/mcpServer/toolNames/-", "shell"),
       "prod/kustomization.yaml",
     ],
-  ])("%s", ([, files, path]) => {
-    const options = { env: { PATH: "" } };
-    expect(run(files, "agents --tool shell", options)).toMatchObject({
+  ])("%s", async ([, files, path]) => {
+    setVariables({ PATH: "" });
+    expect(await run(files, "agents --tool shell")).toMatchObject({
       status: 0,
       stdout: "No agent can call shell in what could be read.\n",
       stderr: expect.stringContaining(`warning: ${path}: `),
     });
-    expect(JSON.parse(run(files, "agents --format json", options).stdout).unread).toMatchObject([{ path }]);
-    expect(run(files, "agents --format markdown", options).stdout).toContain(
+    expect(JSON.parse((await run(files, "agents --format json")).stdout).unread).toMatchObject([{ path }]);
+    expect((await run(files, "agents --format markdown")).stdout).toContain(
       `Not all was read of \`${path}\``,
     );
   });
 
-  test("when asked for an agent that may be there", () => {
-    expect(run(BROKEN, "agents helper").stderr).toContain("could not be read: `helper.yaml`");
+  test("when asked for an agent that may be there", async () => {
+    expect((await run(BROKEN, "agents helper")).stderr).toContain("could not be read: `helper.yaml`");
   });
 });
 
-test("init declares nothing external while a file that may define it is unread", () => {
-  expect(run(WHOLE, "init").stdout).toContain('\nexternal:\n  - "Agent/team/helper"');
-  expect(run(BROKEN, "init")).toMatchObject({
+test("init declares nothing external while a file that may define it is unread", async () => {
+  expect((await run(WHOLE, "init")).stdout).toContain('\nexternal:\n  - "Agent/team/helper"');
+  expect(await run(BROKEN, "init")).toMatchObject({
     stdout: expect.stringContaining('\n# external:\n#   - "Agent/team/helper"'),
     stderr: expect.stringContaining("warning: helper.yaml: "),
   });
 });
 
-test("lint says when it found nothing to check", () => {
+test("lint says when it found nothing to check", async () => {
   const input = HELPER.replace("kagent.dev", "kagent.io");
-  expect(run({}, "lint -", { input })).toMatchObject({
+  expect(await run({}, "lint -", { input })).toMatchObject({
     status: 0,
     stderr: expect.stringContaining("nothing was checked"),
   });
-  expect(run({ ...WHOLE, "helper.yaml": HELPER }, "lint helper.yaml")).toMatchObject({
+  expect(await run({ ...WHOLE, "helper.yaml": HELPER }, "lint helper.yaml")).toMatchObject({
     status: 0,
     stderr: "",
   });
 });
 
-test.skipIf(needs("kustomize"))("lint of an overlay reports what its patch breaks, at the patch", () => {
-  const { status, stdout } = run(overlay("modelConfig", "lln"), "lint prod --format json");
-  expect(status).toBe(1);
-  expect(JSON.parse(stdout).findings[0]).toMatchObject({
-    rule: "reference-near-miss",
-    location: { path: "prod/kustomization.yaml", line: 7 },
-  });
-});
+test.skipIf(needs("kustomize"))(
+  "lint of an overlay reports what its patch breaks, at the patch",
+  async () => {
+    const { status, stdout } = await run(overlay("modelConfig", "lln"), "lint prod --format json");
+    expect(status).toBe(1);
+    expect(JSON.parse(stdout).findings[0]).toMatchObject({
+      rule: "reference-near-miss",
+      location: { path: "prod/kustomization.yaml", line: 7 },
+    });
+  },
+);

@@ -1,6 +1,7 @@
-import { spawnSync } from "node:child_process";
-import { describe, expect, test, vi } from "vitest";
+import childProcess from "node:child_process";
+import { describe, expect, test } from "vitest";
 import { review } from "../../src/review/review.js";
+import { spyOnBuiltIn } from "../support/built-ins.js";
 import {
   agent,
   model,
@@ -14,8 +15,6 @@ import {
   yaml,
 } from "../support/manifests.js";
 import { needs } from "../support/programs.js";
-
-vi.mock("node:child_process", { spy: true });
 
 const workload = (name, args = ["--read-only"]) =>
   object("apps/v1", "Deployment", `mcp/${name}`, {
@@ -51,9 +50,9 @@ const overlay = (name, arg, more = {}) => ({
 const serverChart = (name, arg) => chart("backend", [workload(name, ["ARG"]), front(name)], { arg });
 
 function reviewed(base, edit) {
-  vi.mocked(spawnSync).mockClear();
+  const spawnSync = spyOnBuiltIn(childProcess, "spawnSync").mockClear();
   const result = review({ base: tree(base), head: tree({ ...base, ...edit }), now: NOW, existing: false });
-  return { ...result, builds: vi.mocked(spawnSync).mock.calls.length };
+  return { ...result, builds: spawnSync.mock.calls.length };
 }
 
 const SOURCES = [

@@ -3,17 +3,17 @@ import { cpSync, mkdirSync, symlinkSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { loadSettings } from "../../src/settings/load.js";
+import { kagentReview } from "../support/command.js";
 import { SETTINGS, tree } from "../support/manifests.js";
 import { needs } from "../support/programs.js";
-import { aFolder, aRepository } from "../tree/folders.js";
+import { aFolder, aRepository, repositoryTemplate } from "../tree/folders.js";
 import { examplesOf, firstCells, read } from "./pages.js";
 
 const CLI = resolve("dist/cli/main.js");
 const [BASE_DIR, HEAD_DIR] = ["base", "head"].map((side) => resolve("examples/leave-requests", side));
-const run = (args, cwd) => spawnSync(process.execPath, [CLI, ...args], { cwd, encoding: "utf8" });
 
 /** The example pull request, on the branch `my-branch`. */
-function aPullRequest() {
+const aPullRequest = repositoryTemplate(() => {
   const repository = aRepository({});
   cpSync(BASE_DIR, repository.root, { recursive: true });
   repository.commit({ "overlays/prod/kustomization.yaml": "resources: [notes.yaml]\n" });
@@ -24,7 +24,7 @@ function aPullRequest() {
   cpSync(HEAD_DIR, repository.root, { recursive: true });
   repository.commit({});
   return repository;
-}
+});
 
 const LOCAL_COMMANDS = ["README.md", "docs/commands.md"]
   .flatMap((page) => examplesOf(page, "sh"))
@@ -46,21 +46,21 @@ test.for(LOCAL_COMMANDS)("%s", (line, { skip }) => {
   expect(status, stderr).toBe(line.includes(" diff") ? 3 : 0);
 });
 
-test("every command and option is in the manual", () => {
-  const commands = [...run(["--help"]).stdout.matchAll(/^ {2}([a-z]+) /gm)]
+test("every command and option is in the manual", async () => {
+  const commands = [...(await kagentReview(["--help"])).stdout.matchAll(/^ {2}([a-z]+) /gm)]
     .map(([, name]) => name)
     .filter((name) => name !== "help");
-  const options = commands.flatMap(
-    (name) => run([name, "--help"]).stdout.match(/(?<=^ {2})--[\w-]+/gm) ?? [],
-  );
+  const options = [];
+  for (const name of commands)
+    options.push(...((await kagentReview([name, "--help"])).stdout.match(/(?<=^ {2})--[\w-]+/gm) ?? []));
   expect(options).toContain("--no-existing");
   const manual = read("docs/commands.md");
   const terms = [...commands.map((name) => `## ${name}\n`), ...options];
   expect(terms.filter((term) => !manual.includes(term))).toEqual([]);
 });
 
-test("every field of the JSON report is in the manual", () => {
-  const report = JSON.parse(run(["diff", BASE_DIR, HEAD_DIR, "--format", "json"]).stdout);
+test("every field of the JSON report is in the manual", async () => {
+  const report = JSON.parse((await kagentReview(["diff", BASE_DIR, HEAD_DIR, "--format", "json"])).stdout);
   const fields = [report, ...report.changes, ...report.findings].flatMap(Object.keys);
   const listed = firstCells("docs/commands.md").join();
   expect(fields.filter((field) => !listed.includes(`\`${field}\``))).toEqual([]);
@@ -73,11 +73,13 @@ test("the example settings load", () => {
   expect(settings.trustedHosts).toEqual(["*.corp.example"]);
 });
 
-test("the example rule passes its own example", () => {
+test("the example rule passes its own example", async () => {
   const [text] = examplesOf("docs/writing-rules.md", "yaml");
   const { root } = aFolder({ ".github/kagent-review/rules/prod-asks-first.yaml": text });
-  expect(run(["rules", "prod-asks-first", "--repo", root]).stdout).toContain("Destructive tools");
-  expect(run(["rules", "test", "--repo", root])).toMatchObject({ status: 0 });
+  expect((await kagentReview(["rules", "prod-asks-first", "--repo", root])).stdout).toContain(
+    "Destructive tools",
+  );
+  expect(await kagentReview(["rules", "test", "--repo", root])).toMatchObject({ status: 0 });
 });
 
 test("the library example prints a review", () => {

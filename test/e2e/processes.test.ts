@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
 import { startAppProcess } from "../support/github/app-process.js";
 import { GATED, UNGATED } from "../support/github/app.js";
@@ -10,11 +11,27 @@ import { startRedis } from "../support/redis.js";
 import { until } from "../support/until.js";
 
 const FILES = { ...GATED, "platform.yaml": yaml(PLATFORM) };
+const TAKEOVER_SECONDS = 3600;
 
 async function start(github, env, role = "all") {
   const app = await startAppProcess(github, env, ["--role", role]);
   onTestFinished(() => app.child.kill("SIGKILL") && app.exited);
   return app;
+}
+
+/** Leaves Redis as TAKEOVER_SECONDS would: the one job's lock has lapsed, and BullMQ's last check has noted the job. */
+async function lapseLock(url) {
+  const redis = new Redis(url);
+  try {
+    const [lock] = await redis.keys("*:lock");
+    const [, queue, job] = /^(.*):(.*):lock$/.exec(lock);
+    const seconds = await redis.ttl(lock);
+    expect([seconds > TAKEOVER_SECONDS / 2, seconds <= TAKEOVER_SECONDS]).toEqual([true, true]);
+    await redis.del(lock, `${queue}:stalled-check`);
+    await redis.sadd(`${queue}:stalled`, job);
+  } finally {
+    redis.disconnect();
+  }
 }
 
 test.skipIf(needs("redis-server"))(
@@ -25,7 +42,7 @@ test.skipIf(needs("redis-server"))(
     onTestFinished(redis.stop);
     const env = (name) => ({
       REDIS_URL: redis.url,
-      TAKEOVER_SECONDS: "2",
+      TAKEOVER_SECONDS: String(TAKEOVER_SECONDS),
       CACHE_DIR: join(github.directory, name),
     });
     const [web, doomed] = await Promise.all([
@@ -44,11 +61,15 @@ test.skipIf(needs("redis-server"))(
     repository.stalled = undefined;
     github.violations.length = 0;
 
+    await lapseLock(redis.url);
     const heir = await start(github, env("two"), "worker");
     // The heir starts a run of its own, and ends the one that was left open.
     const blocked = { conclusion: "action_required" };
     await until(() => expect(pull.checkRuns).toMatchObject([blocked, blocked]));
+    // Paused, so that the events are a burst to it however slowly they arrive.
+    heir.child.kill("SIGSTOP");
     await Promise.all(Array.from({ length: 10 }, () => github.deliver(github.events[0])));
+    heir.child.kill("SIGCONT");
     await until(() => expect(pull.checkRuns[2].conclusion).toBe("action_required"));
     heir.child.kill("SIGTERM");
     expect([await heir.exited, pull.appComments.length, pull.checkRuns.length <= 4]).toEqual([0, 1, true]);
@@ -59,22 +80,20 @@ test.skipIf(needs("redis-server"))(
   },
 );
 
+const ENDLESS_RULE = yaml({
+  title: "Endless",
+  each: "agent",
+  when: [..."abcdefghijkl"].reduce((inner, name) => `[0,1,2,3,4,5,6,7,8,9].all(${name}, ${inner})`, "true"),
+  severity: "note",
+});
+// A file and not a rule, whose own time limit would come first on a slow machine.
+const HEAVY_FILE = `${GATED["helper.yaml"]}status: &heavy [${"[a],".repeat(500_000)}]\n`;
+
 test.each([
-  [
-    "review time",
-    { REVIEW_SECONDS: "3" },
-    [..."abcdefghijkl"].reduce((inner, name) => `[0,1,2,3,4,5,6,7,8,9].all(${name}, ${inner})`, "true"),
-  ],
-  [
-    "review memory",
-    { REVIEW_MEMORY_MB: "64" },
-    `size(${[..."abcdefgh"].reduce((inner, name) => `[0,1,2,3,4,5,6,7,8,9].map(${name}, ${inner})`, "agent.name + agent.name")}) > 0`,
-  ],
-])("a review past the %s limit fails by that name, and the server lives", async (limit, env, when) => {
-  const { github, repository } = await standIn({
-    ...FILES,
-    ".github/kagent-review/rules/heavy.yaml": yaml({ title: "Heavy", each: "agent", when, severity: "note" }),
-  });
+  ["review time", { REVIEW_SECONDS: "1" }, { ".github/kagent-review/rules/endless.yaml": ENDLESS_RULE }],
+  ["review memory", { REVIEW_MEMORY_MB: "64", REVIEW_SECONDS: "3600" }, { "heavy.yaml": HEAVY_FILE }],
+])("a review past the %s limit fails by that name, and the server lives", async (limit, env, files) => {
+  const { github, repository } = await standIn({ ...FILES, ...files });
   const app = await start(github, env);
   const pull = await repository.openPull(UNGATED);
   await until(() => expect(pull.check.conclusion).toBe("failure"));

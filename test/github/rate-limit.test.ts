@@ -1,13 +1,16 @@
+import timers from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { patientFetch } from "../../src/github/rate-limit.js";
+import { spyOnBuiltIn } from "../support/built-ins.js";
 
-const { slept } = vi.hoisted(() => ({ slept: [] }));
-vi.mock("node:timers/promises", () => ({
-  setTimeout: async (milliseconds) => slept.push(Math.round(milliseconds / 1000)),
-}));
+const slept = [];
 
 function answering(...responses) {
   slept.length = 0;
+  vi.spyOn(Date, "now").mockReturnValue(1_800_000_000_000);
+  spyOnBuiltIn(timers, "setTimeout").mockImplementation(async (milliseconds) =>
+    slept.push(milliseconds / 1000),
+  );
   const send = vi.fn(async () => responses.shift() ?? new Response("ok"));
   const patient = patientFetch(send);
   return { send, call: (token = "a") => patient("http://127.0.0.1/", { headers: { authorization: token } }) };

@@ -1,10 +1,9 @@
-import { spawnSync } from "node:child_process";
+import childProcess from "node:child_process";
 import { describe, expect, test, vi } from "vitest";
 import { review } from "../../src/review/review.js";
+import { spyOnBuiltIn } from "../support/built-ins.js";
 import { agent, NOW, object, PLATFORM, SETTINGS, tools, tree, yaml } from "../support/manifests.js";
 import { needs } from "../support/programs.js";
-
-vi.mock("node:child_process", { spy: true });
 
 const deployment = (image, serviceAccountName = "web") =>
   object("apps/v1", "Deployment", "web/web", {
@@ -76,9 +75,9 @@ const release = (valuesFiles?) =>
 
 function reviewed(files, edit) {
   const base = { ...files, "web/deployment.yaml": deployment("web:1") };
-  vi.mocked(spawnSync).mockClear();
+  const spawnSync = spyOnBuiltIn(childProcess, "spawnSync").mockClear();
   const result = review({ base: tree(base), head: tree({ ...base, ...edit }), now: NOW, existing: false });
-  return { items: result.changes.map(({ item }) => item), builds: vi.mocked(spawnSync).mock.calls.length };
+  return { items: result.changes.map(({ item }) => item), builds: spawnSync.mock.calls.length };
 }
 
 describe.skipIf(needs("kustomize") || needs("helm"))("a change", () => {

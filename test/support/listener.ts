@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
-import { onTestFinished } from "vitest";
+import { lazy } from "../../src/model/collections.js";
 
 const SERVER = `
 const { parentPort, workerData } = require("node:worker_threads");
@@ -9,12 +9,18 @@ server.on("connection", () => Atomics.add(workerData, 0, 1));
 server.listen(0, "127.0.0.1", () => parentPort.postMessage(server.address().port));
 `;
 
-/** Counts connections on loopback until the test ends. It has its own thread, since a review blocks ours. */
-export async function aListener() {
+/** It has its own thread, since a review blocks ours. Tests take turns with it. */
+const started = lazy(async () => {
   const counter = new Int32Array(new SharedArrayBuffer(4));
-  const worker = new Worker(SERVER, { eval: true, workerData: counter });
-  onTestFinished(() => worker.terminate());
+  const worker = new Worker(SERVER, { eval: true, workerData: counter, execArgv: [] });
   const [port] = await once(worker, "message");
-  const address = `127.0.0.1:${port}`;
-  return { address, url: `http://${address}`, connections: () => Atomics.load(counter, 0) };
+  worker.unref();
+  return { counter, address: `127.0.0.1:${port}` };
+});
+
+/** Counts connections on loopback from now on. */
+export async function aListener() {
+  const { counter, address } = await started();
+  const earlier = Atomics.load(counter, 0);
+  return { address, url: `http://${address}`, connections: () => Atomics.load(counter, 0) - earlier };
 }

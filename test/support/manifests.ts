@@ -1,4 +1,5 @@
 import { stringify } from "yaml";
+import { newCache } from "../../src/review/cache.js";
 import { lint } from "../../src/review/lint.js";
 import { review } from "../../src/review/review.js";
 import { memoryTree } from "../../src/tree/memory-tree.js";
@@ -98,8 +99,11 @@ function platformFor(objects) {
   return PLATFORM.filter((each) => !objects.some((own) => id(own) === id(each)));
 }
 
+// Many tests share a base. What kustomize or helm made of the very same input is all that they take from each other.
+const { rendered } = newCache();
+
 export const diff = (base, head, extra?) =>
-  review({ base: tree(base, extra), head: tree(head, extra), now: NOW });
+  review({ base: tree(base, extra), head: tree(head, extra), now: NOW, cache: { ...newCache(), rendered } });
 export const findings = (content, extra?) => lint({ tree: tree(content, extra), now: NOW }).findings;
 
 /** "risk kind item" for each change. */

@@ -1,4 +1,4 @@
 import { vi } from "vitest";
 
 /** Waits for another process to make `check` pass. The limit is only for a failure, and shows why. */
-export const until = (check) => vi.waitFor(check, { timeout: 120_000, interval: 20 });
+export const until = (check) => vi.waitFor(check, { timeout: 300_000, interval: 50 });

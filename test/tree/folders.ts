@@ -1,5 +1,14 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
@@ -18,8 +27,7 @@ export function aFolder(files = {}) {
   return { root, write };
 }
 
-export function aRepository(files, branch = "main") {
-  const { root, write } = aFolder();
+function withGit({ root, write }) {
   const settings = [
     "user.name=author",
     "user.email=author@example.com",
@@ -33,7 +41,27 @@ export function aRepository(files, branch = "main") {
     git("add", "--all");
     git("commit", "--allow-empty", "-m", "Edit");
   };
-  git("init", "-b", branch);
-  commit(files);
   return { root, write, git, commit };
+}
+
+export function aRepository(files, branch = "main") {
+  const repository = withGit(aFolder());
+  repository.git("init", "--template=", "-b", branch);
+  repository.commit(files);
+  return repository;
+}
+
+/** Runs `build` once for the same arguments, and gives each caller a copy. It keeps plain files, without their modes. */
+export function repositoryTemplate(build) {
+  const built = new Map();
+  return (...args) => {
+    const key = JSON.stringify(args);
+    if (!built.has(key)) built.set(key, filesIn(build(...args).root));
+    return withGit(aFolder(built.get(key)));
+  };
+}
+
+function filesIn(root) {
+  const paths = readdirSync(root, { recursive: true }).filter((path) => statSync(join(root, path)).isFile());
+  return Object.fromEntries(paths.map((path) => [path, readFileSync(join(root, path))]));
 }

@@ -68,20 +68,39 @@ test("attack-on-the-bot: the token is in no argument, file or error, and git get
   expect(readFileSync(join(bin, "environment"), "utf8")).not.toContain("the-webhook-secret");
 });
 
-test.each([
-  ["is given up long before the timeout", { totalSeconds: 900, silentSeconds: 3 }, 0],
-  ["leaves no process behind at the timeout", { totalSeconds: 300, silentSeconds: 900 }, 300],
-])("a fetch that gets no answer %s", async (_name, patience, secondsPassing) => {
+// The connection belongs to git's helper, and stays open as long as that lives.
+const hungUp = (responses) => until(() => expect(responses.map(({ closed }) => closed)).toEqual([true]));
+
+test("a fetch that gets no answer is given up long before the timeout", async () => {
+  const { github, repository, remote, mirror } = await setUp();
+  // Silence is timed by git itself, so no answer may have to come in time.
+  const unanswered = [];
+  github.server
+    .removeAllListeners("request")
+    .on("request", (_request, response) => unanswered.push(response));
+  const impatient = new Mirror(mirror.repository.directory, Infinity, {
+    totalSeconds: 900,
+    silentSeconds: 1,
+  });
+  await expect(impatient.fetch(remote, { head: repository.tip("main") })).rejects.toThrow(
+    /^no answer in 1 s$/,
+  );
+  await hungUp(unanswered);
+});
+
+test("a fetch that gets no answer leaves no process behind at the timeout", async () => {
   const { repository, remote, mirror } = await setUp();
   repository.stalled = [];
-  // The timeout is ours, and must not come before git has asked. Silence is timed by git itself.
+  // The timeout is ours, and must not come before git has asked.
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
   onTestFinished(() => vi.useRealTimers());
-  const impatient = new Mirror(mirror.repository.directory, Infinity, patience);
+  const impatient = new Mirror(mirror.repository.directory, Infinity, {
+    totalSeconds: 900,
+    silentSeconds: 1800,
+  });
   const failure = impatient.fetch(remote, { head: repository.tip("main") }).catch((error) => error);
   await until(() => expect(repository.stalled).toHaveLength(1));
-  vi.advanceTimersByTime(secondsPassing * 1000);
-  expect((await failure).message).toBe(`no answer in ${Math.min(...Object.values(patience))} s`);
-  // The connection belongs to git's helper, and stays open as long as that lives.
-  await until(() => expect(repository.stalled.map(({ closed }) => closed)).toEqual([true]));
+  vi.advanceTimersByTime(900_000);
+  expect((await failure).message).toBe("no answer in 900 s");
+  await hungUp(repository.stalled);
 });

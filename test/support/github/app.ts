@@ -5,6 +5,7 @@ import { startServer } from "../../../src/app/server.js";
 import { engineInThisThread } from "../../../src/gate/review-mirror.js";
 import { agent, PLATFORM, SETTINGS, tools, yaml } from "../manifests.js";
 import { standIn } from "./fixtures.js";
+import { holdDelayedJobs } from "./timeless.js";
 
 // Probot otherwise keeps writes a second apart, and comments three.
 export const Unthrottled = ProbotOctokit.defaults((options) => ({
@@ -48,6 +49,7 @@ export async function runningApp(settings = "", files = {}, env = {}) {
     engineInThisThread(),
     Unthrottled,
   );
+  holdDelayedJobs(server);
   onTestFinished(() => server.stop());
   github.webhookUrl = server.webhookUrl;
   const done = async (action) => {

@@ -3,11 +3,13 @@ import { onTestFinished } from "vitest";
 import { githubFetch } from "../../../src/github/fetch.js";
 import type { Change, Review } from "../../../src/model/review.js";
 import { startGitHub } from "./index.js";
+import { withoutWaits } from "./timeless.js";
 
 const ignore = () => {};
 
 /** A repository on a stand-in that lasts for one test, and @octokit/rest pointed at it. */
 export async function standIn(files = { "README.md": "Agents\n" } as Record<string, string>) {
+  withoutWaits();
   const github = await startGitHub();
   onTestFinished(() => github.close());
   const repository = github.createRepository(files);

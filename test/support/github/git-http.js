@@ -25,17 +25,29 @@ export async function serveGit(github, request, response) {
     const fault = github.takeFault("git");
     if (fault) throw new Refusal(fault.status, "Injected fault");
     const repository = requireAccess(github, token, found(fullName), "contents:read");
-    await answer(request, body, response, repository.directory);
+    await answer(request, body, response, repository);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     response.writeHead(error.status).end();
   }
 }
 
+const packet = (line) => (Buffer.byteLength(line) + 4).toString(16).padStart(4, "0") + line;
+
+/** Each review asks for these more than once, and they need no git. */
+function listRefs(repository, input) {
+  const prefixes = [...input.toString().matchAll(/ref-prefix (.*)\n/g)].map(([, prefix]) => prefix);
+  const lines = repository
+    .refs()
+    .filter(([ref]) => prefixes.length === 0 || prefixes.some((prefix) => ref.startsWith(prefix)))
+    .map(([ref, commit]) => packet(`${commit} ${ref}\n`));
+  return `${lines.join("")}0000`;
+}
+
 let capabilities;
 
-/** Version 2 of the protocol, as `git http-backend` speaks it, but with a third of the processes. */
-async function answer(request, body, response, directory) {
+/** Version 2 of the protocol, as `git http-backend` speaks it, but with few processes. */
+async function answer(request, body, response, repository) {
   const protocol = request.headers["git-protocol"];
   if (protocol !== "version=2") throw new Refusal(400, "The stand-in speaks only version 2");
   const uploadPack = (input, ...options) => {
@@ -45,7 +57,7 @@ async function answer(request, body, response, directory) {
       "upload-pack",
       "--stateless-rpc",
       ...options,
-      directory,
+      repository.directory,
     ];
     const child = spawn("git", args, {
       env: { ...GIT_ENV, GIT_PROTOCOL: protocol },
@@ -60,6 +72,6 @@ async function answer(request, body, response, directory) {
   const [type, output] =
     request.method === "GET"
       ? ["advertisement", await (capabilities ??= uploadPack("", "--advertise-refs"))]
-      : ["result", await uploadPack(input)];
+      : ["result", input.includes("command=ls-refs") ? listRefs(repository, input) : await uploadPack(input)];
   response.writeHead(200, { "content-type": `application/x-git-upload-pack-${type}` }).end(output);
 }

@@ -5,6 +5,7 @@ import { startServer } from "../../../src/app/server.js";
 import { engineInThisThread } from "../../../src/gate/review-mirror.js";
 import { InputError } from "../../../src/model/errors.js";
 import { Unthrottled } from "./app.js";
+import { holdDelayedJobs } from "./timeless.js";
 
 /** A further server on a stand-in. It shares no queue with the others, as when Redis has lost its locks. */
 export async function stallingServer(github) {
@@ -29,6 +30,7 @@ export async function stallingServer(github) {
     LOG_LEVEL: "fatal",
   };
   const server = await startServer(readConfig(env), engineInThisThread(), Octokit);
+  holdDelayedJobs(server);
   const resume = () => {
     stall = undefined;
     release();
