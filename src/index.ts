@@ -1,6 +1,15 @@
 export { InputError, LimitError } from "./model/errors.js";
 export type { Location } from "./model/location.js";
-export type { AgentSummary, ApprovalNeed, Change, Finding, Review, Verdict } from "./model/review.js";
+export type {
+  AgentSummary,
+  ApprovalNeed,
+  ApprovalRule,
+  Change,
+  Finding,
+  Review,
+  Verdict,
+  Waived,
+} from "./model/review.js";
 export type { Risk, Severity } from "./model/risk.js";
 export { renderJson } from "./report/json.js";
 export { renderMarkdown, type MarkdownOptions } from "./report/markdown.js";
@@ -11,3 +20,4 @@ export type { Repository } from "./tree/git.js";
 export { treeAt as gitTree } from "./tree/local-repository.js";
 export { memoryTree } from "./tree/memory-tree.js";
 export type { Entry, Tree } from "./tree/tree.js";
+export type { Organisation, OtherRepository } from "./settings/organisation.js";

@@ -14,6 +14,7 @@ export const RuleExample = z.strictObject({
     .describe("Makes the head by replacing text in `manifests`."),
   after: Files.optional().describe("The whole head of the pull request."),
   settings: z.string().optional().describe("The settings file, on both sides."),
+  policy: z.string().optional().describe("An organisation's `policy.yml`."),
 });
 export type RuleExample = z.infer<typeof RuleExample>;
 

@@ -5,13 +5,15 @@ import { folderTree } from "../tree/folder-tree.js";
 import { withMergedTrees } from "../tree/local-merge.js";
 import { openRepository } from "../tree/local-repository.js";
 import { isBare } from "../tree/named-paths.js";
+import type { OrganisationOptions } from "./organisation-options.js";
+import { organisationOf } from "./organisation.js";
 import { printReview, type OutputOptions } from "./output.js";
 import { withProgress } from "./progress.js";
 import { printDeployment } from "./remarks.js";
 import type { Review } from "../model/review.js";
 import type { Tree } from "../tree/tree.js";
 
-export interface DiffOptions extends OutputOptions {
+export interface DiffOptions extends OutputOptions, OrganisationOptions {
   readonly repo?: string;
   readonly base?: string;
   readonly head?: string;
@@ -32,23 +34,28 @@ export function diffCommand(
   const bare = [baseFolder, headFolder].find(isBare);
   if (bare !== undefined)
     throw new InputError(`${bare} is a bare repository. Review it with --repo, --base and --head.`);
-  return printReview(reviewTrees(folderTree(baseFolder), folderTree(headFolder), options), options);
+  return printReview(
+    reviewTrees(folderTree(baseFolder), folderTree(headFolder), headFolder, options),
+    options,
+  );
 }
 
 function diffRepository(options: DiffOptions): Promise<void> {
   const { repo = ".", base, head, format } = options;
-  const { result, baseName } = withMergedTrees(openRepository(repo), { base, head }, (trees) => ({
-    result: reviewTrees(trees.base, trees.head, options),
+  const repository = openRepository(repo);
+  const { result, baseName } = withMergedTrees(repository, { base, head }, (trees) => ({
+    result: reviewTrees(trees.base, trees.head, repository.directory, options),
     baseName: trees.baseName,
   }));
   return printReview(result, { format, baseName });
 }
 
-function reviewTrees(base: Tree, head: Tree, { verbose, existing, format }: DiffOptions): Review {
+function reviewTrees(base: Tree, head: Tree, folder: string, options: DiffOptions): Review {
+  const { verbose, existing, format } = options;
   // One review ends before inlining repays its compile time. Set late, as V8 refuses bytecode made under other flags.
   setFlagsFromString("--no-turbo-inlining");
   if (verbose) printDeployment(head, base);
   // The text format shows only what is new or fixed.
   const input = { base, head, now: new Date(), existing: existing && format !== "text", suggestions: false };
-  return withProgress("Reviewing", () => review(input));
+  return withProgress("Reviewing", () => review({ ...input, ...organisationOf(folder, options) }));
 }

@@ -6,6 +6,8 @@ import { SNAPSHOT_FOLDER } from "../settings/settings.js";
 import { reading } from "../tree/folder-tree.js";
 import { memoryTree } from "../tree/memory-tree.js";
 import { currentRoot, partOfFolder, selectPaths, type Selection } from "../tree/named-paths.js";
+import type { OrganisationOptions } from "./organisation-options.js";
+import { organisationOf } from "./organisation.js";
 import { printReview, type OutputOptions } from "./output.js";
 import { withProgress } from "./progress.js";
 import { printDeployment } from "./remarks.js";
@@ -13,16 +15,18 @@ import { printDeployment } from "./remarks.js";
 const STANDARD_INPUT = "<stdin>";
 const SETTINGS = /^\.github\/kagent-review([./]|$)/;
 
-export async function lintCommand(
-  paths: readonly string[],
-  { format, verbose }: OutputOptions,
-): Promise<void> {
-  const { tree, files, isNamed } = await select(paths.length > 0 ? paths : ["."]);
+export type LintOptions = OutputOptions & OrganisationOptions;
+
+export async function lintCommand(paths: readonly string[], options: LintOptions): Promise<void> {
+  const { format, verbose } = options;
+  const { root, tree, files, isNamed } = await select(paths.length > 0 ? paths : ["."]);
   if (verbose) printDeployment(tree);
   // Broken settings alter the result for every path, so they are reported whichever is named.
   const only = (path: string): boolean =>
     isNamed(path) || (SETTINGS.test(path) && !path.startsWith(SNAPSHOT_FOLDER));
-  const result = withProgress("Linting", () => lint({ tree, files, only, now: new Date() }));
+  const result = withProgress("Linting", () =>
+    lint({ tree, files, only, now: new Date(), ...organisationOf(root, options) }),
+  );
   if (!result.hasObjects && result.findings.length === 0)
     console.error("warning: No object of `kagent.dev` was found, so nothing was checked.");
   await printReview(result, { format, lint: true });
@@ -50,6 +54,7 @@ function selectStream(bytes: Uint8Array): Selection {
   const settings = partOfFolder(currentRoot(), (path) => path === ".github" || SETTINGS.test(path));
   const stream = memoryTree({ [STANDARD_INPUT]: bytes });
   return {
+    root: currentRoot(),
     tree: {
       entries: new Map([...settings.entries, ...stream.entries]),
       read: (wanted) =>

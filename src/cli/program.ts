@@ -6,7 +6,9 @@ import { visible } from "../report/plain.js";
 import type { AgentsOptions } from "./agents.js";
 import type { DiffOptions } from "./diff.js";
 import type { InitOptions } from "./init.js";
-import { EXIT_TROUBLE, FORMATS, LIST_FORMATS, type ListOptions, type OutputOptions } from "./output.js";
+import type { LintOptions } from "./lint.js";
+import { linkedCheckout, repositoryName, type PolicyListOptions } from "./organisation-options.js";
+import { EXIT_TROUBLE, FORMATS, LIST_FORMATS } from "./output.js";
 import type { ReplayOptions } from "./replay.js";
 import type { PrOptions } from "./pr.js";
 import type { ServeOptions } from "./serve.js";
@@ -23,6 +25,15 @@ const repo = new Option(
   "a repository, or any folder of manifests (default: the current repository)",
 );
 const verbose = new Option("--verbose", "say on standard error why each file is, or is not, deployed");
+const policy = new Option("--policy <dir>", "a checkout of the organisation's policy repository");
+const ownName = new Option(
+  "--name <owner/name>",
+  "this repository's name (default: from its origin remote)",
+).argParser(repositoryName);
+const linked = new Option(
+  "--with <owner/name=dir>",
+  "a checkout of a repository that deploys with this one; may be repeated",
+).argParser(linkedCheckout);
 const program = new Command("kagent-review")
   .description(PRODUCT.description)
   .version(PRODUCT.version)
@@ -40,6 +51,9 @@ program
   .option("--base <ref>", "what the change goes into (default: the default branch)")
   .option("--head <ref>", "the change (default: the working tree, with untracked files)")
   .option("--no-existing", "leave out findings that the base already has, as text does; it is quicker")
+  .addOption(policy)
+  .addOption(ownName)
+  .addOption(linked)
   .addOption(format)
   .addOption(verbose)
   .action(async (baseFolder: string | undefined, headFolder: string | undefined, options: DiffOptions) => {
@@ -50,9 +64,12 @@ program
   .command("lint")
   .description("list what is wrong with the manifests as they are; exit 1 for an error")
   .argument("[path...]", "files, folders, or - for standard input (default: the current folder)")
+  .addOption(policy)
+  .addOption(ownName)
+  .addOption(linked)
   .addOption(format)
   .addOption(verbose)
-  .action(async (paths: string[], options: OutputOptions) => {
+  .action(async (paths: string[], options: LintOptions) => {
     await (await import("./lint.js")).lintCommand(paths, options);
   });
 
@@ -73,9 +90,22 @@ program
   .description("list the rules, explain one, or run their examples")
   .argument("[id]", "a rule's id, or `test`")
   .addOption(repo)
+  .addOption(policy)
+  .addOption(ownName)
   .addOption(listFormat)
-  .action(async (id: string | undefined, options: ListOptions) => {
+  .action(async (id: string | undefined, options: PolicyListOptions) => {
     (await import("./rules.js")).rulesCommand(id, options);
+  });
+
+program
+  .command("settings")
+  .description("show the settings in force, and where each comes from")
+  .addOption(repo)
+  .addOption(policy)
+  .addOption(ownName)
+  .addOption(listFormat)
+  .action(async (options: PolicyListOptions) => {
+    (await import("./settings.js")).settingsCommand(options);
   });
 
 program

@@ -1,19 +1,26 @@
 import { jsonText } from "../report/json.js";
 import { plainText } from "../report/plain.js";
 import { ruleListMarkdown, ruleListText, ruleMarkdown, ruleText } from "../report/rules.js";
-import { exampleFailure, findRules, rulesInForce, type RuleInForce } from "../queries/rules.js";
-import { localTree } from "../tree/named-paths.js";
+import { findRules, rulesInForce, runExample, type RuleInForce } from "../queries/rules.js";
+import { exampleName } from "../review/examples.js";
+import { withPolicyFiles } from "../review/invalid-policy.js";
+import { withRepositoryNames } from "../tree/mounts.js";
+import { currentRoot, localTree } from "../tree/named-paths.js";
 import type { Tree } from "../tree/tree.js";
+import type { PolicyListOptions } from "./organisation-options.js";
+import { organisationOf } from "./organisation.js";
 import type { ListOptions } from "./output.js";
 import { withProgress } from "./progress.js";
 
-export function rulesCommand(id: string | undefined, { repo, format }: ListOptions): void {
-  const tree = localTree(repo);
-  const all = rulesInForce(tree, new Date());
+export function rulesCommand(id: string | undefined, options: PolicyListOptions): void {
+  const { repo = currentRoot(), format } = options;
+  const [tree, organisation] = [localTree(repo), organisationOf(repo, options)];
+  const inForce = rulesInForce(tree, new Date(), organisation);
   if (id === "test") {
-    testRules(all, tree, format);
+    testRules(inForce, withPolicyFiles(tree, organisation), format);
     return;
   }
+  const all = inForce.map((rule) => (rule.path ? { ...rule, path: withRepositoryNames(rule.path) } : rule));
   // The repository's own comes first.
   const named = id === undefined ? undefined : findRules(all, id).reverse();
   if (format === "json") process.stdout.write(jsonText({ schemaVersion: 1, rules: named ?? all }));
@@ -27,8 +34,8 @@ function testRules(rules: readonly RuleInForce[], tree: Tree, format: ListOption
     rules.flatMap((rule) =>
       rule.examples.map((example, index) => ({
         rule: rule.id,
-        example: example.title ?? `example ${index + 1}`,
-        failure: exampleFailure(rule, example, tree, new Date()) ?? null,
+        example: exampleName(example, index),
+        failure: runExample(rule, example, tree, new Date()) ?? null,
       })),
     ),
   );

@@ -62,11 +62,17 @@ function builtFor(head: readonly Unit[], tree: Tree, scanned: BaseScan, options:
   return { ...scanned, scan: scanOf(workspace, units, scanned.managed) };
 }
 
+/** All of the settings that a scan rests on. */
+function layoutIn({ kagent, ignore, charts }: Settings): unknown {
+  return [kagent, ignore, charts];
+}
+
 /** The base, which is the same for every push to a pull request. */
 function scanBase(tree: Tree, options: DeployOptions): BaseScan {
   const { bases } = options.cache;
   const known = options.dryRun ? undefined : bases.get(tree);
-  if (known && isDeepStrictEqual(known.scan.workspace.settings, options.settings)) return known;
+  if (known && isDeepStrictEqual(layoutIn(known.scan.workspace.settings), layoutIn(options.settings)))
+    return known;
   const { workspace, units, lacks } = unitsOf(tree, options);
   const managed = isManaged(workspace, units);
   const scan = scanOf(workspace, units, managed);

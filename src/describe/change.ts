@@ -17,6 +17,7 @@ import {
 import { linkText, reachOf, settingText } from "./dependency.js";
 import { describeGrant } from "./grant.js";
 import { describeProblem } from "./problem.js";
+import { settingsKeyText } from "./settings.js";
 import { describeTool, describeToolChange } from "./tool.js";
 
 type Of<Type extends Difference["type"]> = Difference & { readonly type: Type };
@@ -244,6 +245,7 @@ const CHANGE_WORDING: { readonly [Type in Difference["type"]]: (change: Of<Type>
     after: event,
     diff: texts && textDiff(...texts),
   }),
+  "settings-key": settingsKeyText,
   "broken-settings": ({ item, error }) =>
     notAnalysed(`${code(item)} is broken on the base, so this review ran without it: ${withFullStop(error)}`),
 };

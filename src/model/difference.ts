@@ -70,6 +70,13 @@ type Detail =
       readonly event: "added" | "edited" | "removed";
       readonly texts?: readonly [string, string];
     }
+  /** `before` and `after` are as they are written. */
+  | {
+      readonly type: "settings-key";
+      readonly key: readonly string[];
+      readonly before: unknown;
+      readonly after: unknown;
+    }
   | { readonly type: "broken-settings"; readonly error: Prose };
 
 /** A change before it is rated and worded. */
@@ -83,6 +90,10 @@ export type Difference = Detail &
     readonly traits?: Partial<typeof NO_CHANGE_TRAITS>;
     /** All that an approval of it is bound to, besides its kind, subject and item. */
     readonly content: unknown;
+    /** For a key of the settings: the edit of the whole file, as earlier releases recorded its approval. */
+    readonly wholeFile?: { readonly content: unknown };
+    /** It edits the organisation's policy, and so needs the strictest approvers whatever its risk. */
+    readonly editsPolicy?: boolean;
   };
 
 export const NOT_ANALYSED = { kind: "not-analysed", direction: "neutral" } as const;

@@ -5,6 +5,8 @@ export interface Location {
   /** From 1. */
   readonly line: number;
   readonly side: Side;
+  /** `OWNER/NAME`, when it is not the one under review. */
+  readonly repository?: string;
 }
 
 export type KeyPath = readonly (string | number)[];

@@ -42,6 +42,8 @@ export interface Problem {
   readonly part?: Subject;
   /** Tells it from the subject's other problems of that rule. No paths, lines or list positions. */
   readonly key: string;
+  /** The tool or capability that it is about, which a waiver may name. */
+  readonly item?: string;
   readonly cause: Cause;
   readonly at: Place;
   /** Where we are less sure than the rule usually is. */

@@ -25,6 +25,17 @@ export interface Suggestion {
   readonly text: string;
 }
 
+/** A waiver that lifts a rule from a change. */
+export interface Waived {
+  readonly rule: string;
+  readonly subject: string;
+  readonly item?: string;
+  readonly environment?: string;
+  readonly reason: string;
+  /** Its last day. */
+  readonly until: string;
+}
+
 /** A difference between base and head. */
 export interface Change {
   readonly kind: string;
@@ -53,6 +64,9 @@ export interface Change {
   readonly flow?: Flow;
   readonly suggestion?: Suggestion;
   readonly needsApproval: boolean;
+  /** Each must be met. */
+  readonly approvals: readonly ApprovalRule[];
+  readonly waived?: Waived;
   /** Hashes of the content, one for each of `environments`, free of paths and lines. */
   readonly fingerprints: readonly string[];
 }
@@ -86,6 +100,8 @@ export interface ApprovalRule {
   readonly count: number;
   /** `@user` or `@org/team`. Empty means anyone with write access. */
   readonly from: readonly string[];
+  /** The servers that they own, when that is why they are asked. */
+  readonly servers?: readonly Subject[];
 }
 
 /** One tier of approval that this review needs. Every tier must be met. */
@@ -101,6 +117,8 @@ export interface GatePolicy {
   readonly selfApproval: boolean;
   readonly override: boolean;
   readonly riskLabel: boolean;
+  /** An organisation's policy applies. */
+  readonly hasFloor?: boolean;
 }
 
 /** Plain data. Changes come highest risk first; findings new first, then by severity. */
@@ -114,6 +132,8 @@ export interface Review {
   readonly agents: readonly AgentSummary[];
   readonly approvals: readonly ApprovalNeed[];
   readonly policy: GatePolicy;
+  /** By fingerprint: the one under which an earlier release recorded approvals of the same edit. */
+  readonly formerFingerprints?: Readonly<Record<string, string>>;
 }
 
 /** These fail the check. */

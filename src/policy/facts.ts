@@ -41,6 +41,10 @@ function runsUnasked(agent: InventoryObject | undefined, { server, name }: Tool)
   return served && !tools.some((own) => own.name === name && own.gated);
 }
 
+function metadataOf(object: InventoryObject | undefined, key: string): unknown {
+  return celValue(textMapAt(unreadOf(object)?.manifest.body, "metadata", key));
+}
+
 const TOOL: Table<ToolSource> = {
   name: ({ tool }) => tool.name,
   class: ({ tool }) => tool.class,
@@ -50,6 +54,8 @@ const TOOL: Table<ToolSource> = {
   returnsSecrets: ({ tool }) => tool.returnsSecrets,
   server: ({ tool }) => withoutGroup(tool.server),
   serverName: ({ tool }) => nameOf(tool.server),
+  serverLabels: ({ inventory, tool }) =>
+    metadataOf(inventory.get(tool.server) ?? inventory.get(tool.route?.provider ?? ""), "labels"),
   builtInServer: ({ tool }) => tool.builtInServer,
   via: ({ tool }) => tool.via.map(withoutGroup),
   host: ({ tool }) => tool.route?.to.host ?? "",
@@ -92,8 +98,17 @@ function shownPrompt({ object }: AgentSource): string {
   return grantsOfKind(object, "prompt")[0]?.text ?? "";
 }
 
-function metadata({ object }: AgentSource, key: string): unknown {
-  return celValue(textMapAt(unreadOf(object)?.manifest.body, "metadata", key));
+/** Its fields are empty where the model cannot be seen. */
+function modelFacts({ inventory, object }: AgentSource): unknown {
+  const use = grantsOfKind(object, "model").find(
+    ({ role, member }) => role === "main" && member === undefined,
+  );
+  const [endpoint] = grantsOfKind(inventory.get(use?.from ?? ""), "endpoint");
+  return celValue({
+    provider: endpoint?.of === "model" ? endpoint.provider : "",
+    name: use?.config?.model ?? "",
+    host: use?.to?.host ?? "",
+  });
 }
 
 /** Zero-width, bidirectional and tag characters. */
@@ -104,11 +119,12 @@ const AGENT: Table<AgentSource> = {
   namespace: ({ object }) => partsOf(object.subject).namespace,
   subject: ({ object }) => withoutGroup(object.subject),
   type: ({ agent }) => agent.type,
-  labels: (source) => metadata(source, "labels"),
-  annotations: (source) => metadata(source, "annotations"),
+  labels: ({ object }) => metadataOf(object, "labels"),
+  annotations: ({ object }) => metadataOf(object, "annotations"),
   description: ({ agent }) => agent.description,
   // 1.0's `kagent` is the runtime that rules know as `go`.
   runtime: ({ agent }) => (agent.runtime === "kagent" ? "go" : agent.runtime),
+  model: { of: modelFacts, fields: { provider: null, name: null, host: null } },
   prompt: shownPrompt,
   invisibleText: (source) =>
     grantsOfKind(source.object, "prompt").some(({ text = "" }) => INVISIBLE.test(text)) ||

@@ -5,7 +5,7 @@ import { compareSeverity } from "../model/risk.js";
 import type { Policy } from "./policy.js";
 import type { Match } from "./tree-rules.js";
 
-export function settingsProblems({ problems }: Policy): Problem[] {
+export function settingsProblems({ problems }: Pick<Policy, "problems">): Problem[] {
   return problems.map(({ at, cause }) => ({
     rule: "settings-invalid",
     subject: null,
@@ -16,10 +16,10 @@ export function settingsProblems({ problems }: Policy): Problem[] {
 }
 
 /** Gives each problem its severity, and drops those whose rule is off or waived. */
-export function judge(policy: Policy, problems: readonly Match[]): Judged[] {
+export function judge(policy: Policy, problems: readonly Match[], environment?: string): Judged[] {
   const judged = problems.flatMap((problem): Judged[] => {
-    const given = policy.severity(problem.by ?? policy.builtIn(problem.rule), problem.subject);
-    const { atMost = "error" } = problem;
+    const { subject, item, atMost = "error" } = problem;
+    const given = policy.severity(problem.by ?? policy.builtIn(problem.rule), { subject, item, environment });
     return given ? [{ severity: compareSeverity(given, atMost) > 0 ? atMost : given, ...problem }] : [];
   });
   return uniqueBy(judged, problemId);

@@ -1,13 +1,13 @@
 import { builtInRules } from "../catalogue/built-in-rules.js";
 import type { Rule } from "../catalogue/rule-file.js";
-import { lazy } from "../model/collections.js";
+import { lazy, memoize } from "../model/collections.js";
 import { code, type Prose } from "../model/prose.js";
 import { RISKS, SEVERITIES, type Risk, type Severity } from "../model/risk.js";
 import { withoutGroup, type Subject } from "../model/subject.js";
 import type { LoadedSettings } from "../settings/load.js";
 import { problemAt, type FileProblem } from "../settings/own-file.js";
-import { patternIndex } from "../settings/patterns.js";
-import type { Settings } from "../settings/settings.js";
+import { nameMatcher, patternIndex } from "../settings/patterns.js";
+import type { Settings, Waiver } from "../settings/settings.js";
 import {
   compileExpression,
   compileMessage,
@@ -24,6 +24,13 @@ export interface CompiledRule {
   readonly message: (bindings: Bindings) => Prose;
 }
 
+/** What a waiver may be narrowed to. */
+export interface Scope {
+  readonly subject: Subject | null;
+  readonly item?: string;
+  readonly environment?: string;
+}
+
 /** The rules and settings of one tree, ready to run. */
 export interface Policy {
   readonly settings: Settings;
@@ -32,9 +39,12 @@ export interface Policy {
   /** What is wrong with the settings and rule files. */
   readonly problems: readonly FileProblem[];
   builtIn(id: string): Rule;
-  /** Undefined when the rule is off, or waived for the subject. */
-  severity(rule: Rule, subject: Subject | null): Severity | undefined;
-  risk(rule: Rule, subject: Subject | null): Risk | undefined;
+  /** Undefined when the rule is off, or waived there. */
+  severity(rule: Rule, scope: Scope): Severity | undefined;
+  risk(rule: Rule, scope: Scope): Risk | undefined;
+  /** Whether a rule that rates changes is set to `error`, and not waived there. */
+  forbids(rule: Rule, scope: Scope): boolean;
+  waiver(rule: Rule, scope: Scope): Waiver | undefined;
 }
 
 function compile(rule: Rule): CompiledRule[] | FileProblem {
@@ -60,7 +70,7 @@ const compiledBuiltIns = lazy(() =>
   }),
 );
 
-export function policyOf({ settings, rules, problems }: LoadedSettings, now: Date): Policy {
+export function policyOf({ settings, rules, problems }: Omit<LoadedSettings, "written">, now: Date): Policy {
   const today = now.toISOString().slice(0, 10);
   const waiversFor = patternIndex(
     settings.waivers.filter(({ until }) => until >= today),
@@ -72,9 +82,18 @@ export function policyOf({ settings, rules, problems }: LoadedSettings, now: Dat
   const usable = own.flatMap((each) => (Array.isArray(each) ? each : []));
   const quick = compiledBuiltIns().map((each) => ({ ...each, when: withShortcuts(each.when) }));
 
-  function level<Level>(levels: readonly Level[], rule: Rule, subject: Subject | null): Level | undefined {
-    const waived = waiversFor(withoutGroup(subject ?? "-")).some((waiver) => waiver.rule === rule.id);
-    if (waived || overrides.get(rule.id) === "off") return undefined;
+  const matcher = memoize((pattern: string) => nameMatcher([pattern]));
+  const fits = (pattern: string | undefined, name: string | undefined): boolean =>
+    pattern === undefined || pattern === name || (name !== undefined && matcher(pattern)(name));
+
+  function waiver({ id }: Rule, { subject, item, environment }: Scope): Waiver | undefined {
+    return waiversFor(withoutGroup(subject ?? "-")).find(
+      (each) => each.rule === id && fits(each.item, item) && fits(each.environment, environment),
+    );
+  }
+
+  function level<Level>(levels: readonly Level[], rule: Rule, scope: Scope): Level | undefined {
+    if (waiver(rule, scope) || overrides.get(rule.id) === "off") return undefined;
     return (
       levels.find((each) => each === overrides.get(rule.id)) ??
       levels.find((each) => each === (rule.risk ?? rule.severity))
@@ -90,7 +109,9 @@ export function policyOf({ settings, rules, problems }: LoadedSettings, now: Dat
       if (!rule) throw new Error(`rules/${id}.yaml is missing`);
       return rule;
     },
-    severity: (rule, subject) => level(SEVERITIES, rule, subject),
-    risk: (rule, subject) => level(RISKS, rule, subject),
+    severity: (rule, scope) => level(SEVERITIES, rule, scope),
+    risk: (rule, scope) => level(RISKS, rule, scope),
+    forbids: (rule, scope) => level(["error"], rule, scope) !== undefined,
+    waiver,
   };
 }

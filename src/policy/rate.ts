@@ -4,6 +4,7 @@ import { toolOf, type Difference } from "../model/difference.js";
 import type { InventoryIndex } from "../model/inventory-index.js";
 import type { Problem } from "../model/problem.js";
 import { highestRisk, type Risk } from "../model/risk.js";
+import type { Waiver } from "../settings/settings.js";
 import { holds, ruleFailure, withinTime } from "./evaluate.js";
 import type { Bindings } from "./expression.js";
 import { agentFacts, changeFacts, toolFacts } from "./facts.js";
@@ -17,6 +18,9 @@ export interface Rating {
 
 export interface Rated extends Rating {
   readonly change: Difference;
+  readonly waived?: Waiver;
+  /** The rules that are set to `error`. */
+  readonly forbiddenBy: readonly string[];
 }
 
 /** The rule for a change that no condition matches. */
@@ -24,20 +28,26 @@ const DEFAULT_RULE = "other-change";
 /** The engine decides these, and the rule of the same name gives their risk. */
 const RATED_BY_KIND = ["not-analysed", "settings-changed", "environment-created"];
 
-function ratingOf(policy: Policy, { subject, kind }: Difference, matched: readonly Rule[]): Rating {
+function ratingOf(policy: Policy, change: Difference, environment: string, matched: readonly Rule[]): Rated {
+  const { subject, item, kind } = change;
+  const scope = { subject, item, environment: environment || undefined };
   const rules = RATED_BY_KIND.includes(kind) ? [policy.builtIn(kind), ...matched] : matched;
   const given = rules.flatMap((rule) => {
-    const risk = policy.risk(rule, subject) ?? (RATED_BY_KIND.includes(rule.id) ? "low" : undefined);
+    const risk = policy.risk(rule, scope) ?? (RATED_BY_KIND.includes(rule.id) ? "low" : undefined);
     return risk ? [{ id: rule.id, risk }] : [];
   });
-  if (given.length === 0)
-    return { risk: policy.risk(policy.builtIn(DEFAULT_RULE), subject) ?? "low", rules: [DEFAULT_RULE] };
+  const fallback = policy.builtIn(DEFAULT_RULE);
+  const asked = given.length > 0 ? rules : [...rules, fallback];
+  if (given.length === 0) given.push({ id: DEFAULT_RULE, risk: policy.risk(fallback, scope) ?? "low" });
   const risk = highestRisk(given.map((each) => each.risk));
   return {
+    change,
     risk,
     rules: unique(
       given.sort((a, b) => Number(b.risk === risk) - Number(a.risk === risk)).map(({ id }) => id),
     ),
+    waived: asked.map((rule) => policy.waiver(rule, scope)).find(Boolean),
+    forbiddenBy: unique(asked.filter((rule) => policy.forbids(rule, scope)).map(({ id }) => id)),
   };
 }
 
@@ -76,7 +86,7 @@ export function rate(
     const cases = matches.map(({ change, matched }) => ({
       change,
       matched,
-      bindings: bindingsOf(change, ratingOf(policy, change, matched), environment, sides),
+      bindings: bindingsOf(change, ratingOf(policy, change, environment, matched), environment, sides),
     }));
     for (const rule of pass) {
       const needs = ["agent", "tool"].filter((name) => rule.when.reads.has(name));
@@ -94,7 +104,7 @@ export function rate(
     }
   }
   return {
-    rated: matches.map(({ change, matched }) => ({ change, ...ratingOf(policy, change, matched) })),
+    rated: matches.map(({ change, matched }) => ratingOf(policy, change, environment, matched)),
     failures,
   };
 }

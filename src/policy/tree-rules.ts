@@ -26,12 +26,12 @@ interface Case {
   readonly about?: Tool | Grant;
 }
 
-function identify(object: InventoryObject, { about }: Case): Pick<Problem, "key" | "at"> {
+function identify(object: InventoryObject, { about }: Case): Pick<Problem, "key" | "item" | "at"> {
   if (!about) return { key: "", at: object.at };
   if (about.kind !== "tool")
-    return { key: [grantKey(about), ...(about.uses ?? [])].join("\0"), at: about.at };
+    return { key: [grantKey(about), ...(about.uses ?? [])].join("\0"), item: about.item, at: about.at };
   const edge = grantsOfKind(object, "delegation").find(({ target }) => target === about.via[0]);
-  return { key: toolKey(about), at: edge?.at ?? about.at };
+  return { key: toolKey(about), item: about.name, at: edge?.at ?? about.at };
 }
 
 /** A tool rule that skips inherited tools is asked about `ownTool`, so that dense delegation costs it nothing. */

@@ -18,7 +18,7 @@ import {
   words,
 } from "./nodes.js";
 import { countRisks } from "./shrink.js";
-import { isRemoval, reach, route, type Where } from "./wording.js";
+import { isRemoval, reach, route, waiverOf, type Where } from "./wording.js";
 
 export interface Layout {
   readonly link: (location: Location) => string | undefined;
@@ -93,6 +93,7 @@ function likeness(changes: Changes, layout: Layout): string {
       each.rules,
       each.environments,
       route(each),
+      waiverOf(each),
     ]),
   ]);
 }
@@ -141,7 +142,7 @@ function rows(changes: readonly Change[], layout: Layout): BlockContent {
 }
 
 function row(change: Change, layout: Layout): PhrasingContent[][] {
-  const remarks = [route(change), layout.where(change)].filter(Boolean);
+  const remarks = [route(change), layout.where(change), waiverOf(change)].filter(Boolean);
   const what = linked(inline(change.what), layout.link(change.location));
   const [before, after] = withoutSharedPath(...withShortDigests(change.before, change.after));
   const alarming = change.direction === "wider" && compareRisk(change.risk, "high") >= 0;

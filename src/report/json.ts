@@ -43,6 +43,8 @@ function publicChange(change: Change): object {
     direction,
     risk,
     needsApproval,
+    approvals: change.approvals.map(({ count, from }) => ({ count, from })),
+    waived: change.waived ?? null,
     rules,
     via,
     affects,
@@ -66,8 +68,8 @@ function publicFinding({
   return { rule, severity, state, subject, environments, message, fix, location: publicLocation(location) };
 }
 
-function publicLocation({ path, line, side }: Location): Location {
-  return { path, line, side };
+function publicLocation({ path, line, side, repository }: Location): Location {
+  return { path, line, side, repository };
 }
 
 /** JSON.stringify leaves 8-bit terminal escapes and bidirectional marks raw. The only raw newlines are its own. */

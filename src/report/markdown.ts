@@ -4,6 +4,7 @@ import { code, count, type Prose } from "../model/prose.js";
 import type { Change, Finding, Review } from "../model/review.js";
 import { compareRisk } from "../model/risk.js";
 import { qualifiedName } from "../model/subject.js";
+import { waitingFor } from "./approvers.js";
 import { changeTables, RISK_ICONS, type Layout } from "./change-tables.js";
 import { diagram } from "./diagram.js";
 import { findingBlocks, findingList } from "./finding-list.js";
@@ -20,7 +21,7 @@ export interface MarkdownOptions {
   readonly baseName?: string;
   /** In place of the verdict's own, once approvals have been counted. */
   readonly title?: string;
-  /** Straight after the lead. They stay when the rest shrinks. */
+  /** Straight after the lead, in place of the line on who must approve. They stay when the rest shrinks. */
   readonly notes?: readonly Prose[];
   /** One paragraph each. They stay when the rest shrinks. */
   readonly footer?: readonly Prose[];
@@ -36,7 +37,8 @@ export function renderMarkdown(review: Review, options: MarkdownOptions): string
   const title = heading(
     options.title ?? `${iconOf(review)} ${options.lint ? lintHeadline(review) : headline(review)}`,
   );
-  const lead = [...(options.lint ? [] : leadParagraph(review)), ...(options.notes ?? []).map(paragraph)];
+  const notes = options.notes ?? [waitingFor(review)].filter(Boolean);
+  const lead = [...(options.lint ? [] : leadParagraph(review)), ...notes.map(paragraph)];
   const footer = (options.footer ?? []).map(paragraph);
   const parts = partsByImportance(review);
   const layout: Layout = {
@@ -123,8 +125,8 @@ function withoutRepeats(changes: readonly Change[], findings: readonly Finding[]
   });
 }
 
-function isMinor({ kind, risk, needsApproval }: Change): boolean {
-  return kind === "field-changed" && compareRisk(risk, "high") < 0 && !needsApproval;
+function isMinor({ kind, risk, needsApproval, waived }: Change): boolean {
+  return kind === "field-changed" && compareRisk(risk, "high") < 0 && !needsApproval && !waived;
 }
 
 function promptDiffs(changes: readonly Change[], maxBytes: number): BlockContent[] {

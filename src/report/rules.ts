@@ -25,7 +25,7 @@ function asText(files: RuleExample["manifests"]): string {
         .join("");
 }
 
-function exampleBlocks({ title, matches, manifests, edit, after, settings }: RuleExample): Block[] {
+function exampleBlocks({ title, matches, manifests, edit, after, settings, policy }: RuleExample): Block[] {
   const base = asText(manifests);
   const head = after === undefined ? edit && base.replace(edit.replace, () => edit.with) : asText(after);
   const shown =
@@ -33,7 +33,7 @@ function exampleBlocks({ title, matches, manifests, edit, after, settings }: Rul
       ? { lang: "yaml", text: base }
       : { lang: "diff", text: textDiff(base, head, Infinity).replace(/^@@.*\n/, "") };
   return [
-    `${matches ? "Matches" : "Does not match"}${title ? ` (${title})` : ""}${settings ? `, with the settings ${code(settings.trim())}` : ""}:`,
+    `${matches ? "Matches" : "Does not match"}${title ? ` (${title})` : ""}${settings ? `, with the settings ${code(settings.trim())}` : ""}${policy ? `, under the policy ${code(policy.trim())}` : ""}:`,
     shown,
   ];
 }

@@ -4,9 +4,10 @@ import type { Location } from "../model/location.js";
 import type { Prose } from "../model/prose.js";
 import type { Change, Finding, Review } from "../model/review.js";
 import type { Risk, Severity } from "../model/risk.js";
+import { waitingFor } from "./approvers.js";
 import { headline, lintHeadline, tally } from "./headline.js";
 import { spans, visible, visibleLines } from "./plain.js";
-import { place, reach, route, whereIn, type Where } from "./wording.js";
+import { place, reach, route, waiverOf, whereIn, type Where } from "./wording.js";
 
 export interface TextOptions {
   readonly colour: boolean;
@@ -44,6 +45,7 @@ export function renderText(review: Review, { colour, lint }: TextOptions): strin
   const verdict = [
     pen.paint(["bold", VERDICT_COLOURS[review.verdict]], lint ? lintHeadline(review) : headline(review)),
     tally(review),
+    sentence(waitingFor(review)),
   ];
   const blocks = [
     ...review.changes.map((change) => changeLines(change, pen)),
@@ -70,6 +72,7 @@ function changeLines(change: Change, pen: Pen): string[] {
     remark(route(change)),
     remark(reach(change.subject, [change])),
     remark(pen.where(change)),
+    remark(waiverOf(change)),
     ...diff.map((line) => `   | ${pen.paint(DIFF_STYLES[line.charAt(0)] ?? "dim", line)}`),
   ];
 }

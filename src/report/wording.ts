@@ -7,8 +7,12 @@ import { nameOf, partsOf, qualifiedName, type Subject } from "../model/subject.j
 
 // Phrases that the comment and the terminal share.
 
-export function place({ path, line }: Location): string {
-  return `${path}:${line}`;
+export function place({ path, line, repository }: Location): string {
+  return `${repository === undefined ? "" : `${repository}:`}${path}:${line}`;
+}
+
+export function waiverOf({ waived }: Change): Prose {
+  return waived ? `${code(waived.rule)} is waived until ${waived.until}: ${code(waived.reason)}` : "";
 }
 
 export type Where = (entry: Pick<Change, "environments">) => Prose;

@@ -1,57 +1,29 @@
 import type { Graded } from "../compare/findings.js";
 import { joinAgents } from "../describe/agent.js";
 import { gateRepair, suggester, type Suggest } from "../fixes/suggestions.js";
-import { compareText, groupBy, unique } from "../model/collections.js";
+import { compareText, groupBy, unique, uniqueBy } from "../model/collections.js";
 import { toolOf } from "../model/difference.js";
-import { fingerprint } from "../model/hash.js";
+import { canonical, fingerprint } from "../model/hash.js";
 import type { Location, Side } from "../model/location.js";
-import { isNewError, type ApprovalRule, type Change, type Finding, type Review } from "../model/review.js";
+import { isNewError, type Change, type Finding, type Review } from "../model/review.js";
 import { compareRisk, compareSeverity, highestRisk } from "../model/risk.js";
 import { withoutGroup } from "../model/subject.js";
-import { approvalNeeds, approvalRule, strictestRules } from "../policy/approvals.js";
-import type { Rated } from "../policy/rate.js";
-import type { Settings } from "../settings/settings.js";
+import { approvalNeeds } from "../policy/approvals.js";
 import type { Tree } from "../tree/tree.js";
 import type { Cache } from "./cache.js";
+import type { ChangeEntry, FindingEntry, Judgement } from "./judgement.js";
 import { locateAll } from "./locate.js";
-import type { PartialReview } from "./part.js";
 import type { Wanted } from "./trace.js";
-
-/** A rated change in one environment. */
-interface Entry extends Rated {
-  readonly text: PartialReview["changes"][number]["text"];
-  readonly environment?: string;
-  readonly fingerprint: string;
-  readonly needs: readonly ApprovalRule[];
-}
 
 type Locate = <Item extends Wanted>(items: readonly Item[]) => (Item & { readonly location: Location })[];
 
 const STATES = ["new", "existing", "fixed"];
 const DIRECTIONS = ["wider", "neutral", "narrower"];
 
-function entriesOf({ environment, changes }: PartialReview, settings: Settings): Entry[] {
-  return changes.map((rated) => {
-    const { kind, item, content } = rated.change;
-    const subject = rated.change.subject && withoutGroup(rated.change.subject);
-    const guardsSettings =
-      subject === null && environment === undefined && compareRisk(rated.risk, "high") >= 0;
-    const needs = guardsSettings
-      ? strictestRules(settings)
-      : [approvalRule(settings, rated.risk, environment)].filter(({ count }) => count > 0);
-    return {
-      ...rated,
-      environment,
-      needs,
-      fingerprint: fingerprint([environment, kind, subject, subject && item, content, rated.risk]),
-    };
-  });
-}
-
 /** The same change in several environments is one row. */
-function joinChanges(entries: readonly Entry[], locate: Locate, suggest: Suggest): Change[] {
-  const rows = groupBy(entries, ({ change, text, risk }) =>
-    [change.kind, change.subject, text.item, text.summary, text.diff, risk].join("\0"),
+function joinChanges(entries: readonly ChangeEntry[], locate: Locate, suggest: Suggest): Change[] {
+  const rows = groupBy(entries, ({ change, text, risk, waived }) =>
+    [change.kind, change.subject, text.item, text.summary, text.diff, risk, canonical(waived)].join("\0"),
   );
   const wanted = [...rows.values()].map((row) => ({
     row,
@@ -60,7 +32,7 @@ function joinChanges(entries: readonly Entry[], locate: Locate, suggest: Suggest
     edit: true,
   }));
   const changes = locate(wanted).map(({ row, location }): Change => {
-    const [{ change, text, risk, rules }] = row;
+    const [{ change, text, risk, rules, waived }] = row;
     const { kind, subject, direction } = change;
     return {
       ...text,
@@ -78,6 +50,11 @@ function joinChanges(entries: readonly Entry[], locate: Locate, suggest: Suggest
         row.map((entry) => gateRepair(entry.change)),
       ),
       needsApproval: row.some(({ needs }) => needs.length > 0),
+      approvals: uniqueBy(
+        row.flatMap(({ needs }) => needs),
+        ({ count, from }) => canonical([count, from]),
+      ),
+      waived,
       fingerprints: unique(row.map((entry) => entry.fingerprint)),
     };
   });
@@ -90,10 +67,7 @@ function joinChanges(entries: readonly Entry[], locate: Locate, suggest: Suggest
   );
 }
 
-function joinFindings(parts: readonly PartialReview[], locate: Locate, suggest: Suggest): Finding[] {
-  const all = parts.flatMap(({ environment, findings }) =>
-    findings.map(({ finding, text }) => ({ environment, finding, text })),
-  );
+function joinFindings(all: readonly FindingEntry[], locate: Locate, suggest: Suggest): Finding[] {
   const inFile = ({ fingerprint: id, at }: Graded): string => `${id} ${at.path}`;
   // One that is new anywhere is new.
   const fresh = new Set(
@@ -140,24 +114,23 @@ function joinFindings(parts: readonly PartialReview[], locate: Locate, suggest: 
 
 /** Joins what the environments gave, works out lines, and gives the verdict. */
 export function conclude(
-  parts: readonly PartialReview[],
-  settings: Settings,
+  judgement: Judgement,
   trees: Readonly<Record<Side, Tree>>,
   { lines }: Cache,
   suggestions = true,
 ): Review {
   const locate: Locate = (items) => locateAll(trees, items, lines);
-  const entries = parts.flatMap((part) => entriesOf(part, settings));
+  const entries = judgement.changes;
   const suggest: Suggest = suggestions ? suggester(trees.head) : () => undefined;
   const changes = joinChanges(entries, locate, suggest);
-  const findings = joinFindings(parts, locate, suggest);
+  const findings = joinFindings(judgement.findings, locate, suggest);
   const approvals = approvalNeeds(
     entries.flatMap(({ needs, fingerprint: id }) => needs.map((rule) => ({ ...rule, fingerprints: [id] }))),
   );
   const failed = findings.some(isNewError);
-  const agents = groupBy(
-    parts.flatMap(({ environment = "", agents: own }) => own.map((agent) => ({ ...agent, environment }))),
-    ({ subject }) => subject,
+  const agents = groupBy(judgement.agents, ({ subject }) => subject);
+  const former = entries.flatMap(({ fingerprint: id, formerFingerprint }) =>
+    formerFingerprint ? [[id, formerFingerprint] as const] : [],
   );
   return {
     verdict: failed ? "fail" : approvals.length > 0 ? "needs-approval" : "pass",
@@ -170,11 +143,7 @@ export function conclude(
     findings,
     agents: [...agents.values()].map(joinAgents),
     approvals,
-    policy: {
-      enforce: settings.enforce,
-      selfApproval: settings.approvals.selfApproval,
-      override: settings.approvals.override,
-      riskLabel: settings.riskLabel,
-    },
+    policy: judgement.gate,
+    ...(former.length > 0 && { formerFingerprints: Object.fromEntries(former) }),
   };
 }

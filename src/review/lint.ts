@@ -2,17 +2,24 @@ import { comparisonOf } from "../compare/compare.js";
 import type { Comparison } from "../compare/comparison.js";
 import type { Environment } from "../deploy/deployment.js";
 import { indexInventory } from "../model/inventory-index.js";
-import { isKagentObject, isUnderReview } from "../model/inventory.js";
+import { isKagentObject, isUnderReview, type InventoryObject } from "../model/inventory.js";
 import type { Origin } from "../model/location.js";
 import type { Review } from "../model/review.js";
 import type { Match } from "../policy/tree-rules.js";
+import { holdsPolicy, type Organisation } from "../settings/organisation.js";
 import type { Tree } from "../tree/tree.js";
+import { baseConfigsOf } from "./base-config.js";
+import { newCache } from "./cache.js";
 import { conclude } from "./conclude.js";
+import { refusalFor, withPolicyFiles } from "./invalid-policy.js";
+import { judgementOf, type Judgement } from "./judgement.js";
+import { overruledSettings, ownFileProblems } from "./own-files.js";
 import { reviewPart, type PartialReview } from "./part.js";
 import { problemsIn } from "./problems.js";
-import { readTree } from "./single-tree.js";
+import { readTreeUnder, type SingleTree } from "./single-tree.js";
+import { judgeTwice } from "./twice.js";
 
-export interface LintInput {
+export interface LintInput extends Organisation {
   readonly tree: Tree;
   /** Read as manifests whatever their names. */
   readonly files?: readonly string[];
@@ -26,11 +33,13 @@ export interface Linted extends Review {
   readonly hasObjects: boolean;
 }
 
-/** The findings of one tree, all as new. */
-export function lint({ tree, files, only = () => true, now }: LintInput): Linted {
-  const isWanted = ({ path, inputs = [] }: Origin): boolean =>
-    only(path) || inputs.some((each) => only(each));
-  const { policy, environments, problems, cache } = readTree(tree, now, { files });
+type IsWanted = (origin: Origin) => boolean;
+
+function judgeTree(
+  { policy, environments }: SingleTree,
+  problems: readonly Match[],
+  isWanted: IsWanted,
+): Judgement {
   const lintPart = (
     found: readonly Match[],
     environment?: Environment,
@@ -55,11 +64,31 @@ export function lint({ tree, files, only = () => true, now }: LintInput): Linted
       comparisonOf(nothing, inventory),
     );
   });
-  const review = conclude([lintPart(problems), ...parts], policy.settings, { base: tree, head: tree }, cache);
-  const hasObjects = environments.some(({ inventory }) =>
-    inventory.objects.some(
+  return judgementOf([lintPart(problems), ...parts], policy.settings);
+}
+
+/** The findings of one tree, all as new. */
+export function lint(input: LintInput): Linted {
+  const { tree, files, only = () => true, now } = input;
+  const isWanted: IsWanted = ({ path, inputs = [] }) => only(path) || inputs.some((each) => only(each));
+  const cache = newCache();
+  const configs = baseConfigsOf(tree, input, now, cache);
+  const refusal = refusalFor(input, configs);
+  if (refusal) return { ...refusal, hasObjects: false };
+  const inSettings = ownFileProblems(configs, holdsPolicy(input));
+  const overruled = { base: [], head: overruledSettings(tree, configs) };
+  const objects: InventoryObject[] = [];
+  const judgement = judgeTwice(input, configs, overruled, true, (config) => {
+    const read = readTreeUnder(config, tree, { files, cache });
+    for (const { inventory } of read.environments)
+      for (const object of inventory.objects) objects.push(object);
+    return judgeTree(read, [...inSettings, ...read.problems], isWanted);
+  });
+  const all = withPolicyFiles(tree, input);
+  return {
+    ...conclude(judgement, { base: all, head: all }, cache),
+    hasObjects: objects.some(
       (object) => isUnderReview(object) && isKagentObject(object) && isWanted(object.at),
     ),
-  );
-  return { ...review, hasObjects };
+  };
 }

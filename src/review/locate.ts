@@ -4,6 +4,7 @@ import { parseYaml } from "../manifests/parse.js";
 import { groupBy, memoize } from "../model/collections.js";
 import type { KeyPath, Location, Side } from "../model/location.js";
 import { textAt, valueAt } from "../model/values.js";
+import { unmount } from "../tree/mounts.js";
 import { readText, type Tree } from "../tree/tree.js";
 import { overrideFinder, type Wanted } from "./trace.js";
 
@@ -66,6 +67,7 @@ export function locateAll<Item extends Wanted>(
   );
   return items.map((item) => {
     const [side, { at }] = [sideOf(item), item];
-    return { location: causeOf(item) ?? { path: at.path, line: linesOn(side).get(at) ?? 1, side }, ...item };
+    const location = causeOf(item) ?? { path: at.path, line: linesOn(side).get(at) ?? 1, side };
+    return { location: { ...location, ...unmount(location.path) }, ...item };
   });
 }

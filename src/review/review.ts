@@ -1,20 +1,25 @@
-import { ownFileChanges } from "../compare/own-files.js";
 import { blindSpots } from "../compare/problems.js";
 import { DryRun } from "../deploy/dry-run.js";
 import { hasNews, type Review } from "../model/review.js";
-import { settingsProblems } from "../policy/judge.js";
+import type { Organisation } from "../settings/organisation.js";
 import type { Tree } from "../tree/tree.js";
-import { baseConfigOf } from "./base-config.js";
+import { baseConfigsOf, type BaseConfig } from "./base-config.js";
 import { newCache, type Cache } from "./cache.js";
 import { conclude } from "./conclude.js";
 import { compareEnvironment } from "./environment.js";
+import type { Reviewer } from "./examples.js";
+import { refusalFor, withPolicyFiles } from "./invalid-policy.js";
+import { judgementOf, type Judgement } from "./judgement.js";
+import { lint } from "./lint.js";
 import { modelTrees } from "./models.js";
+import { reviewOwnFiles, type OwnFiles } from "./own-files.js";
 import { reviewPart } from "./part.js";
 import { surroundingsIn } from "./problems.js";
 import { onlyAgentsEdited, reuseAcross, reuseFromCache } from "./reuse.js";
+import { judgeTwice } from "./twice.js";
 import { looksUnrelated } from "./unrelated.js";
 
-export interface ReviewInput {
+export interface ReviewInput extends Organisation {
   readonly base: Tree;
   /** The pull request, merged into the base. */
   readonly head: Tree;
@@ -28,34 +33,41 @@ export interface ReviewInput {
   readonly cache?: Cache;
 }
 
+type Run = ReviewInput & Required<Pick<ReviewInput, "existing" | "suggestions" | "cache">>;
+
 /** What agents can do on the head that they could not on the base, what is wrong, and who has to agree. */
-export function review({
-  base,
-  head,
-  now,
-  existing = true,
-  suggestions = true,
-  cache = newCache(),
-}: ReviewInput): Review {
-  const input = { base, head, now, existing, suggestions, cache };
+export function review(given: ReviewInput): Review {
+  const { existing = true, suggestions = true, cache = newCache() } = given;
+  const input = { ...given, existing, suggestions, cache };
   return (existing ? undefined : reviewIfUnrelated(input)) ?? run(input);
 }
 
 /** The empty review of a change that cannot affect agents, found without running kustomize or helm. */
-export function reviewIfUnrelated(
-  input: Required<Omit<ReviewInput, "existing" | "suggestions">>,
-): Review | undefined {
+export function reviewIfUnrelated(input: ReviewInput & { readonly cache: Cache }): Review | undefined {
   if (!looksUnrelated(input.base, input.head, input.cache.parsed)) return undefined;
   const dryRun = new DryRun();
   const result = run({ ...input, existing: false, suggestions: false }, dryRun);
   return dryRun.isSameForBoth && !hasNews(result) ? result : undefined;
 }
 
-function run(
-  { base, head, now, existing, suggestions, cache }: Required<ReviewInput>,
-  dryRun?: DryRun,
-): Review {
-  const config = baseConfigOf(base, now, cache);
+export const reviewOrLint: Reviewer = (base, head, around) =>
+  base ? review({ ...around, base, head }) : lint({ ...around, tree: head });
+
+function run(input: Run, dryRun?: DryRun): Review {
+  const { base, head, now, existing, suggestions, cache } = input;
+  const configs = baseConfigsOf(base, input, now, cache);
+  const refusal = refusalFor(input, configs);
+  if (refusal) return refusal;
+  const ownFiles = reviewOwnFiles(input, configs, reviewOrLint);
+  const judgement = judgeTwice(input, configs, ownFiles.overruled, existing, (config) =>
+    judgeUnder(config, input, ownFiles, dryRun),
+  );
+  const trees = { base: withPolicyFiles(base, input), head: withPolicyFiles(head, input) };
+  return conclude(judgement, trees, cache, suggestions);
+}
+
+function judgeUnder(config: BaseConfig, input: Run, ownFiles: OwnFiles, dryRun?: DryRun): Judgement {
+  const { base, head, existing, cache } = input;
   const { policy } = config;
   const trees = modelTrees(base, head, config, { cache, dryRun });
   const surroundings = { base: surroundingsIn(trees.base, policy), head: surroundingsIn(trees.head, policy) };
@@ -75,17 +87,13 @@ function run(
   });
 
   // Settings, and files that cannot be read, belong to no one environment.
-  const edits = ownFileChanges(base, head, policy.problems);
-  // A pull request never supplies its own policy. The head's is read only to see whether it is broken.
-  const proposed = edits.length > 0 ? baseConfigOf(head, now, cache).policy : policy;
   const problems = {
-    base: [...settingsProblems(policy), ...(trees.base.deployment?.problems ?? [])],
-    head: [...settingsProblems(proposed), ...(trees.head.deployment?.problems ?? [])],
+    base: [...ownFiles.problems.base, ...(trees.base.deployment?.problems ?? [])],
+    head: [...ownFiles.problems.head, ...(trees.head.deployment?.problems ?? [])],
   };
-  const rest = reviewPart(
-    policy,
-    { differences: [...edits, ...blindSpots(problems.base, problems.head)], problems },
-    existing,
+  const differences = [...ownFiles.differences, ...blindSpots(problems.base, problems.head)];
+  return judgementOf(
+    [...environments, reviewPart(policy, { differences, problems }, existing)],
+    policy.settings,
   );
-  return conclude([...environments, rest], policy.settings, { base, head }, cache, suggestions);
 }

@@ -4,8 +4,9 @@ import { indexInventory, type InventoryIndex } from "../model/inventory-index.js
 import type { Problem } from "../model/problem.js";
 import { settingsProblems } from "../policy/judge.js";
 import type { Policy } from "../policy/policy.js";
+import type { Organisation } from "../settings/organisation.js";
 import type { Tree } from "../tree/tree.js";
-import { baseConfigOf } from "./base-config.js";
+import { baseConfigsOf, type BaseConfig } from "./base-config.js";
 import { newCache, type Cache } from "./cache.js";
 import { modelTrees, type Modelled } from "./models.js";
 import { surroundingsIn } from "./problems.js";
@@ -24,14 +25,13 @@ export interface SingleTree {
   readonly cache: Cache;
 }
 
-/** The settings come from `base`, and `files` are read as manifests whatever their names. */
-export function readTree(
-  tree: Tree,
-  now: Date,
-  { base = tree, files }: { readonly base?: Tree; readonly files?: readonly string[] } = {},
-): SingleTree {
-  const cache = newCache();
-  const config = baseConfigOf(base, now, cache);
+interface ReadOptions {
+  /** Read as manifests whatever their names. */
+  readonly files?: readonly string[];
+  readonly cache: Cache;
+}
+
+export function readTreeUnder(config: BaseConfig, tree: Tree, { files, cache }: ReadOptions): SingleTree {
   const { policy } = config;
   const { head } = modelTrees(undefined, tree, config, { cache, files });
   const surroundingsOf = surroundingsIn(head, policy);
@@ -45,4 +45,14 @@ export function readTree(
       surroundings: surroundingsOf(each.environment),
     })),
   };
+}
+
+/** The settings come from `base`. Under a policy they are its floor, which a repository cannot use to hide anything. */
+export function readTree(
+  tree: Tree,
+  now: Date,
+  { base = tree, ...organisation }: Organisation & { readonly base?: Tree } = {},
+): SingleTree {
+  const cache = newCache();
+  return readTreeUnder(baseConfigsOf(base, organisation, now, cache).floor, tree, { cache });
 }

@@ -6,6 +6,7 @@ import { formatKeys, type KeyPath } from "../model/location.js";
 import { nearest } from "../model/nearest.js";
 import { fileLine, type Place } from "../model/problem.js";
 import { code, codeList, type Prose } from "../model/prose.js";
+import { recordAt, type Fields } from "../model/values.js";
 import { readText, type Tree } from "../tree/tree.js";
 
 export interface FileProblem {
@@ -14,8 +15,8 @@ export interface FileProblem {
 }
 
 export type OwnFile<Value> =
-  | { readonly value: Value; readonly problems?: undefined }
-  | { readonly value?: undefined; readonly problems: readonly FileProblem[] };
+  | { readonly value: Value; readonly written: Fields; readonly problems?: undefined }
+  | { readonly value?: undefined; readonly written?: Fields; readonly problems: readonly FileProblem[] };
 
 export function problemAt(path: string, keys: KeyPath, cause: Prose): FileProblem {
   return { at: { path, document: 0, keys }, cause };
@@ -40,17 +41,16 @@ export function readOwnFile<Value>(tree: Tree, path: string, schema: z.ZodType<V
 
   // A key with nothing under it, as when its entries are commented out, counts as absent.
   const reviver = (_key: unknown, value: unknown): unknown => value ?? undefined;
-  const result = schema.safeParse(
-    parseDocument(text, { merge: true }).toJS({ reviver, maxAliasCount: -1 }) ?? {},
-  );
-  if (result.success) return { value: result.data };
-  return { problems: result.error.issues.flatMap((issue) => explain(issue, path, schema)) };
+  const content: unknown = parseDocument(text, { merge: true }).toJS({ reviver, maxAliasCount: -1 }) ?? {};
+  const [result, written] = [schema.safeParse(content), recordAt(content)];
+  if (result.success) return { value: result.data, written };
+  return { written, problems: result.error.issues.flatMap((issue) => explain(issue, path, schema)) };
 }
 
 function explain(issue: z.core.$ZodIssue, path: string, schema: z.ZodType): FileProblem[] {
   const keys = issue.path.filter((key) => typeof key !== "symbol");
   if (issue.code !== "unrecognized_keys") {
-    const cause = issue.message
+    const cause = (issue.code === "invalid_key" ? (issue.issues[0] ?? issue) : issue).message
       .replace(/^Invalid \w+: /, "")
       .replace(/received undefined$/, "and it is missing");
     return [problemAt(path, keys, keys.length > 0 ? `${code(formatKeys(keys))}: ${cause}` : cause)];

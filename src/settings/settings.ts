@@ -10,9 +10,11 @@ export const SNAPSHOT_FOLDER = `${OWN_FOLDER}cluster/`;
 const Text = z.string().min(1);
 const Texts = z.array(Text).default([]);
 
+const Approver = z.string().regex(/^@[\w-]+(\/[\w.-]+)?$/, "write @user or @org/team");
+
 const ApprovalRule = z.strictObject({
   count: z.int().min(0).max(20).optional(),
-  from: z.array(z.string().regex(/^@[\w-]+(\/[\w.-]+)?$/, "write @user or @org/team")).optional(),
+  from: z.array(Approver).optional(),
 });
 const tiers = {
   low: ApprovalRule.optional(),
@@ -21,12 +23,15 @@ const tiers = {
   critical: ApprovalRule.optional(),
 };
 
-const Waiver = z.strictObject({
+export const Waiver = z.strictObject({
   rule: Text,
   subject: Text.describe("`Kind/namespace/name`, or a pattern."),
+  item: Text.optional().describe("Only this tool, header or field, or a pattern."),
+  environment: Text.optional().describe("Only in this environment, or a pattern."),
   reason: Text,
   until: z.iso.date("write a date such as 2027-03-01").describe("The last day on which it holds, in UTC."),
 });
+export type Waiver = z.infer<typeof Waiver>;
 
 export const Settings = z.strictObject({
   enforce: z.boolean().default(true).describe("False: report as usual, and always pass the check."),
@@ -64,7 +69,14 @@ export const Settings = z.strictObject({
   rules: z
     .record(Text, z.enum(["off", ...SEVERITIES, ...RISKS.filter((risk) => risk !== "none")]))
     .default({})
-    .describe("By rule id: off, a severity, or a risk."),
+    .describe("By rule id: off, a severity, or a risk. `error` on a rule that rates changes forbids them."),
+  owners: z
+    .record(
+      z.string().regex(/^(\*.*|[^/]+\/.+)$/, "write a server as Kind/namespace/name, or a pattern"),
+      z.array(Approver).min(1),
+    )
+    .default({})
+    .describe("By server: one of these must approve whenever an agent gains something on it."),
   waivers: z.array(Waiver).default([]),
 });
 export type Settings = z.infer<typeof Settings>;

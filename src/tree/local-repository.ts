@@ -108,3 +108,10 @@ export function treeAt(repository: Repository, ref: string): Tree {
     throw new InputError(`Cannot read "${ref}" in ${repository.directory}. ${gitReason(stderr)}`);
   return gitTree(repository, ref);
 }
+
+/** `OWNER/NAME`, from the URL of the remote. A remote that is a folder gives none. */
+export function nameOfRepository(repository: Repository): string | undefined {
+  const remote = remoteOf(repository);
+  const url = remote && ask(repository, ["config", "--get", `remote.${remote}.url`]);
+  return /^(?!file:)[^/]{2,}:(?:.*\/)?([\w.-]+\/[\w.-]+?)(?:\.git)?\/*$/.exec(url ?? "")?.[1];
+}

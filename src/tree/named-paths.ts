@@ -12,6 +12,8 @@ import { fetchBlobs } from "./partial-clone.js";
 import type { Tree } from "./tree.js";
 
 export interface Selection {
+  /** The folder at the top of the tree. */
+  readonly root: string;
   /** The named paths and their surroundings, which references may point into. */
   readonly tree: Tree;
   /** The named paths that are files. */
@@ -25,7 +27,7 @@ export function selectPaths(paths: readonly string[], currentFolder: string): Se
   const targets = paths.map((path) => reading(path, () => realpathSync(path)));
   const [first, ...others] = targets;
   const committed = first !== undefined && others.length === 0 ? bareTree(first) : undefined;
-  if (committed) return { tree: committed, files: [], isNamed: () => true };
+  if (first && committed) return { root: first, tree: committed, files: [], isNamed: () => true };
   const homes = unique(targets.map((target) => homeOf(target, currentFolder)));
   if (homes.length > 1)
     throw new InputError("These paths are not all in one repository. Lint each on its own.");
@@ -38,6 +40,7 @@ export function selectPaths(paths: readonly string[], currentFolder: string): Se
   const isForeign = home === undefined ? (path: string) => !isNamed(path) : foreignTo(home);
   const disk = folderTree(root, (path) => !onTheWay.has(path) && isForeign(path));
   return {
+    root,
     tree: isWorkTree(root) ? completed(disk, root) : disk,
     files: targets.filter(isFile).map(pathOf),
     isNamed,
@@ -53,7 +56,7 @@ function isWorkTree(path: string): boolean {
   return workTreeAround(path) === path;
 }
 
-function isRepository(path: string): boolean {
+export function isRepository(path: string): boolean {
   return isWorkTree(path) || ["HEAD", "objects", "refs"].every((name) => existsSync(join(path, name)));
 }
 

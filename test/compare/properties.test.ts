@@ -9,7 +9,7 @@ import { indexInventory } from "../../src/model/inventory-index.js";
 import { settingKey } from "../../src/model/setting.js";
 import { withoutGroup } from "../../src/model/subject.js";
 import { toolKey } from "../../src/model/tool.js";
-import { baseConfigOf } from "../../src/review/base-config.js";
+import { baseConfigsOf } from "../../src/review/base-config.js";
 import { newCache } from "../../src/review/cache.js";
 import { modelTrees } from "../../src/review/models.js";
 import { fuzzRuns } from "../support/arbitrary.js";
@@ -47,7 +47,7 @@ function treeOf(choices, marked = {}) {
 /** The two share no result, so that nothing is equal merely by being the same object. */
 function inventories(base, head) {
   const cache = newCache();
-  const trees = modelTrees(base, head, baseConfigOf(base, NOW, cache), { cache });
+  const trees = modelTrees(base, head, baseConfigsOf(base, {}, NOW, cache).own, { cache });
   expect(trees.head.environments).toHaveLength(1);
   return inventoriesOf(trees.base.environments[0].model, trees.head.environments[0].model).map(
     ({ objects, installation }) => ({ objects, installation }),

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseAllDocuments } from "yaml";
 import { newCache } from "../../src/review/cache.js";
-import { baseConfigOf } from "../../src/review/base-config.js";
+import { baseConfigsOf } from "../../src/review/base-config.js";
 import { modelTrees } from "../../src/review/models.js";
 import { agent, configMap, model, NOW, remote, tree, yaml } from "../support/manifests.js";
 import { needs, setVariables } from "../support/programs.js";
@@ -100,7 +100,9 @@ function built(files, PATH) {
 
 function followed(files) {
   const [head, cache] = [tree(files), newCache()];
-  const { environments } = modelTrees(undefined, head, baseConfigOf(head, NOW, cache), { cache }).head;
+  const { environments } = modelTrees(undefined, head, baseConfigsOf(head, {}, NOW, cache).own, {
+    cache,
+  }).head;
   const objects = environments.flatMap(({ environment }) => environment.objects);
   return bySubject(objects.map(({ body, namespace }) => inNamespace(body, namespace)));
 }

@@ -5,7 +5,8 @@ import { z } from "zod";
 import { builtInRules } from "../../src/catalogue/built-in-rules.js";
 import { RuleFile } from "../../src/catalogue/rule-file.js";
 import { ruleListMarkdown, ruleMarkdown } from "../../src/report/rules.js";
-import { exampleFailure } from "../../src/queries/rules.js";
+import { runExample } from "../../src/queries/rules.js";
+import { PolicyFile } from "../../src/settings/policy-file.js";
 import { Settings } from "../../src/settings/settings.js";
 import { NOW, tree } from "../support/manifests.js";
 
@@ -22,9 +23,7 @@ describe.each(rules)("$id", (rule) => {
   });
 
   test("its examples hold", () => {
-    expect(rule.examples.flatMap((example) => exampleFailure(rule, example, tree({}), NOW) ?? [])).toEqual(
-      [],
-    );
+    expect(rule.examples.flatMap((example) => runExample(rule, example, tree({}), NOW) ?? [])).toEqual([]);
   });
 });
 
@@ -48,6 +47,7 @@ describe("generated files are current (to refresh: npm run generate)", () => {
 
   test.each([
     ["settings", Settings],
+    ["policy", PolicyFile],
     ["rule", RuleFile],
   ])("the JSON Schema of a %s file", async (name, schema) => {
     const text = `${JSON.stringify(z.toJSONSchema(schema, { io: "input", target: "draft-7" }), null, 2)}\n`;

@@ -13,4 +13,22 @@ export const POLICY_WORDING: Wording<PolicyCause> = {
     message: `${code(at.path)} cannot be used: ${withFullStop(error)}`,
     fix: "Fix it. While it is broken on the base, it is not applied, and every pull request needs approval.",
   }),
+  "policy-invalid": ({ error, isUnreadable }, { at }) => ({
+    message: `The organisation's policy ${isUnreadable ? "cannot be read" : "is invalid"}, so no pull request can pass${
+      error === undefined ? "." : `${isUnreadable ? "" : `. In ${code(at.path)}`}: ${withFullStop(error)}`
+    }`,
+    fix: "Tell those who look after the policy. `kagent-review doctor` gives them the cause.",
+  }),
+  "example-failed": ({ rule, example, failure }) => ({
+    message: `Rule ${code(rule)} fails its example ${code(example)}: ${withFullStop(failure)}`,
+    fix: "Correct the rule or the example. `kagent-review rules test --policy .` runs them.",
+  }),
+  "setting-overruled": ({ setting, allow }) => ({
+    message: `${code(setting)} is looser than the organisation's policy, which overrules it.`,
+    fix: `Remove it, or ask for ${code(allow)} in the policy's \`allow\`.`,
+  }),
+  "change-forbidden": ({ change }, { rule }) => ({
+    message: `${change} That is forbidden, as rule ${code(rule)} is set to \`error\`.`,
+    fix: "No approval lifts this. Leave the change out, or ask for a waiver.",
+  }),
 };

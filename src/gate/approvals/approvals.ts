@@ -18,14 +18,20 @@ export interface Approval {
 }
 
 /** With several digests we cannot tell which report was read, so only what all of them showed counts. */
-function seenIn({ record, digest, needed, pull }: ApprovalContext, digests: readonly string[]): Set<string> {
+function seenIn(
+  { record, digest, needed, pull, review }: ApprovalContext,
+  digests: readonly string[],
+): Set<string> {
   const [first = [], ...rest] = digests.map((each) =>
     each === digest
       ? needed
       : (record.showings.find((report) => report.digest === each && report.target === pull.target)
           ?.fingerprints ?? []),
   );
-  return new Set(first.filter((fingerprint) => rest.every((others) => others.includes(fingerprint))));
+  const seen = new Set(first.filter((fingerprint) => rest.every((others) => others.includes(fingerprint))));
+  for (const [fingerprint, former] of Object.entries(review.formerFingerprints ?? {}))
+    if (seen.has(former)) seen.add(fingerprint);
+  return seen;
 }
 
 /** A review counts only for a head that we had reported on before it was submitted. */

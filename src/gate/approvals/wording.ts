@@ -1,7 +1,7 @@
 import { groupBy, unique } from "../../model/collections.js";
 import { code, codeList, count, type Prose } from "../../model/prose.js";
-import type { ApprovalNeed } from "../../model/review.js";
 import { qualifiedName } from "../../model/subject.js";
+import { describeNeed, waitingFor } from "../../report/approvers.js";
 import { headline, riskWords } from "../../report/headline.js";
 import type { ApprovalContext } from "./context.js";
 import { editedPrompts, promptsOf } from "./prompts.js";
@@ -67,6 +67,7 @@ export function notesOf(context: ApprovalContext, status: ApprovalStatus): Prose
         ]
       : []),
     ...(approvers.length > 0 ? [`Approved by ${codeList(approvers, 10)}.`] : []),
+    ...[waitingFor(context.review, status.missing)].filter(Boolean),
     ...(passes ? [] : changedSince(context, status)),
     ...promptsEditedSince(context, status),
     ...pending,
@@ -78,10 +79,6 @@ export function notesOf(context: ApprovalContext, status: ApprovalStatus): Prose
         `Pull request ${number} has the same head and target, and so shares this check. Approve or close it.`,
     ),
   ];
-}
-
-function describeNeed({ count: amount, from }: ApprovalNeed): Prose {
-  return `${amount} from ${from.length > 0 ? from.map(code).join(" or ") : "anyone with write access"}`;
 }
 
 export function howToProceed(
@@ -101,13 +98,16 @@ export function howToProceed(
   // The setting helps only where one person, whoever it is, would be enough, and nobody else has stepped in.
   const needsOthers = review.approvals.some((need) => need.count > 1 || need.from.length > 0);
   const alone =
-    policy.selfApproval || needsOthers || qualified.length > 0
+    policy.selfApproval || policy.hasFloor === true || needsOthers || qualified.length > 0
       ? []
       : [
           `The only maintainer? Set \`approvals.selfApproval\` in the settings${override && `; until that is merged, ${override}`}.`,
         ];
+  const needed = waitingFor(review, missing)
+    ? ""
+    : ` Still needed: ${unique(missing.map(describeNeed)).join(", and ")}.`;
   return [
-    `To approve, submit an approving review, or comment ${code(`/kagent-review approve ${digest}`)}. Still needed: ${unique(missing.map(describeNeed)).join(", and ")}.`,
+    `To approve, submit an approving review, or comment ${code(`/kagent-review approve ${digest}`)}.${needed}`,
     ...alone,
   ];
 }

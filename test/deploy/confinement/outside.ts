@@ -3,7 +3,7 @@ import { chmodSync, existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { review } from "../../../src/review/review.js";
-import { baseConfigOf } from "../../../src/review/base-config.js";
+import { baseConfigsOf } from "../../../src/review/base-config.js";
 import { modelTrees } from "../../../src/review/models.js";
 import { folderTree } from "../../../src/tree/folder-tree.js";
 import { aListener } from "../../support/listener.js";
@@ -45,7 +45,8 @@ export async function anOutside(cache) {
     const [base, head] = [before, after].map((side) => folderTree(written(side)));
     const result = review({ base, head, now: NOW, cache });
     // A report hides much, so look at what was built too.
-    const built = modelTrees(base, head, baseConfigOf(base, NOW, cache), { cache }).head.environments;
+    const built = modelTrees(base, head, baseConfigsOf(base, {}, NOW, cache).own, { cache }).head
+      .environments;
     const seen = JSON.stringify([result, built.map(({ environment }) => environment.objects)]);
     expect(listener.connections()).toBe(0);
     expect(seen).not.toContain(CANARY);
