@@ -134,6 +134,8 @@ export interface Review {
   readonly policy: GatePolicy;
   /** By fingerprint: the one under which an earlier release recorded approvals of the same edit. */
   readonly formerFingerprints?: Readonly<Record<string, string>>;
+  /** With linked repositories: short hashes of all that it rests on in them, or looked for there. See `changedKeys`. */
+  readonly reads?: readonly string[];
 }
 
 /** These fail the check. */
