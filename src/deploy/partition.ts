@@ -104,9 +104,11 @@ function isOneEnvironment({ units, hasDuplicates }: Scan): boolean {
 export function partitionOf(sides: readonly Scan[], settings: Settings): Partition {
   const named = Object.entries(settings.environments);
   if (named.length === 0 && sides.every(isOneEnvironment)) return ONE_ENVIRONMENT;
-  const namedAt = memoize(pathIndex(named, ([, { paths }]) => paths));
+  const indexes = [Object.entries(settings.policyEnvironments ?? {}), named].map((environments) =>
+    memoize(pathIndex(environments, ([, { paths }]) => paths)),
+  );
   const namedIn = (paths: readonly (string | undefined)[]): string | undefined =>
-    paths.flatMap((path) => (path ? namedAt(path) : []))[0]?.[0];
+    indexes.flatMap((namedAt) => paths.flatMap((path) => (path ? namedAt(path) : [])))[0]?.[0];
   const stated = (unit: Unit, path: string): string | undefined =>
     (named.length > 0 ? namedIn([unit.home, unit.path, unit.deployer?.origin.path, path]) : undefined) ??
     unit.cluster;

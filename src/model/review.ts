@@ -65,7 +65,7 @@ export interface Change {
   readonly suggestion?: Suggestion;
   readonly needsApproval: boolean;
   /** Each must be met. */
-  readonly approvals: readonly ApprovalRule[];
+  readonly approvals?: readonly ApprovalRule[];
   readonly waived?: Waived;
   /** Hashes of the content, one for each of `environments`, free of paths and lines. */
   readonly fingerprints: readonly string[];

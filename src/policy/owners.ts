@@ -7,6 +7,10 @@ import { withoutGroup, type Subject } from "../model/subject.js";
 import { patternIndex } from "../settings/patterns.js";
 import type { Settings } from "../settings/settings.js";
 
+function isServerOn(side: InventoryIndex, subject: Subject): boolean {
+  return subject.startsWith("Service/") || side.get(subject)?.role === "server";
+}
+
 function addressOf(side: InventoryIndex, server: Subject): string | undefined {
   return grantsOfKind(side.get(server), "endpoint")[0]?.address;
 }
@@ -24,7 +28,11 @@ function namesFinder(side: InventoryIndex): (server: Subject) => Subject[] {
     const names = new Set([server]);
     for (const name of names) for (const target of side.get(name)?.dependsOn ?? []) names.add(target);
     const twins = address === undefined ? [] : (byAddress().get(address) ?? []);
-    return unique([...names, ...twins.map(({ subject }) => subject)]);
+    return unique([
+      server,
+      ...[...names].filter((name) => isServerOn(side, name)),
+      ...twins.map(({ subject }) => subject),
+    ]);
   };
 }
 
@@ -35,8 +43,7 @@ function serversOf(change: Difference, sides: readonly InventoryIndex[]): Subjec
   if (change.type === "chart-setting" && change.after.server)
     return affects.length > 0 ? [change.after.server] : [];
   if (subject === null) return [];
-  const isServer = (each: Subject): boolean =>
-    each.startsWith("Service/") || sides.some((side) => side.get(each)?.role === "server");
+  const isServer = (each: Subject): boolean => sides.some((side) => isServerOn(side, each));
   if (sides.some((side) => side.get(subject)?.agent)) {
     const receiver = "grant" in change ? change.grant.to?.id : undefined;
     return receiver !== undefined && isServer(receiver) ? [receiver] : [];

@@ -9,7 +9,7 @@ export function describeNeed({ count: amount, from }: ApprovalRule): Prose {
 }
 
 function reasonFor({ changes }: Review, { servers, fingerprints }: ApprovalNeed): Prose {
-  if (servers) return `as owner of ${codeList(servers.map(qualifiedName), 3)}`;
+  if (servers) return `as owner of ${codeList(unique(servers.map(qualifiedName)), 3)}`;
   const wanted = new Set(fingerprints);
   const own = changes.filter((change) => change.fingerprints.some((each) => wanted.has(each)));
   const items = unique(own.map(({ item, kind }) => (item === "*" ? "all tools" : item || kind)));

@@ -43,7 +43,7 @@ function publicChange(change: Change): object {
     direction,
     risk,
     needsApproval,
-    approvals: change.approvals.map(({ count, from }) => ({ count, from })),
+    approvals: change.approvals?.map(({ count, from }) => ({ count, from })) ?? [],
     waived: change.waived ?? null,
     rules,
     via,

@@ -5,8 +5,8 @@ import { fingerprint } from "../model/hash.js";
 import type { Manifest } from "../model/manifest.js";
 import { fileLine } from "../model/problem.js";
 import { policyOf, type Policy } from "../policy/policy.js";
-import type { Key } from "../settings/keys.js";
-import { allowedBy, floorLayers, policyLayers, settingsOf, without, type Layer } from "../settings/layers.js";
+import { onlyKeys, type Key } from "../settings/keys.js";
+import { allowedBy, policyLayers, settingsOf, without, type Layer } from "../settings/layers.js";
 import { loadPolicy, type LoadedPolicy } from "../settings/load-policy.js";
 import { isOwnFile, loadSettings, type LoadedSettings } from "../settings/load.js";
 import type { InForce } from "../settings/loosening.js";
@@ -116,12 +116,11 @@ export function baseConfigsOf(tree: Tree, organisation: Organisation, now: Date,
     return { own, floor: own, loaded, layers: [], isAllowed: () => true };
   }
   const layers = policyLayers(shared.written, organisation.repository);
-  const ownLayer = { source: SETTINGS_PATH, written: loaded.written };
   // No entry for some repositories, and no key of its own, may loosen the review of the policy itself.
   const isAllowed = holdsPolicy(organisation) ? () => false : allowedBy(layers);
-  const own = configOf(settingsOf([...layers, ownLayer]), () => true);
+  const own = configOf(settingsOf(layers, loaded.written), () => true);
   const floor = configOf(
-    settingsOf(holdsPolicy(organisation) ? layers.slice(0, 1) : floorLayers(layers, ownLayer)),
+    settingsOf(holdsPolicy(organisation) ? layers.slice(0, 1) : layers, onlyKeys(loaded.written, isAllowed)),
     isAllowed,
   );
   const isSame =

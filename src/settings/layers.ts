@@ -1,5 +1,5 @@
 import { listAt, recordAt, textAt, textsAt, type Fields } from "../model/values.js";
-import { isAmong, isEnvironmentPaths, layOver, onlyKeys, type Key } from "./keys.js";
+import { isAmong, isEnvironmentPaths, layOver, type Key } from "./keys.js";
 import { matchesRepository } from "./load-policy.js";
 import { POLICY_PATH } from "./policy-file.js";
 import { Settings } from "./settings.js";
@@ -47,17 +47,14 @@ export function stacked(layers: readonly Layer[]): Fields {
   return layers.reduce<Fields>((under, { written }) => layOver(under, written), {});
 }
 
-export function settingsOf(layers: readonly Layer[]): Settings {
-  return Settings.parse(without(stacked(layers), ["allow"]));
+/** A repository's keys, laid over the policy. */
+export function settingsOf(policy: readonly Layer[], own: Fields): Settings {
+  const alone = without(stacked(policy), ["allow"]);
+  return { ...Settings.parse(layOver(alone, own)), policyEnvironments: Settings.parse(alone).environments };
 }
 
 /** Tells the keys with which a repository may loosen the policy. */
 export function allowedBy(policy: readonly Layer[]): (key: Key) => boolean {
   const names = [...LAYOUT, ...textsAt(stacked(policy), "allow")];
   return (key) => isEnvironmentPaths(key) || isAmong(key, names);
-}
-
-/** The policy with the repository's allowed keys: no result may be weaker than under this. */
-export function floorLayers(policy: readonly Layer[], own: Layer): Layer[] {
-  return [...policy, { ...own, written: onlyKeys(own.written, allowedBy(policy)) }];
 }

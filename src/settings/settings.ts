@@ -79,6 +79,9 @@ export const Settings = z.strictObject({
     .describe("By server: one of these must approve whenever an agent gains something on it."),
   waivers: z.array(Waiver).default([]),
 });
-export type Settings = z.infer<typeof Settings>;
+export type Settings = z.infer<typeof Settings> & {
+  /** The environments as the organisation's policy writes them. A repository's paths cannot take from theirs. */
+  readonly policyEnvironments?: z.infer<typeof Settings>["environments"];
+};
 
 export const DEFAULT_SETTINGS: Settings = Settings.parse({}, { jitless: true });

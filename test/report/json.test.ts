@@ -9,7 +9,7 @@ test("the report holds the public fields and no others", () => {
   const keys = (value) => Object.keys(value).join(" ");
   expect(keys(report)).toBe("schemaVersion verdict risk digest changes findings");
   expect(keys(report.changes[0])).toBe(
-    "kind subject item direction risk needsApproval rules via affects environments summary location",
+    "kind subject item direction risk needsApproval approvals waived rules via affects environments summary location",
   );
   expect(report.changes[1].diff).toBe("+a");
   expect(keys(report.findings[0])).toBe("rule severity state subject environments message fix location");

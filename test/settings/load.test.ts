@@ -8,7 +8,7 @@ test.each([
   ["kagent:\n  version: 0.10", 2, "quote the version"],
   ["approvals:\n  high: { from: [lead] }", 2, "@user or @org/team"],
   ["rules:\n  runtime-not-sett: off", 2, "did you mean `runtime-not-set`"],
-  ["rules:\n  all-tools: warning", 2, "low, medium, high or critical"],
+  ["rules:\n  all-tools: warning", 2, "low, medium, high, critical or error"],
   ["waivers:\n  - { rule: schema, subject: '*', until: 2027-01-01 }", 2, "`waivers[0].reason`"],
   ["ignore: [a]\nignore: [b]", 2, "written twice"],
   ["ignore: [a]\n---\nenforce: false", 1, "more than one"],

@@ -1,0 +1,11 @@
+apiVersion: kagent.dev/v1alpha2
+kind: Agent
+metadata:
+  name: support
+  namespace: team-a
+spec:
+  type: Declarative
+  declarative:
+    runtime: go
+    modelConfig: llm
+    systemMessage: Answer customers' questions about their orders.
