@@ -7,6 +7,9 @@ inputs:
   token:
     description: Needs contents read, and pull-requests and checks write
     default: ${{ github.token }}
+  policy-repository:
+    description: OWNER/NAME of the organisation's policy. The token must be able to read it, and the linked repositories
+    default: ""
   post:
     description: With "false", only the job summary is written, and the job fails unless the review passes
     default: "true"
@@ -22,6 +25,7 @@ runs:
       shell: bash
       env:
         GITHUB_TOKEN: ${{ inputs.token }}
+        POLICY_REPOSITORY: ${{ inputs.policy-repository || env.POLICY_REPOSITORY }}
         NUMBER: ${{ inputs.pull-request }}
         POST: ${{ inputs.post }}
       run: |

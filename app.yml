@@ -26,4 +26,4 @@ default_events:
   - check_suite
   - merge_group
   - push
-  - repository # a switched default branch renames the check
+  - repository # a switched default branch renames the check, and a new visibility changes what a report may name

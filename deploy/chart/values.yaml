@@ -8,7 +8,7 @@ imagePullSecrets: []
 # Its keys become variables: APP_ID, WEBHOOK_SECRET, PRIVATE_KEY and, for workers, REDIS_URL.
 existingSecret: kagent-review
 
-# More variables, such as LOG_LEVEL: debug.
+# More variables, such as LOG_LEVEL: debug or POLICY_REPOSITORY: acme/agent-policy.
 env:
   # Raise the memory limit with it.
   THREADS: 2

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { availableParallelism, homedir } from "node:os";
 import { join, resolve } from "node:path";
 import * as z from "zod";
+import { parsePolicyNames } from "../gate/organisation/policy-names.js";
 import { readProxies } from "../github/proxy.js";
 import { InputError } from "../model/errors.js";
 import { textAt } from "../model/values.js";
@@ -44,6 +45,7 @@ const Variables = z.object({
   SWEEP_SECONDS: atLeast(0).default(300),
   SWEEP_CALLS: atLeast(20).default(300),
   TAKEOVER_SECONDS: atLeast(1).default(30),
+  POLICY_REPOSITORY: z.string().optional(),
   CACHE_DIR: z.string().default(() => join(homedir(), ".cache", "kagent-review")),
 });
 type Variables = z.infer<typeof Variables>;
@@ -71,6 +73,8 @@ export interface Config {
   readonly port: number;
   readonly logLevel: Variables["LOG_LEVEL"];
   readonly cacheDirectory: string;
+  /** `OWNER/NAME`, at most one for each owner. */
+  readonly policyNames: readonly string[];
   /** How long a base that has moved is given to move again. */
   readonly debounceMs: number;
 }
@@ -111,6 +115,7 @@ export function readConfig(env: NodeJS.ProcessEnv, role: Role = "all"): Config {
     port: variables.PORT,
     logLevel: variables.LOG_LEVEL,
     debounceMs: variables.DEBOUNCE_SECONDS * 1000,
+    policyNames: parsePolicyNames(variables.POLICY_REPOSITORY),
     cacheDirectory: resolve(variables.CACHE_DIR),
   };
 }

@@ -1,5 +1,5 @@
 import { Piscina } from "piscina";
-import type { Engine, ReviewRequest } from "../gate/reviewer.js";
+import type { Engine } from "../gate/reviewer.js";
 import { InputError, LimitError } from "../model/errors.js";
 import { textAt } from "../model/values.js";
 import type { Config } from "./config.js";
@@ -71,7 +71,10 @@ export function enginePool(
     await thread.pool.destroy();
   }
 
-  async function run<Value>(name: keyof Engine, request: ReviewRequest): Promise<Value> {
+  async function run<Value>(
+    name: keyof Engine,
+    request: { readonly mirrorDirectory: string },
+  ): Promise<Value> {
     // One repository's slow reviews must not hold every thread.
     const claim = { installation: request.mirrorDirectory, lane: request.mirrorDirectory, short: false };
     const reply = (await turns.run(claim, () => inThread(name, request))) as Reply<Value>;
@@ -83,6 +86,8 @@ export function enginePool(
     review: (request) => run("review", request),
     explain: (request) => run("explain", request),
     mapLines: (request) => run("mapLines", request),
+    readPolicy: (request) => run("readPolicy", request),
+    changedKeys: (request) => run("changedKeys", request),
     close: async () => {
       await Promise.all([...all].map(end));
     },

@@ -1,6 +1,15 @@
 import { newCache } from "../review/cache.js";
+import { changedMirrorKeys, readMirrorPolicy } from "../gate/organisation/trees.js";
 import { explainMirror, mapMirrorLines, reviewMirror } from "../gate/review-mirror.js";
-import type { LineMaps, LineRequest, ReviewRequest } from "../gate/reviewer.js";
+import type {
+  ChangedKeys,
+  ChangeRequest,
+  LineMaps,
+  LineRequest,
+  MirrorCommit,
+  PolicySummary,
+  ReviewRequest,
+} from "../gate/reviewer.js";
 import { InputError } from "../model/errors.js";
 import type { Review } from "../model/review.js";
 
@@ -24,6 +33,14 @@ export function review(request: ReviewRequest): Reply<Review> {
 
 export function explain(request: Parameters<typeof explainMirror>[0]): Reply<string> {
   return reply(() => explainMirror(request, cache));
+}
+
+export function readPolicy(request: MirrorCommit): Reply<PolicySummary> {
+  return reply(() => readMirrorPolicy(request, cache));
+}
+
+export function changedKeys(request: ChangeRequest): Reply<ChangedKeys> {
+  return reply(() => changedMirrorKeys(request, cache));
 }
 
 export function mapLines(request: LineRequest): Reply<LineMaps> {

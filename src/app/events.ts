@@ -3,10 +3,12 @@ import type { Context, Probot } from "probot";
 import { COMMAND_PREFIX } from "../gate/commands.js";
 import type { Landing } from "../gate/review-commit.js";
 import { toFormerReport } from "../gate/current-report.js";
+import { policyNameFor } from "../gate/organisation/policy-names.js";
 import { parseRunId } from "../github/run-id.js";
 import { QUEUE_BRANCHES } from "../github/merge-queue.js";
 import { toPullRequest } from "../github/pulls.js";
 import { textAt, valueAt } from "../model/values.js";
+import type { Config } from "./config.js";
 import type { Task } from "./jobs.js";
 import type { Queue } from "./queue.js";
 
@@ -34,7 +36,11 @@ interface Event {
 }
 
 /** An event is a hint: it is queued and answered, with no call to GitHub. */
-export function queueEvents(probot: Probot, queue: Pick<Queue, "add">, debounceMs: number): void {
+export function queueEvents(
+  probot: Probot,
+  queue: Pick<Queue, "add">,
+  { debounceMs, policyNames }: Pick<Config, "debounceMs" | "policyNames">,
+): void {
   const add = async (
     { id, payload: { installation, repository } }: Event,
     tasks: readonly Task[],
@@ -105,6 +111,19 @@ export function queueEvents(probot: Probot, queue: Pick<Queue, "add">, debounceM
     ]);
   });
   probot.on("push", (event) => add(event, onPush(event.payload)));
+
+  const addUnderPolicy = (event: Event, task: Task): Promise<void> =>
+    add(event, policyNameFor(policyNames, event.payload.repository?.owner?.login ?? "") ? [task] : []);
+  probot.on("push", async (event) => {
+    const { ref, before, repository } = event.payload;
+    if (ref === `refs/heads/${repository.default_branch}`)
+      await addUnderPolicy(event, { kind: "neighbour-moved", before });
+  });
+  probot.on("repository", async (event) => {
+    const { payload } = event;
+    if (payload.action !== "edited" || payload.changes.default_branch)
+      await addUnderPolicy(event, { kind: "neighbour-moved" });
+  });
 }
 
 function repositoryOf(repository: unknown): Landing["repository"] {

@@ -1,3 +1,4 @@
+import type { Surroundings } from "../gate/organisation/surroundings.js";
 import type { Landing } from "../gate/review-commit.js";
 import type { ReviewOptions } from "../gate/review-pull-request.js";
 import type { ReceiptRequest } from "../github/receipts.js";
@@ -25,6 +26,12 @@ export type Task =
   /** Withdraws the green checks that a push to their base may have made wrong. `base-moved` follows. */
   | { readonly kind: "withdraw"; readonly landing: Landing; readonly before: string }
   | { readonly kind: "base-moved"; readonly branch: string }
+  /** The repository may be a policy or a link. `before` is for a push to its default branch. `compare` follows, for others. */
+  | { readonly kind: "neighbour-moved"; readonly before?: string }
+  /** The same for whatever has moved unheard among the owner's repositories. */
+  | { readonly kind: "sweep-organisation"; readonly mostRepositories: number }
+  /** Withdraws the checks that rest on other surroundings than these, and has their pull requests reviewed. */
+  | { readonly kind: "compare"; readonly surroundings: Surroundings; readonly stamp: string }
   | { readonly kind: "merge-group"; readonly landing: Landing; readonly quiet?: boolean }
   | { readonly kind: "push"; readonly landing: Landing; readonly before: string; readonly quiet?: boolean };
 
@@ -39,7 +46,7 @@ export interface Job {
 }
 
 /** A command has a key of its own, so that one that is refused cannot take the place of a waiting review. */
-export function jobKey({ source: { repositoryId }, task }: Job): string {
+export function jobKey({ source: { repositoryId, installationId }, task }: Job): string {
   switch (task.kind) {
     case "review":
       return `${repositoryId}/pull/${task.number}`;
@@ -53,6 +60,12 @@ export function jobKey({ source: { repositoryId }, task }: Job): string {
       return `${repositoryId}/withdraw/${task.landing.target}/${task.before}/${task.landing.head}`;
     case "base-moved":
       return `${repositoryId}/branch/${task.branch}`;
+    case "neighbour-moved":
+      return `${repositoryId}/neighbour/${task.before ?? ""}`;
+    case "sweep-organisation":
+      return `installation/${installationId}`;
+    case "compare":
+      return `${repositoryId}/compare/${task.stamp}`;
     case "merge-group":
     case "push":
       return `${repositoryId}/${task.kind}/${task.landing.head}`;

@@ -6,13 +6,27 @@ import { gitTokens } from "../github/git-tokens.js";
 import type { Mirror } from "../tree/mirror.js";
 import type { Config } from "./config.js";
 import type { Job } from "./jobs.js";
+import { neighboursOpener, type Borrow } from "./neighbours.js";
+import { rememberingEngine } from "./remembering-engine.js";
 
-export type OpenGate = (job: Job, mirror: Mirror, logError: Gate["logError"]) => Promise<Gate>;
+export type OpenGate = (
+  job: Job,
+  mirror: Mirror,
+  borrow: Borrow,
+  logError: Gate["logError"],
+) => Promise<Gate>;
 
 /** Gives each job the client and the tokens of its installation. */
-export async function gateOpener(probot: Probot, config: Config, engine: Engine): Promise<OpenGate> {
+export async function gateOpener(
+  probot: Probot,
+  config: Config,
+  given: Engine,
+  send: typeof fetch,
+): Promise<OpenGate> {
   const app = await probot.auth();
   const tokenFor = gitTokens(app);
+  const engine = rememberingEngine(given);
+  const neighboursOf = neighboursOpener(config, tokenFor, send);
   // Making a client for every job leaves much garbage.
   const clients = new LRUCache<number, ProbotOctokit>({
     max: 200,
@@ -20,7 +34,8 @@ export async function gateOpener(probot: Probot, config: Config, engine: Engine)
     ignoreFetchAbort: true,
   });
   let slug: string | undefined;
-  return async ({ source: { installationId, repositoryId, owner, repo } }, mirror, logError) => {
+  return async ({ source }, mirror, borrow, logError) => {
+    const { installationId, repositoryId, owner, repo } = source;
     slug ??= (await app.rest.apps.getAuthenticated()).data?.slug;
     // An event's own client would share one rate limiter among all installations.
     const api = {
@@ -38,6 +53,7 @@ export async function gateOpener(probot: Probot, config: Config, engine: Engine)
       repositoryId,
       mirror,
       gitToken,
+      neighbours: neighboursOf(source, api.client, borrow),
       signingKey: config.privateKey,
       now: Date.now,
       logError,

@@ -33,16 +33,19 @@ const REQUEST_TIMEOUT_MS = 30_000;
 /** How long a stop waits for requests and a sweep that are under way. The next sweep makes up for both. */
 const STOP_MS = 6000;
 
-async function newProbot(
-  { appId, privateKey, baseUrl, logLevel, webhookSecret: secret }: Config,
-  Octokit: typeof ProbotOctokit,
-  metrics: Metrics,
-): Promise<Probot> {
-  const counted: typeof fetch = async (url, init) => {
+function countedFetch(metrics: Metrics): typeof fetch {
+  return patientFetch(async (url, init) => {
     const response = await githubFetch(url, init);
     metrics.githubCalls.inc({ status: response.status });
     return response;
-  };
+  });
+}
+
+async function newProbot(
+  { appId, privateKey, baseUrl, logLevel, webhookSecret: secret }: Config,
+  Octokit: typeof ProbotOctokit,
+  send: typeof fetch,
+): Promise<Probot> {
   return new Probot({
     appId,
     privateKey,
@@ -51,7 +54,7 @@ async function newProbot(
     logLevel,
     webhookPath: WEBHOOK_PATH,
     logFormat: "json",
-    request: { fetch: patientFetch(counted) },
+    request: { fetch: send },
     Octokit: renewingTokens(Octokit),
   }).ready();
 }
@@ -97,16 +100,17 @@ export async function startServer(
 ): Promise<RunningServer> {
   const { role, appId, sweepMs, sweepCalls } = config;
   const metrics = newMetrics();
-  const probot = await newProbot(config, Octokit, metrics);
+  const send = countedFetch(metrics);
+  const probot = await newProbot(config, Octokit, send);
   const onError = (error: unknown): void => {
     probot.log.error(logFields(error), "Background work failed");
   };
   const queue = await newQueue(
     config,
-    role === "web" ? undefined : await createWorker(probot, config, engine, metrics),
+    role === "web" ? undefined : await createWorker(probot, config, engine, metrics, send),
     onError,
   );
-  queueEvents(probot, queue, config.debounceMs);
+  queueEvents(probot, queue, config);
 
   const stopping = new AbortController();
   const webhooks = role === "worker" ? undefined : await webhooksOf(probot);
@@ -126,6 +130,7 @@ export async function startServer(
     appId,
     queue,
     budget: sweepCalls,
+    policyNames: config.policyNames,
     onError,
     signal: stopping.signal,
   });

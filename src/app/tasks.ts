@@ -2,6 +2,7 @@ import { answerCommand } from "../gate/answer.js";
 import type { Assessment } from "../gate/assess.js";
 import { PUSH_CHECK_NAME, targetOfCheck } from "../gate/check-name.js";
 import type { Gate } from "../gate/gate.js";
+import { withdrawOutdated } from "../gate/organisation/outdated.js";
 import { reviewMergeGroup, reviewPush } from "../gate/review-commit.js";
 import { reviewPullRequest } from "../gate/review-pull-request.js";
 import { withdrawGreens } from "../gate/withdraw.js";
@@ -11,10 +12,12 @@ import { leaveReceipt } from "../github/receipts.js";
 import { parseRunId } from "../github/run-id.js";
 import { groupBy } from "../model/collections.js";
 import type { Task } from "./jobs.js";
+import { comparisonsAfter, type Compared, type Elsewhere } from "./organisation.js";
 
 export interface Done {
   readonly ending: string;
   readonly followers: readonly Task[];
+  readonly elsewhere?: readonly Elsewhere[];
   /** How long they wait. */
   readonly delayMs?: number;
 }
@@ -22,6 +25,7 @@ export interface Done {
 export interface TaskOptions {
   readonly willRetry: boolean;
   readonly debounceMs: number;
+  readonly compared: Compared;
 }
 
 /** Long enough for a newer run to be finished, so that two jobs do not overtake each other for ever. */
@@ -74,7 +78,11 @@ async function rerunChecks(
   return { ending: "queued", followers: name ? ofCommit : [...ofCommit, { kind: "rerun-commit", head }] };
 }
 
-export async function runTask(gate: Gate, task: Task, { willRetry, debounceMs }: TaskOptions): Promise<Done> {
+export async function runTask(
+  gate: Gate,
+  task: Task,
+  { willRetry, debounceMs, compared }: TaskOptions,
+): Promise<Done> {
   switch (task.kind) {
     case "review":
       return review(gate, task);
@@ -98,6 +106,22 @@ export async function runTask(gate: Gate, task: Task, { willRetry, debounceMs }:
       };
     case "base-moved":
       return reviewsOf(gate, ({ target }) => target === task.branch, true);
+    case "neighbour-moved":
+    case "sweep-organisation":
+      return { ending: "queued", followers: [], elsewhere: await comparisonsAfter(gate, task, compared) };
+    case "compare": {
+      const pulls = await withdrawOutdated(gate, task.surroundings);
+      return {
+        ending: "queued",
+        followers: pulls.map((pull) => ({
+          kind: "review",
+          number: pull.number,
+          lastSeen: pull,
+          quiet: true,
+        })),
+        delayMs: debounceMs,
+      };
+    }
     case "merge-group":
       await reviewMergeGroup(gate, task.landing, { quiet: task.quiet, willRetry });
       return { ending: "published", followers: [] };

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Probot } from "probot";
 import { isPassing } from "../gate/faults.js";
 import type { Engine } from "../gate/reviewer.js";
@@ -9,6 +10,7 @@ import type { Config } from "./config.js";
 import { jobKey, quietly, type Job } from "./jobs.js";
 import { logFields } from "./log.js";
 import type { Metrics } from "./metrics.js";
+import type { Borrow } from "./neighbours.js";
 import type { Worker } from "./queue.js";
 import { gateOpener } from "./open-gate.js";
 import { runTask, type Done } from "./tasks.js";
@@ -30,8 +32,10 @@ export async function createWorker(
   config: Config,
   engine: Engine,
   metrics: Metrics,
+  send: typeof fetch,
 ): Promise<Worker> {
-  const gateOf = await gateOpener(probot, config, engine);
+  const gateOf = await gateOpener(probot, config, engine, send);
+  const compared = new LRUCache<number, string>({ max: 50_000 });
   const mirrors = new MirrorStore(config.cacheDirectory, config);
 
   const logOf = ({ source, task }: Job): Probot["log"] =>
@@ -44,7 +48,13 @@ export async function createWorker(
     logOf(job).error(logFields(error), "Job failed");
   };
 
-  async function attempt(job: Job, mirror: Mirror): Promise<Job[]> {
+  async function attempt(job: Job, mirror: Mirror, lend: Borrow): Promise<Job[]> {
+    const used = new Set([mirror]);
+    const borrow: Borrow = (id) => {
+      const other = lend(id);
+      used.add(other);
+      return other;
+    };
     const errors: unknown[] = [];
     const logError = (error: unknown): void => {
       errors.push(error);
@@ -52,25 +62,34 @@ export async function createWorker(
     };
     const stop = metrics.jobs.startTimer({ task: job.task.kind });
     const willRetry = (job.attempt ?? 0) < RETRY_WAITS_SECONDS.length;
-    const { ending, followers, delayMs } = await gateOf(job, mirror, logError)
-      .then((gate) => runTask(gate, job.task, { willRetry, debounceMs: config.debounceMs }))
+    const {
+      ending,
+      followers,
+      elsewhere = [],
+      delayMs,
+    } = await gateOf(job, mirror, borrow, logError)
+      .then((gate) => runTask(gate, job.task, { willRetry, debounceMs: config.debounceMs, compared }))
       .catch((error: unknown): Done => {
         logError(error);
         return { ending: "failed", followers: [] };
       });
     logOf(job).info({ task: job.task.kind, ending, seconds: stop({ ending }) }, "Job ended");
     // What neither GitHub's API nor the input explains may be a damaged mirror.
-    if (
-      errors.some(
-        (error) => error instanceof FetchError || (isPassing(error) && statusOf(error) === undefined),
-      )
-    )
-      await mirror.repair();
+    const unexplained = errors.filter((error) => isPassing(error) && statusOf(error) === undefined);
+    if (unexplained.some((error) => !(error instanceof FetchError)))
+      for (const each of used) await each.repair();
+    else if (unexplained.length > 0) await mirror.repair();
     const retries = retryOf(job, errors);
-    const next = followers.map((task) => ({ source: job.source, task, delayMs }));
+    const next = [
+      ...followers.map((task) => ({ source: job.source, task, delayMs })),
+      ...elsewhere.map(({ repository, task }) => ({ source: { ...job.source, ...repository }, task })),
+    ];
     // A retry stands for a repeat of the same job, and keeps the count of attempts.
     return [...retries, ...next.filter((each) => retries.length === 0 || jobKey(each) !== jobKey(job))];
   }
 
-  return { run: (job) => mirrors.use(job.source.repositoryId, (mirror) => attempt(job, mirror)), onError };
+  return {
+    run: (job) => mirrors.use(job.source.repositoryId, (mirror, borrow) => attempt(job, mirror, borrow)),
+    onError,
+  };
 }

@@ -2,12 +2,15 @@ import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { assess, type Assessment } from "../gate/assess.js";
 import type { Gate } from "../gate/gate.js";
+import { UnreadRepository } from "../gate/organisation/neighbours.js";
+import { parsePolicyNames, policyNameFor } from "../gate/organisation/policy-names.js";
 import { publishComment, publishCourtesies } from "../gate/publish.js";
 import { engineInThisThread } from "../gate/review-mirror.js";
 import { reviewPullRequest } from "../gate/review-pull-request.js";
 import { statusOf } from "../github/client.js";
 import { getPullRequest } from "../github/pulls.js";
-import { connectWithToken } from "../github/token.js";
+import { connectWithToken, listTokenRepositories } from "../github/token.js";
+import { memoize } from "../model/collections.js";
 import { InputError } from "../model/errors.js";
 import { textAt } from "../model/values.js";
 import { visible } from "../report/plain.js";
@@ -45,6 +48,11 @@ async function run(gate: Gate, number: number, post: boolean): Promise<Assessmen
 }
 
 function explained(error: unknown): unknown {
+  // The log of a public repository's workflow is public. The report has the name and the cause where it may.
+  if (error instanceof UnreadRepository)
+    return new InputError(
+      "The policy or a linked repository cannot be read. Check that GITHUB_TOKEN can read them.",
+    );
   if (error instanceof FetchError)
     return new InputError(`The commits could not be fetched: ${error.message}`);
   const status = statusOf(error);
@@ -60,10 +68,23 @@ export async function prCommand(name: string, { post = false, format }: PrOption
   const { GITHUB_TOKEN: token, GITHUB_API_URL: baseUrl, GITHUB_STEP_SUMMARY: summaryFile } = process.env;
   if (!number) throw new InputError("Name the pull request as OWNER/REPO#NUMBER.");
   if (!token) throw new InputError("Set GITHUB_TOKEN to a token that can read the repository.");
+  const policyName = policyNameFor(parsePolicyNames(process.env.POLICY_REPOSITORY), owner);
   const scratch = makeScratch();
   try {
+    const { api, repositoryId } = await connectWithToken({ token, baseUrl, owner, repo });
     const gate: Gate = {
-      ...(await connectWithToken({ token, baseUrl, owner, repo })),
+      api,
+      repositoryId,
+      neighbours:
+        policyName === undefined
+          ? undefined
+          : {
+              policyName,
+              client: api.client,
+              listNames: () => listTokenRepositories(api),
+              mirrorOf: memoize((id) => new Mirror(join(scratch, `${id}.git`))),
+              gitTokenOf: () => Promise.resolve(token),
+            },
       mirror: new Mirror(join(scratch, "mirror.git")),
       gitToken: () => Promise.resolve(token),
       ...engineInThisThread(),

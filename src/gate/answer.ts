@@ -57,9 +57,9 @@ async function approvalRefusal(
 
 async function explain(gate: Gate, pull: PullRequest, topic: string | undefined): Promise<Answer> {
   if (!topic) return refuse(`Name an agent or a rule, as in ${code(`${COMMAND_PREFIX} explain all-tools`)}.`);
-  const request = await prepare(gate, commitsOf(pull, await targetTip(gate, pull)));
-  if ("conflicts" in request) return refuse(CONFLICT);
-  return { accepted: true, markdown: await gate.explain({ ...request, topic }) };
+  const prepared = await prepare(gate, commitsOf(pull, await targetTip(gate, pull)));
+  if ("conflicts" in prepared) return refuse(CONFLICT);
+  return { accepted: true, markdown: await gate.explain({ ...prepared.request, topic }) };
 }
 
 async function carryOut(

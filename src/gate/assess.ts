@@ -7,6 +7,7 @@ import { commitsOf, evaluate, targetTip, type Conflict, type Evaluation } from "
 import type { Gate } from "./gate.js";
 import { conflicted, reviewed, type Outcome } from "./outcomes.js";
 import { withFormerReport, type FormerReport } from "./current-report.js";
+import { hiddenBasis, type Basis } from "./organisation/basis.js";
 import type { Places } from "./places.js";
 
 export interface Assessment {
@@ -19,6 +20,7 @@ export interface Assessment {
     readonly context: ApprovalContext;
     readonly status: ApprovalStatus;
     readonly places: Places;
+    readonly basis?: Basis;
   };
 }
 
@@ -41,14 +43,14 @@ export async function assess(
   const comments = withFormerReport(gate, pull, await listComments(gate.api, pull.number), formerReport);
   if ("conflicts" in evaluation)
     return { base, comments, evaluation, outcome: conflicted(pull, base, evaluation.conflicts) };
-  const { review, places } = evaluation;
+  const { review, places, basis } = evaluation;
   const context = approvalContextOf(gate, peopleOf(gate.api, gate.logError), pull, review, comments);
   const status = await approvalStatusOf(context);
   return {
     base,
     comments,
     evaluation,
-    outcome: reviewed(context, status, base, places),
-    judged: { context, status, places },
+    outcome: { ...reviewed(context, status, base, places), text: hiddenBasis(gate, basis) },
+    judged: { context, status, places, basis },
   };
 }

@@ -1,5 +1,6 @@
 import type { RepositoryApi } from "../github/client.js";
 import type { Mirror } from "../tree/mirror.js";
+import type { Neighbours } from "./organisation/neighbours.js";
 import type { Engine } from "./reviewer.js";
 
 /** All that it takes to review the pull requests of one repository. */
@@ -8,6 +9,8 @@ export interface Gate extends Engine {
   readonly repositoryId: number;
   readonly mirror: Mirror;
   readonly gitToken: () => Promise<string>;
+  /** Undefined when the repository's owner has no policy. */
+  readonly neighbours?: Neighbours;
   /** Signs the record in our comment. With none, only approvals of the current head or digest count. */
   readonly signingKey?: string;
   readonly now: () => number;

@@ -17,6 +17,7 @@ import { MAX_RECORD_BYTES } from "./approvals/record.js";
 import type { ApprovalContext } from "./approvals/context.js";
 import type { ApprovalStatus } from "./approvals/status.js";
 import { howToProceed, notesOf, titleOf } from "./approvals/wording.js";
+import { UnreadRepository } from "./organisation/neighbours.js";
 import type { Places } from "./places.js";
 
 /** What to publish. The comment says the same as the check's summary. */
@@ -99,7 +100,7 @@ export function failed(error: unknown, owner: Pick<RunId, "pullNumber" | "before
 
 export function superseded(): Outcome {
   return notice("cancelled", "Superseded", [
-    "The pull request or its target branch changed during this review.",
+    "The pull request, or something that it is reviewed against, changed during this review.",
   ]);
 }
 
@@ -107,6 +108,7 @@ export function superseded(): Outcome {
 function reasonFor(error: unknown): Prose {
   if (error instanceof InputError) return error.message.slice(0, LONGEST_REASON);
   if (error instanceof FetchError) return `The commits could not be fetched: ${code(error.message)}.`;
+  if (error instanceof UnreadRepository) return `The policy cannot be read: ${code(error.why)}.`;
   const status = statusOf(error);
   if (status === undefined)
     return "kagent-review failed with an internal error. The server's log has the details.";

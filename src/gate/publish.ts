@@ -2,7 +2,7 @@ import { ensureReport, findReport } from "../github/comments.js";
 import type { PullRequest } from "../github/pulls.js";
 import { requestReviews } from "../github/reviews.js";
 import { unique } from "../model/collections.js";
-import { hiddenRecord, withPublishedReport } from "./approvals/record.js";
+import { hiddenRecord, withPromptsOnlyOf, withPublishedReport } from "./approvals/record.js";
 import { recordIn, signerOf } from "./approvals/context.js";
 import { promptsOf } from "./approvals/prompts.js";
 import type { Assessment } from "./assess.js";
@@ -19,15 +19,21 @@ export async function publishComment(
   const existing = findReport(comments);
   if (!existing && !outcome.deservesComment) return;
   let record = recordIn(gate, pull, comments);
+  // An earlier report may have named the agents of a repository that is now hidden.
+  if (gate.neighbours && (judged?.basis?.linked.some((other) => other.private) ?? true))
+    record = withPromptsOnlyOf(record, judged && Object.keys(promptsOf(judged.context.review)));
   if (judged && (judged.context.needed.length > 0 || judged.context.review.verdict === "fail")) {
-    const { digest, needed } = judged.context;
+    const { digest, needed, review } = judged.context;
     const report = {
       head: pull.head,
       target: pull.target,
       at: pull.readAt ?? gate.now(),
       digest,
       fingerprints: [...needed],
-      prompts: promptsOf(judged.context.review),
+      ...(review.policy.hasFloor && {
+        tiers: review.approvals.map(({ count, from }) => ({ count, from: [...from] })),
+      }),
+      prompts: promptsOf(review),
     };
     record = withPublishedReport({ ...record, reviews: judged.status.reviews }, report);
   }

@@ -13,6 +13,7 @@ import { checkName, PUSH_CHECK_NAME } from "./check-name.js";
 import { evaluate, remoteOf, targetTip, type Commits, type Evaluation } from "./evaluate.js";
 import { isPassing } from "./faults.js";
 import type { Gate } from "./gate.js";
+import { stillHolds } from "./organisation/basis.js";
 import { failed, short } from "./outcomes.js";
 
 /** A commit that no pull request has as its head. */
@@ -24,6 +25,8 @@ export interface CommitOptions {
   /** The caller tries again after a passing fault. */
   readonly willRetry?: boolean;
 }
+
+const MOST_ATTEMPTS = 5;
 
 async function check(
   gate: Gate,
@@ -131,11 +134,19 @@ async function agreedIn(gate: Gate, landing: Landing): Promise<Set<string>> {
 
 /** A queue can be set to test only a group's last commit, so it is compared with the branch's tip and not with its parent. */
 async function judgeMergeGroup(gate: Gate, landing: Landing): Promise<CheckResult> {
-  const evaluation = await evaluated(gate, {
-    ...landing,
-    name: "queue",
-    base: await targetTip(gate, landing),
-  });
+  for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt += 1) {
+    const evaluation = await evaluated(gate, {
+      ...landing,
+      name: "queue",
+      base: await targetTip(gate, landing),
+    });
+    const verdict = await verdictOn(gate, landing, evaluation);
+    if (await stillHolds(gate, evaluation.basis)) return verdict;
+  }
+  throw new InputError("The policy or a linked repository kept changing during the review.");
+}
+
+async function verdictOn(gate: Gate, landing: Landing, evaluation: Evaluation): Promise<CheckResult> {
   const { review } = evaluation;
   if (review.verdict === "pass" || !review.policy.enforce)
     return result(evaluation, true, headline(review), []);

@@ -1,11 +1,20 @@
-import { finishCheck, listChecks, startCheck, type CheckRun, type Conclusion } from "../github/checks.js";
+import {
+  finishCheck,
+  listChecks,
+  rewriteCheck,
+  startCheck,
+  type CheckRun,
+  type Conclusion,
+} from "../github/checks.js";
 import { listComments } from "../github/comments.js";
 import { getPullRequest, type PullRequest } from "../github/pulls.js";
 import { parseRunId } from "../github/run-id.js";
+import { canonical } from "../model/hash.js";
 import { assess, type Assessment } from "./assess.js";
 import { checkName } from "./check-name.js";
 import { targetTip } from "./evaluate.js";
 import type { Gate } from "./gate.js";
+import { readBasis, removeExposedReports, showsTooMuch, stillHolds } from "./organisation/basis.js";
 import { failed, superseded, type Outcome } from "./outcomes.js";
 import { publishComment, publishCourtesies } from "./publish.js";
 import { stands, withFormerReport, type FormerReport } from "./current-report.js";
@@ -70,7 +79,13 @@ export async function reviewPullRequest(
     gate.logError(error);
     return { ending: "unchanged" };
   }
-  return stands(look, run) ? { ending: "unchanged" } : write(pull, look);
+  const [then, now] = [readBasis(gate, run.text), look.judged?.basis];
+  if (!stands(look, run) || showsTooMuch(then, now)) return write(pull, look);
+  const { text } = look.outcome;
+  if (!text || canonical(then) === canonical(now)) return { ending: "unchanged" };
+  // The same result now rests on other things. A push that came meanwhile was compared with the old ones.
+  await rewriteCheck(gate.api, { ...run, text });
+  return { ending: (await stillHolds(gate, now)) ? "unchanged" : "superseded" };
 }
 
 function runsOn({ api }: Gate, pull: PullRequest): Promise<CheckRun[]> {
@@ -118,10 +133,12 @@ async function settleOtherRuns(
 ): Promise<CheckRun | undefined> {
   // For the Action, a workflow's own job can have the check's name.
   const runs = (await runsOn(gate, pull)).filter(({ externalId }) => parseRunId(externalId).pullNumber);
+  const older = runs.filter(({ id }) => id < checkId);
+  await removeExposedReports(gate, older, readBasis(gate, outcome.text ?? ""));
   const newer = runs.find(({ id }) => id > checkId);
   if (newer) return newer;
-  for (const { id, conclusion } of runs)
-    if (id < checkId && !conclusion) await finishCheck(gate.api, id, { ...outcome, annotations: [] });
+  for (const { id, conclusion } of older)
+    if (!conclusion) await finishCheck(gate.api, id, { ...outcome, annotations: [] });
   return undefined;
 }
 
@@ -141,7 +158,11 @@ async function publish(
   assessment: Assessment,
 ): Promise<Ending> {
   const current = await stillCurrent(gate, pull);
-  if (!current || (await targetTip(gate, pull)) !== assessment.base) {
+  if (
+    !current ||
+    (await targetTip(gate, pull)) !== assessment.base ||
+    !(await stillHolds(gate, assessment.judged?.basis))
+  ) {
     await finishCheck(gate.api, checkId, superseded());
     return { ending: "superseded" };
   }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
-import { listChecks, startCheck } from "../github/checks.js";
+import { listChecks, startCheck, type CheckRun } from "../github/checks.js";
 import { listOpenPullRequests, type PullRequest } from "../github/pulls.js";
 import { checkName } from "./check-name.js";
 import { prepare } from "./evaluate.js";
@@ -10,16 +10,14 @@ import type { Landing } from "./review-commit.js";
 /** A slow fetch or a busy engine must not keep a stale check green. */
 const LONGEST_DOUBT_MS = 10_000;
 const AT_ONCE = 8;
-const WAITING = {
-  title: "Waiting for a new review",
-  summary: "The target branch has moved in a way that may affect agents.",
-};
+const WAITING = "Waiting for a new review";
+const BASE_MOVED = "The target branch has moved in a way that may affect agents.";
 
 async function isUnrelated(gate: Gate, landing: Landing, before: string): Promise<boolean> {
   try {
-    const request = await prepare(gate, { ...landing, name: "move", base: before, hasLanded: true });
-    if ("conflicts" in request) return false;
-    await gate.review({ ...request, unrelatedOnly: true });
+    const prepared = await prepare(gate, { ...landing, name: "move", base: before, hasLanded: true });
+    if ("conflicts" in prepared) return false;
+    await gate.review({ ...prepared.request, unrelatedOnly: true });
     return true;
   } catch {
     return false;
@@ -27,16 +25,19 @@ async function isUnrelated(gate: Gate, landing: Landing, before: string): Promis
 }
 
 /** An open run is outdone too, as its job may be about to pass it on the old base. */
-async function withdraw({ api }: Gate, pull: PullRequest): Promise<void> {
-  const name = checkName(pull);
-  const [run] = await listChecks(api, name, pull.head);
-  if (run && (run.conclusion ? run.conclusion === "success" : run.summary !== WAITING.summary))
+export async function withdraw(
+  { api }: Gate,
+  pull: PullRequest,
+  run: CheckRun | undefined,
+  why: string,
+): Promise<void> {
+  if (run && (run.conclusion ? run.conclusion === "success" : run.title !== WAITING))
     await startCheck(api, {
-      name,
+      name: checkName(pull),
       head: pull.head,
       pullNumber: pull.number,
       detailsUrl: pull.url,
-      output: WAITING,
+      output: { title: WAITING, summary: why },
     });
 }
 
@@ -47,7 +48,12 @@ export async function withdrawGreens(gate: Gate, landing: Landing, before: strin
   const unrelated = isUnrelated(gate, landing, before);
   if (await Promise.race([unrelated, sleep(LONGEST_DOUBT_MS, false, { ref: false })])) return;
   await new PQueue({ concurrency: AT_ONCE }).addAll(
-    pulls.map((pull) => () => withdraw(gate, pull).catch(gate.logError)),
+    pulls.map(
+      (pull) => () =>
+        listChecks(gate.api, checkName(pull), pull.head)
+          .then(([run]) => withdraw(gate, pull, run, BASE_MOVED))
+          .catch(gate.logError),
+    ),
   );
   // The mirror is ours only until the job ends.
   await unrelated;

@@ -20,6 +20,8 @@ export interface CheckResult {
   readonly title: string;
   /** Markdown of at most `MAX_BODY_BYTES`. */
   readonly summary: string;
+  /** Goes under the summary, with the same limit. */
+  readonly text?: string;
   /** At most `MAX_ANNOTATIONS`. */
   readonly annotations: readonly Annotation[];
   /** A formatted `RunId`. */
@@ -74,7 +76,9 @@ export interface CheckRun {
   readonly id: number;
   readonly name: string;
   readonly externalId: string;
+  readonly title: string;
   readonly summary: string;
+  readonly text: string;
   readonly conclusion: string | null;
   readonly completedAt?: number;
 }
@@ -98,7 +102,9 @@ export async function listChecks(
     .map(({ id, name, external_id, output, conclusion, completed_at }) => ({
       id,
       name,
+      title: output.title ?? "",
       summary: output.summary ?? "",
+      text: output.text ?? "",
       externalId: external_id ?? "",
       conclusion,
       completedAt: completed_at ? Date.parse(completed_at) : undefined,
@@ -115,6 +121,7 @@ export async function finishCheck(
   const output = {
     title: clip(result.title, MAX_TITLE_BYTES),
     summary: result.summary,
+    text: result.text,
     annotations: result.annotations.map(({ path, line, level, title, message }) => ({
       path,
       start_line: line,
@@ -145,6 +152,14 @@ export async function finishCheck(
       return data.conclusion === conclusion ? data : undefined;
     },
   );
+}
+
+/** Leaves the run's conclusion and annotations as they are. */
+export async function rewriteCheck(
+  { client, owner, repo }: RepositoryApi,
+  { id, title, summary, text }: Pick<CheckRun, "id" | "title" | "summary" | "text">,
+): Promise<void> {
+  await client.rest.checks.update({ owner, repo, check_run_id: id, output: { title, summary, text } });
 }
 
 function clip(text: string, maxBytes: number): string {

@@ -5,10 +5,15 @@ import type { Client } from "./client.js";
 const KEEP_MS = 40 * 60_000;
 
 /** Never gives the `refused` token again. */
-export type GitTokens = (installationId: number, repositoryId: number, refused?: string) => Promise<string>;
+export type GitTokens = (
+  installationId: number,
+  repositoryId: number | "all",
+  refused?: string,
+) => Promise<string>;
 
 /**
- * Tokens for git, each able to read one repository and no more. `app` is authenticated as the App itself.
+ * Tokens for git, each able to read one repository and no more. The one for `all` looks up their tips, and git never gets it.
+ * `app` is authenticated as the App itself.
  * Octokit's own `auth({ type: "installation" })` will not do: it ignores `baseUrl`.
  */
 export function gitTokens(app: Client): GitTokens {
@@ -19,7 +24,7 @@ export function gitTokens(app: Client): GitTokens {
     if (kept && kept !== refused) return kept;
     const { data } = await app.rest.apps.createInstallationAccessToken({
       installation_id: installationId,
-      repository_ids: [repositoryId],
+      ...(repositoryId !== "all" && { repository_ids: [repositoryId] }),
       permissions: { contents: "read" },
     });
     tokens.set(key, data.token);

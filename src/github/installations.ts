@@ -22,11 +22,15 @@ export async function listInstallations(app: Client): Promise<number[]> {
   );
 }
 
+interface RepositoryPage {
+  readonly repositories: readonly InstalledRepository[];
+  readonly isLast: boolean;
+  /** On all pages, with the archived ones. */
+  readonly total: number;
+}
+
 /** One page, so that the caller can count calls. GitHub offers no order by activity. */
-export async function listRepositories(
-  client: Client,
-  page: number,
-): Promise<{ repositories: InstalledRepository[]; isLast: boolean }> {
+export async function listRepositories(client: Client, page: number): Promise<RepositoryPage> {
   const { data, headers } = await client.rest.apps.listReposAccessibleToInstallation({ ...PAGE, page });
   const repositories = data.repositories
     .filter(({ archived }) => !archived)
@@ -39,5 +43,18 @@ export async function listRepositories(
       openIssues: each.open_issues_count,
       listedAt: Date.parse(headers.date ?? "") || Date.now(),
     }));
-  return { repositories, isLast: !headers.link?.includes('rel="next"') };
+  return { repositories, isLast: !headers.link?.includes('rel="next"'), total: data.total_count };
+}
+
+export async function listAllRepositories(
+  client: Client,
+  first?: RepositoryPage,
+): Promise<InstalledRepository[]> {
+  const pages = [first ?? (await listRepositories(client, 1))];
+  while (!pages.at(-1)?.isLast) pages.push(await listRepositories(client, pages.length + 1));
+  return pages.flatMap(({ repositories }) => repositories);
+}
+
+export function nameOf({ owner, repo }: Pick<InstalledRepository, "owner" | "repo">): string {
+  return `${owner}/${repo}`;
 }

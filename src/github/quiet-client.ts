@@ -7,9 +7,12 @@ import { githubFetch } from "./fetch.js";
 const silent = (): void => undefined;
 
 /** Octokit logs the URL of a failed call, which can hold a secret. */
-export function quietClient(options: { baseUrl: string; auth?: unknown; authStrategy?: unknown }): Octokit {
+export function quietClient(
+  options: { baseUrl: string; auth?: unknown; authStrategy?: unknown },
+  send: typeof fetch = githubFetch,
+): Octokit {
   const log = { debug: silent, info: silent, warn: silent, error: silent };
-  return new Octokit({ ...options, request: { fetch: githubFetch }, log });
+  return new Octokit({ ...options, request: { fetch: send }, log });
 }
 
 /** Why a call failed, with nothing of the request in it. */

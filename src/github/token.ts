@@ -1,6 +1,7 @@
 import { Octokit } from "@octokit/rest";
 import type { RepositoryApi } from "./client.js";
 import { githubFetch } from "./fetch.js";
+import { listAllRepositories, nameOf } from "./installations.js";
 import { patientFetch } from "./rate-limit.js";
 
 export interface TokenAccess {
@@ -17,6 +18,13 @@ async function identity(client: Octokit): Promise<Pick<RepositoryApi, "appId" | 
   const { login } = (await client.graphql<{ viewer: { login: string } }>("{ viewer { login } }")).viewer;
   const [, slug] = /^(.+)\[bot\]$/.exec(login) ?? [];
   return slug ? { login, appId: (await client.rest.apps.getBySlug({ app_slug: slug })).data?.id } : { login };
+}
+
+/** The repositories that the token is for. */
+export async function listTokenRepositories({ client, appId }: RepositoryApi): Promise<string[]> {
+  if (appId !== undefined) return (await listAllRepositories(client)).map(nameOf);
+  const all = await client.paginate(client.rest.repos.listForAuthenticatedUser, { per_page: 100 });
+  return all.map((repository) => repository.full_name);
 }
 
 export async function connectWithToken({

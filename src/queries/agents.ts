@@ -28,11 +28,12 @@ import { nameOf, partsOf, withoutGroup } from "../model/subject.js";
 import { ALL_TOOLS, power, type Tool } from "../model/tool.js";
 import { textAt } from "../model/values.js";
 import { readTree, type SingleTree } from "../review/single-tree.js";
+import type { Organisation } from "../settings/organisation.js";
 import type { Tree } from "../tree/tree.js";
 import { listDependencies } from "./behind.js";
 import { unreadParts } from "./unread.js";
 
-export interface AgentsInput {
+export interface AgentsInput extends Organisation {
   readonly tree: Tree;
   /** Where the settings come from, if not from `tree`. */
   readonly base?: Tree;
@@ -113,8 +114,8 @@ function unreadAgents({ environments }: SingleTree): Unread[] {
 }
 
 /** What each agent can do. An agent that is the same in several environments is listed once. */
-export function listAgents({ tree, base, name, tool, now }: AgentsInput): AgentList {
-  const read = readTree(tree, now, { base });
+export function listAgents({ tree, base, name, tool, now, ...organisation }: AgentsInput): AgentList {
+  const read = readTree(tree, now, { ...organisation, base });
   const unread = [...unreadParts(read), ...unreadAgents(read)];
   const all = read.environments.flatMap(({ environment, inventory }) =>
     inventory.objects.flatMap((object) => {

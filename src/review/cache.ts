@@ -13,18 +13,25 @@ export interface Cache extends BuildCache {
   readonly analyses: LRUCache<string, Analysis>;
   /** The listings of commits, for those who open them. */
   readonly trees: LRUCache<string, Tree>;
+  /** The same for the policy's and linked repositories, by their mirror and then by commit. */
+  readonly otherTrees: LRUCache<string, readonly (readonly [string, Tree])[]>;
   readonly blobs: BlobCache;
   readonly lines: LineCache;
 }
 
 const MOST_ANALYSED_OBJECTS = 20_000;
 const MOST_LISTED_FILES = 50_000;
+const MOST_OTHER_FILES = 250_000;
 
 export function newCache(): Cache {
   return {
     ...newBuildCache(),
     analyses: new LRUCache({ maxSize: MOST_ANALYSED_OBJECTS, sizeCalculation: ({ all }) => all.size + 1 }),
     trees: new LRUCache({ maxSize: MOST_LISTED_FILES, sizeCalculation: ({ entries }) => entries.size + 100 }),
+    otherTrees: new LRUCache({
+      maxSize: MOST_OTHER_FILES,
+      sizeCalculation: (kept) => kept.reduce((sum, [, { entries }]) => sum + entries.size, 100),
+    }),
     blobs: newBlobCache(),
     lines: newLineCache(),
   };

@@ -25,7 +25,7 @@ export function matchesRepository(patterns: readonly string[], name: string | un
 }
 
 /** The patterns of the repositories that deploy together with one. */
-export function linkedPatterns({ together }: PolicyFile, repository: string): string[] {
+export function linkedPatterns({ together }: Pick<PolicyFile, "together">, repository: string): string[] {
   return together.filter((group) => matchesRepository(group, repository)).flat();
 }
 

@@ -27,13 +27,22 @@ export class MirrorStore {
       if (/^\d+\.git$/.test(name)) this.#take(Number.parseInt(name));
   }
 
-  async use<Result>(repositoryId: number, work: (mirror: Mirror) => Promise<Result>): Promise<Result> {
-    const slot = this.#take(repositoryId);
-    slot.users += 1;
+  /** The work may borrow more mirrors. Using one only keeps it from being evicted, so no job waits for another's end. */
+  async use<Result>(
+    repositoryId: number,
+    work: (mirror: Mirror, borrow: (repositoryId: number) => Mirror) => Promise<Result>,
+  ): Promise<Result> {
+    const used = new Set<Slot>();
+    const borrow = (id: number): Mirror => {
+      const slot = this.#take(id);
+      if (!used.has(slot)) slot.users += 1;
+      used.add(slot);
+      return slot.mirror;
+    };
     try {
-      return await work(slot.mirror);
+      return await work(borrow(repositoryId), borrow);
     } finally {
-      slot.users -= 1;
+      for (const slot of used) slot.users -= 1;
       await this.#evict();
     }
   }

@@ -84,6 +84,7 @@ export class Mirror {
 
   /** The next fetch starts it afresh. */
   async discard(): Promise<void> {
+    this.#kept.clear();
     await this.#writes.add(() => this.#remove());
   }
 
@@ -149,6 +150,14 @@ export class Mirror {
     );
   }
 
+  /** Whether those are the commits that were last fetched under those names. */
+  holds(commitsByName: Readonly<Record<string, string>>): boolean {
+    return (
+      this.#exists() &&
+      Object.entries(commitsByName).every(([name, commit]) => this.#kept.get(name) === commit)
+    );
+  }
+
   /** Fetches commits, with their history. Each is kept under its name, which makes the next fetch small. */
   async fetch(remote: Remote, commitsByName: Readonly<Record<string, string>>): Promise<void> {
     const wanted = Object.entries(commitsByName);
@@ -165,7 +174,7 @@ export class Mirror {
     this.#refuseAbove(remote.megabytes ?? 0);
     await this.#writes.add(async () => {
       // An approval or a comment sets off a review of the same commits.
-      if (this.#exists() && wanted.every(([name, commit]) => this.#kept.get(name) === commit)) return;
+      if (this.holds(commitsByName)) return;
       await this.#ask(
         remote,
         ["fetch", ...options, "--", remote.url, ...refspecs],

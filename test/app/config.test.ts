@@ -19,6 +19,9 @@ test.each([
   [{ PRIVATE_KEY: "", PRIVATE_KEY_PATH: "missing.pem" }, "cannot be read (ENOENT)"],
   [{ PORT: "70000" }, "PORT must be at most 65535"],
   [{ GHE_HOST: "https://github.example.com" }, "GHE_HOST must be a host name"],
+  [{ POLICY_REPOSITORY: "acme" }, "POLICY_REPOSITORY must be OWNER/NAME"],
+  [{ POLICY_REPOSITORY: "acme/a other/b" }, "POLICY_REPOSITORY must be OWNER/NAME"],
+  [{ POLICY_REPOSITORY: "acme/a,Acme/b" }, "one repository for each owner"],
   [{ LOG_LEVEL: "loud" }, "LOG_LEVEL must be one of"],
 ])("bad configuration is refused by name (%#)", (edit, message) => {
   expect(() => readConfig({ ...env, ...edit })).toThrow(InputError);

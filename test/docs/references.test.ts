@@ -56,7 +56,10 @@ test("every way around the gate has a test of its name", () => {
     .map((name) => read(join("test", name)))
     .join("\n");
   const cells = firstCells("docs/security.md");
-  const ways = cells.slice(cells.indexOf("Way around") + 2).flatMap((cell) => cell.split(", "));
+  const ways = cells
+    .slice(cells.indexOf("Way around"))
+    .filter((cell) => !/^(Way around|-+)$/.test(cell))
+    .flatMap((cell) => cell.split(", "));
   expect(ways.length).toBeGreaterThan(20);
   expect(ways.filter((way) => !tests.includes(way))).toEqual([]);
 });

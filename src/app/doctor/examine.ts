@@ -7,6 +7,7 @@ import { readConfig, type Config } from "../config.js";
 import { asking, fail, ok, type Diagnosis } from "./diagnosis.js";
 import { examineGrants, examineInstallation } from "./grants.js";
 import { examineLabels, LABELS } from "./labels.js";
+import { examinePolicy } from "./policy.js";
 import { examinePrograms } from "./programs.js";
 import { examineRedis } from "./redis.js";
 import { examineRequiredCheck, REQUIRED_CHECK, type RepositoryName } from "./required-check.js";
@@ -53,6 +54,7 @@ async function examineApp(config: Config, repository?: RepositoryName): Promise<
       () => (repository ? examineRepository(client, config, repository) : examineAccounts(client, install)),
       { 404: `Check the repository's name. ${install}` },
     )),
+    ...(await Promise.all(config.policyNames.map((name) => examinePolicy(client, config, name)))).flat(),
   ];
 }
 

@@ -1,6 +1,8 @@
+import { policyNameFor } from "../../gate/organisation/policy-names.js";
 import type { Client, RepositoryApi } from "../../github/client.js";
 import { listRepositories } from "../../github/installations.js";
 import { standingRun } from "../../github/receipts.js";
+import type { JobSource } from "../jobs.js";
 import type { Queue } from "../queue.js";
 import { WatchedRepository, type WatchedCheck } from "./repository.js";
 import { inTurns } from "./turns.js";
@@ -12,6 +14,7 @@ export interface SweepOptions {
   readonly queue: Pick<Queue, "add">;
   /** API calls for each installation in one pass, counting those of the reviews that it queues. */
   readonly budget: number;
+  readonly policyNames?: readonly string[];
   readonly onError: (error: unknown) => void;
   /** Ends a pass early. */
   readonly signal?: AbortSignal;
@@ -56,6 +59,7 @@ export class InstallationSweep {
     const client = await clientOf(this.#id);
     await this.#guarded(() => this.#list(client));
     for (const [id, watched] of this.#repositories) watched.noteActivity(deliveries.get(id) ?? 0);
+    await this.#guarded(() => this.#sweepOrganisation());
 
     const unvisited = inTurns([...this.#repositories.values()], this.#pass, ({ activeAt, visitedIn }) => ({
       activeAt,
@@ -109,6 +113,19 @@ export class InstallationSweep {
     } while (this.#affords(floor));
   }
 
+  /** Only a worker can read the policy, so a job looks for the moves of it and of links. Its calls come on top of the budget. */
+  async #sweepOrganisation(): Promise<void> {
+    const { policyNames = [], budget, queue } = this.#options;
+    const [any] = this.#repositories.values();
+    if (!any || !policyNameFor(policyNames, any.listed.owner)) return;
+    const task = { kind: "sweep-organisation", mostRepositories: Math.ceil(budget * SHARE) } as const;
+    await queue.add({ source: this.#sourceOf(any), task });
+  }
+
+  #sourceOf({ listed: { id: repositoryId, owner, repo } }: WatchedRepository): JobSource {
+    return { delivery: "sweep", installationId: this.#id, repositoryId, owner, repo };
+  }
+
   async #visit(client: Client, watched: WatchedRepository | undefined): Promise<void> {
     if (!watched) return;
     watched.visitedIn = this.#pass;
@@ -143,8 +160,6 @@ export class InstallationSweep {
     check.settledUntil = expected.settledUntil(await standingRun(this.#api(client, watched), expected));
     if (check.settledUntil > this.#now()) return;
     [check.queuedIn, this.#left] = [this.#pass, this.#left - CALLS_PER_REVIEW];
-    const { id: repositoryId, owner, repo } = watched.listed;
-    const source = { delivery: "sweep", installationId: this.#id, repositoryId, owner, repo };
-    await this.#options.queue.add({ source, task: expected.task });
+    await this.#options.queue.add({ source: this.#sourceOf(watched), task: expected.task });
   }
 }

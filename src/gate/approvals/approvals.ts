@@ -4,6 +4,7 @@ import type { Comment } from "../../github/comments.js";
 import { latestDecisions, type Decision } from "../../github/reviews.js";
 import { parseRunId } from "../../github/run-id.js";
 import { groupBy, lazy, unique } from "../../model/collections.js";
+import { asksAtLeast } from "../../settings/tiers.js";
 import { checkName } from "../check-name.js";
 import { parseCommands } from "../commands.js";
 import { reportsAt, type PublishedReport, type ReportRecord } from "./record.js";
@@ -22,15 +23,20 @@ function seenIn(
   { record, digest, needed, pull, review }: ApprovalContext,
   digests: readonly string[],
 ): Set<string> {
-  const [first = [], ...rest] = digests.map((each) =>
-    each === digest
-      ? needed
-      : (record.showings.find((report) => report.digest === each && report.target === pull.target)
-          ?.fingerprints ?? []),
-  );
+  const earlier = digests
+    .filter((each) => each !== digest)
+    .map((each) => record.showings.find((report) => report.digest === each && report.target === pull.target));
+  const [first = [], ...rest] = [
+    ...(digests.includes(digest) ? [needed] : []),
+    ...earlier.map((report) => report?.fingerprints ?? []),
+  ];
   const seen = new Set(first.filter((fingerprint) => rest.every((others) => others.includes(fingerprint))));
   for (const [fingerprint, former] of Object.entries(review.formerFingerprints ?? {}))
     if (seen.has(former)) seen.add(fingerprint);
+  // Whoever agreed as one reviewer did not thereby sign for a server's owners, or for a stricter tier.
+  for (const need of review.approvals)
+    if (earlier.some((report) => report?.tiers?.every((tier) => !asksAtLeast(tier, need))))
+      for (const fingerprint of need.fingerprints) seen.delete(fingerprint);
   return seen;
 }
 

@@ -10,6 +10,8 @@ const PublishedReport = z.object({
   digest: z.string(),
   /** Of the changes that needed approval. Empty when there was no room for them. */
   fingerprints: z.array(z.string()),
+  /** The approvals that were asked for. Only under an organisation's policy. */
+  tiers: z.array(z.object({ count: z.number(), from: z.array(z.string()) })).optional(),
   /** See `promptsOf`. Absent in older records, and when there was no room. No approval depends on it. */
   prompts: z.record(z.string(), z.string()).optional(),
 });
@@ -63,14 +65,24 @@ export function hiddenRecord(record: ReportRecord, signer: Signer | undefined): 
   const payload = deflateRawSync(JSON.stringify(record)).toString("base64url");
   const text = `\n\n<!-- kagent-review record ${payload}.${signature(signer, payload)} -->`;
   if (text.length <= MAX_RECORD_BYTES && record.showings.length <= MOST_REPORTS) return text;
-  if (text.length > MAX_RECORD_BYTES && record.showings.some(({ prompts }) => prompts)) {
-    const showings = record.showings.map((report) => ({ ...report, prompts: undefined }));
-    return hiddenRecord({ ...record, showings }, signer);
-  }
+  if (text.length > MAX_RECORD_BYTES && record.showings.some(({ prompts }) => prompts))
+    return hiddenRecord(withPromptsOnlyOf(record), signer);
   if (rest.length > 0) return hiddenRecord({ ...record, showings: rest }, signer);
   return oldest.fingerprints.length > 0
     ? hiddenRecord({ ...record, showings: [{ ...oldest, fingerprints: [] }] }, signer)
     : hiddenRecord({ ...record, reviews: {} }, signer);
+}
+
+/** Prompts are kept by the names of agents. With no `names`, all go. */
+export function withPromptsOnlyOf(record: ReportRecord, names?: readonly string[]): ReportRecord {
+  const showings = record.showings.map(({ prompts, ...report }) => ({
+    ...report,
+    prompts:
+      names &&
+      prompts &&
+      Object.fromEntries(Object.entries(prompts).filter(([name]) => names.includes(name))),
+  }));
+  return { ...record, showings };
 }
 
 export function withPublishedReport(record: ReportRecord, report: PublishedReport): ReportRecord {

@@ -26,7 +26,11 @@ const LONGEST_SUGGESTION = 10_000;
 export function remarksOf({ findings, changes }: Review): Remark[] {
   const errors = findings.filter(isNewError);
   const risky = changes.filter(({ risk }) => compareRisk(risk, "high") >= 0);
-  return uniqueBy([...errors.map(onFinding), ...risky.map(onChange)], ({ id }) => id);
+  const remarks = [...errors.map(onFinding), ...risky.map(onChange)];
+  return uniqueBy(
+    remarks.filter(({ location }) => location.repository === undefined),
+    ({ id }) => id,
+  );
 }
 
 function onFinding({ fingerprint: id, rule, message, fix, location, suggestion }: Finding): Remark {

@@ -99,11 +99,11 @@ class GitHub {
     return this.#users.get(login);
   }
 
-  /** With `files` as the first commit of `main`. A null `installationId` means that the App cannot see it. */
+  /** With `files` as the first commit of `main`, or empty with null. A null `installationId` means that the App cannot see it. */
   createRepository(files = {}, { fullName = `acme/agents-${this.nextId()}`, installationId = 1 } = {}) {
     const repository = new Repository(this, fullName, installationId);
     this.repositories.set(fullName, repository);
-    repository.commit("main", files);
+    if (files) repository.commit("main", files);
     return repository;
   }
 

@@ -9,6 +9,8 @@ export class Repository {
   defaultBranch = "main";
   pushedAt = null;
   kilobytes = 1;
+  visibility = "private";
+  archived = false;
   /** By login: admin, maintain, write, triage or read. */
   roles = new Map();
 
@@ -101,6 +103,15 @@ export class Repository {
     return this.emit("repository", { action: "edited", changes }, "admin");
   }
 
+  setVisibility(visibility) {
+    this.visibility = visibility;
+    return this.emit(
+      "repository",
+      { action: visibility === "public" ? "publicized" : "privatized" },
+      "admin",
+    );
+  }
+
   /** A copy in which the App is not installed. */
   fork(owner) {
     const fork = this.github.createRepository(
@@ -149,6 +160,8 @@ export class Repository {
       owner,
       default_branch: this.defaultBranch,
       pushed_at: this.pushedAt,
+      visibility: this.visibility,
+      archived: this.archived,
       size: this.kilobytes,
       html_url: url,
       clone_url: `${url}.git`,

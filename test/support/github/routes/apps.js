@@ -1,4 +1,5 @@
 import { mintToken } from "../auth.js";
+import { demand } from "../refusal.js";
 
 export const appRoutes = {
   "GET /app": {
@@ -20,6 +21,13 @@ export const appRoutes = {
     needs: "app",
     status: 201,
     handle({ github, params, body = {} }) {
+      const own = [...github.repositories.values()].filter(
+        (each) => each.installationId === Number(params.installation_id),
+      );
+      demand(
+        (body.repository_ids ?? []).every((id) => own.some((each) => each.id === id)),
+        "a repository is not accessible to the installation",
+      );
       const token = mintToken(github, Number(params.installation_id), body);
       const { permissions } = github.tokens.get(token);
       return { token, permissions, expires_at: new Date(Date.now() + 3_600_000).toISOString() };

@@ -17,10 +17,47 @@ const QUERIES = {
   },
 };
 
+const LOOK_UP =
+  /(\w+): repository\(owner: \$(\w+), name: \$(\w+)\) \{ databaseId nameWithOwner url visibility isArchived diskUsage defaultBranchRef \{ target \{ oid \} \} \}/g;
+
+/** Any token sees a public repository. One that it cannot see is null, with an error beside the data. */
+function lookUp({ github, grant, body: { query, variables } }) {
+  const [data, errors] = [{}, []];
+  for (const [, alias, owner, name] of query.matchAll(LOOK_UP)) {
+    const wanted = `${variables[owner]}/${variables[name]}`;
+    const found = [...github.repositories.values()].find(
+      ({ fullName }) => fullName.toLowerCase() === wanted.toLowerCase(),
+    );
+    const isGranted =
+      found?.installationId === grant.installationId && (grant.repositoryIds?.includes(found.id) ?? true);
+    if (!isGranted && found?.visibility !== "public") {
+      data[alias] = null;
+      errors.push({
+        type: "NOT_FOUND",
+        path: [alias],
+        message: `Could not resolve to a Repository with the name '${wanted}'.`,
+      });
+      continue;
+    }
+    const oid = found.tip(found.defaultBranch);
+    data[alias] = {
+      databaseId: found.id,
+      nameWithOwner: found.fullName,
+      url: found.toJSON().html_url,
+      visibility: found.visibility.toUpperCase(),
+      isArchived: found.archived,
+      diskUsage: found.kilobytes,
+      defaultBranchRef: oid ? { target: { oid } } : null,
+    };
+  }
+  return { data, ...(errors.length > 0 && { errors }) };
+}
+
 export const graphqlRoutes = {
   "POST /api/graphql": {
     needs: "token",
     handle(call) {
+      if (call.body.query.match(LOOK_UP)) return lookUp(call);
       const answer = QUERIES[call.body.query];
       if (!answer) throw new Error("the stand-in has no such query");
       return { data: answer(call) };

@@ -12,6 +12,7 @@ export const installationRoutes = {
         account: { login: "acme" },
       })),
   },
+  "GET /user/repos": { needs: "token", handle: ({ github }) => installed(github) },
   "GET /installation/repositories": {
     needs: "token",
     listedAs: "repositories",
