@@ -58,6 +58,45 @@ export function repositoryFiles(agents) {
   ]);
 }
 
+/** An agent of a team that has a repository of its own. It uses one of the team's servers and the platform's. */
+export function teamAgentFile(team, index, moreTools = []) {
+  const tools = [entry("crm", ["get_contact", ...moreTools]), entry("search", ["search_pages"], "shared")];
+  return { [`agents/agent-${index}.yaml`]: agent(`team-${team}`, `agent-${index}`, index, tools) };
+}
+
+export function teamFiles(team, agents) {
+  return merged([
+    ...Array.from({ length: agents }, (_, index) => teamAgentFile(team, index)),
+    { "agents/shared.yaml": Object.values(platformFile(team))[0] },
+  ]);
+}
+
+/** The shared server, agents of the platform's own and, with `deploysTeams`, a Flux source for each team. */
+export function platformFiles(teams, agents, deploysTeams) {
+  const flux = (group, kind, name, spec) =>
+    stringify({
+      apiVersion: `${group}.toolkit.fluxcd.io/v1`,
+      kind,
+      metadata: { name, namespace: "flux-system" },
+      spec,
+    });
+  const tenant = (name) => ({
+    [`clusters/prod/${name}.yaml`]: [
+      flux("source", "GitRepository", name, { url: `https://github.com/acme/${name}` }),
+      flux("kustomize", "Kustomization", name, {
+        path: "./agents",
+        targetNamespace: name,
+        sourceRef: { kind: "GitRepository", name },
+      }),
+    ].join("---\n"),
+  });
+  return merged([
+    sharedServerFile("http://search.shared.svc/mcp"),
+    teamFiles(teams, agents),
+    ...Array.from({ length: deploysTeams ? teams : 0 }, (_, team) => tenant(`team-${team}`)),
+  ]);
+}
+
 /** 1,000 agents use this one server, from every namespace. */
 export function sharedServerFile(url) {
   const spec = { description: "shared", url, allowedNamespaces: { from: "All" } };

@@ -1,5 +1,5 @@
 // Times reviews of generated repositories, with conftest beside them, and prints a table.
-// Usage: npm run bench [-- RUNS]. docs/performance.md has the method.
+// Usage: npm run bench [-- RUNS [linked]]. `linked` prints those rows alone. docs/performance.md has the method.
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -10,6 +10,7 @@ import { newCache } from "../dist/review/cache.js";
 import { startAppProcess } from "../test/support/github/app-process.js";
 import { git, writeCommit } from "../test/support/github/git.js";
 import { startGitHub } from "../test/support/github/index.js";
+import { linkedPushes } from "./linked.js";
 import * as make from "./manifests.js";
 import { conftest, cost, diff, median, medians, repository, timed } from "./measure.js";
 
@@ -110,7 +111,18 @@ async function apiCalls(files) {
   }
 }
 
-try {
+function linkedRows() {
+  const name = "A team's next push, with 40 linked repositories of 100 agents";
+  ratioRow(name, ...linkedPushes(scratch, RUNS, false), "alone", 2);
+  ratioRow(
+    "The same where the platform's Flux deploys each team",
+    ...linkedPushes(scratch, RUNS, true),
+    "alone",
+    2,
+  );
+}
+
+async function allRows() {
   const files = make.repositoryFiles(5000);
   const large = create("large", files, WIDENING);
   const tenth = create("tenth", make.repositoryFiles(500), WIDENING);
@@ -184,6 +196,11 @@ try {
   row("Builds for a change that cannot affect agents", builds, builds, 0);
   const calls = [await apiCalls(make.repositoryFiles(20)), await apiCalls(files)];
   row("API calls for a review, at 20 and 5,000 agents", calls.join(" and "), Math.max(...calls), 12);
+  linkedRows();
+}
+
+try {
+  await (process.argv[3] === "linked" ? linkedRows() : allRows());
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

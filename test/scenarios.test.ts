@@ -16,9 +16,9 @@ describe.each(groups.map(({ name }) => name))("%s", (group) => {
   const files = readdirSync(join(ROOT, group), { recursive: true }).filter((name) => name.endsWith(".txt"));
 
   test.for(files)("%s", (file, { skip }) => {
-    const { title, base, head, expected } = readScenario(join(ROOT, group, file));
-    skip([base, head].flatMap(programsFor).some(needs));
-    const result = review({ base, head, now: NOW });
+    const { title, base, head, organisation, expected } = readScenario(join(ROOT, group, file));
+    skip([base, head, ...organisation.linked.map(({ tree }) => tree)].flatMap(programsFor).some(needs));
+    const result = review({ ...organisation, base, head, now: NOW });
     const json = renderJson(result);
     const text = renderText(result, { colour: false });
     const markdown = renderMarkdown(result, { maxBytes: Infinity });

@@ -7,6 +7,7 @@ import type { Subject } from "../model/subject.js";
 import { formerObject, type Comparison } from "./comparison.js";
 import { dependencyChanges, linkChanges } from "./dependencies.js";
 import { unreadableChanges } from "./fields.js";
+import { isLinked, ownPart } from "./linked.js";
 import { objectChanges, partChanges, removal } from "./objects.js";
 import { findRenames } from "./renames.js";
 import { ratedAsSecretSource, secretChanges } from "./secrets.js";
@@ -35,8 +36,9 @@ export function comparisonOf(
   baseProblems: readonly Problem[] = [],
   wholeBase: () => Inventory = () => base,
 ): Comparison {
-  const uses = lazy(() => usesOn(wholeBase()));
-  const credentials = lazy(() => credentialsOn(wholeBase()));
+  const precedents = lazy(() => ownPart(wholeBase(), head));
+  const uses = lazy(() => usesOn(precedents()));
+  const credentials = lazy(() => credentialsOn(precedents()));
   const refusals = lazy(() =>
     groupBy(
       baseProblems.filter(({ rule, atMost }) => rule === "schema" && !atMost),
@@ -96,7 +98,7 @@ function withAffected(
   const affects = above.filter((agent) => side.get(agent)?.provenance !== "assumed");
   // These get the change through a new link and have no row for it, so an approval must name them.
   const formerly = new Set(base.agentsAbove(subject));
-  const newlyReached = affects.filter((agent) => !formerly.has(agent));
+  const newlyReached = affects.filter((agent) => !formerly.has(agent) && !isLinked(side.get(agent)));
   return changes.map((change) => ({
     ...change,
     affects: change.affects ?? affects,

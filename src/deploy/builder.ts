@@ -30,6 +30,8 @@ export interface Builder extends Workspace, Follower {
   reach(): Reach;
   /** Whether a source is to be built for a dependency. If not, it is asked again once more is known. */
   isNeeded(mayMake: (reach: Reach) => boolean): boolean;
+  /** Whether any source was not needed. */
+  hasUnbuilt(): boolean;
   /** Whether it left unbuilt something that may make one of these, or that is needed given what is now `known`. */
   passedOver(objects: readonly Named[], known: () => Known): boolean;
 }

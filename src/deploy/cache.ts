@@ -6,10 +6,10 @@ import type { Scan } from "./scan.js";
 import type { Settled } from "./settle.js";
 import type { ContentCache } from "./workspace.js";
 
-export interface BaseScan extends Pick<Settled, "lacks"> {
+export interface BaseScan extends Pick<Settled, "lacks" | "hasUnbuilt"> {
   readonly scan: Scan;
-  /** Whether Flux or Argo CD deploys objects of ours. */
-  readonly managed: boolean;
+  /** The roots of the repositories whose objects of ours Flux or Argo CD deploys. */
+  readonly managed: ReadonlySet<string>;
   readonly namespaces: () => ReadonlySet<string>;
 }
 

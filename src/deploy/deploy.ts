@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from "node:util";
 import { lazy } from "../model/collections.js";
 import type { Manifest } from "../model/manifest.js";
 import { textAt } from "../model/values.js";
-import { pathMatcher } from "../settings/patterns.js";
 import type { Settings } from "../settings/settings.js";
 import type { Tree } from "../tree/tree.js";
 import type { BaseScan, BuildCache } from "./cache.js";
@@ -13,14 +12,16 @@ import { environmentsOf } from "./environments.js";
 import { explainFiles } from "./explain.js";
 import { layoutOf } from "./layout.js";
 import { emptyTemplateProblems, keepInView, notPrunedProblems } from "./out-of-view.js";
+import type { Partition } from "./partition.js";
 import { withRefusals } from "./refusals.js";
 import { withStaleReleases } from "./releases.js";
-import { isManaged, scanOf, type Scan } from "./scan.js";
+import { ignoredBy } from "./repositories.js";
+import { managedRoots, scanOf, type Scan } from "./scan.js";
 import { settledUnits, type Settled } from "./settle.js";
 import { unconsumedProblems } from "./unconsumed/problems.js";
 import type { Unit } from "./unit.js";
 import { externalContentProblems, unreadableProblems } from "./unreadable.js";
-import type { Workspace } from "./workspace.js";
+import type { Repositories, Workspace } from "./workspace.js";
 
 export interface DeployOptions {
   readonly kinds: ReviewedKinds;
@@ -30,6 +31,15 @@ export interface DeployOptions {
   readonly dryRun?: DryRun;
   /** Read as manifests whatever their names. */
   readonly files?: readonly string[];
+  readonly repositories?: Repositories;
+  /** Also builds what no object of ours in this tree needs. */
+  readonly buildsAll?: boolean;
+}
+
+/** With what it was worked out from. */
+export interface Deployed extends Deployment, Pick<Settled, "hasUnbuilt"> {
+  readonly scan: Scan;
+  readonly partition: Partition;
 }
 
 function unitsOf(
@@ -37,11 +47,11 @@ function unitsOf(
   options: DeployOptions,
   others?: readonly Unit[],
 ): Settled & { workspace: Workspace } {
-  const { kinds, dryRun, settings, cache, files = [] } = options;
-  const layout = layoutOf(tree, cache.parsed, files, pathMatcher(settings.ignore));
-  const workspace = { layout, kinds, settings, cache, dryRun };
-  const { units, lacks } = settledUnits(workspace, others);
-  return { workspace, lacks, units: [...withStaleReleases(kinds, withEmbedded(workspace, units))] };
+  const { kinds, dryRun, settings, cache, repositories, buildsAll, files = [] } = options;
+  const layout = layoutOf(tree, cache.parsed, files, ignoredBy(settings));
+  const workspace = { layout, kinds, settings, cache, dryRun, repositories };
+  const { units, ...rest } = settledUnits(workspace, others, buildsAll);
+  return { ...rest, workspace, units: [...withStaleReleases(kinds, withEmbedded(workspace, units))] };
 }
 
 function namespacesOf({ workspace: { layout, settings }, units }: Scan): Set<string> {
@@ -73,10 +83,10 @@ function scanBase(tree: Tree, options: DeployOptions): BaseScan {
   const known = options.dryRun ? undefined : bases.get(tree);
   if (known && isDeepStrictEqual(layoutIn(known.scan.workspace.settings), layoutIn(options.settings)))
     return known;
-  const { workspace, units, lacks } = unitsOf(tree, options);
-  const managed = isManaged(workspace, units);
+  const { workspace, units, lacks, hasUnbuilt } = unitsOf(tree, options);
+  const managed = managedRoots(workspace, units);
   const scan = scanOf(workspace, units, managed);
-  const result = { managed, scan, lacks, namespaces: lazy(() => namespacesOf(scan)) };
+  const result = { managed, scan, lacks, hasUnbuilt, namespaces: lazy(() => namespacesOf(scan)) };
   // A build may have failed for a reason that passes.
   if (!options.dryRun && units.every(({ failed, problems }) => failed.length + problems.length === 0)) {
     const size = [...workspace.layout.parsed.keys()].reduce(
@@ -89,13 +99,17 @@ function scanBase(tree: Tree, options: DeployOptions): BaseScan {
 }
 
 /** From trees to environments of plain objects. The result has the base, if one is given, and then the head. */
-export function deploy(base: Tree | undefined, head: Tree, options: DeployOptions): Deployment[] {
+export function deploy(base: Tree | undefined, head: Tree, options: DeployOptions): Deployed[] {
   const alone = base && scanBase(base, options);
   const now = unitsOf(head, options);
   const old = base && alone && builtFor(now.units, base, alone, options);
   // The base decides, so that adopting Argo CD for one folder does not read as deleting the others.
-  const managed = old?.managed ?? isManaged(now.workspace, now.units);
-  const before = old?.scan;
+  // A linked repository that only the head deploys was not deployed before.
+  const adopted = [...managedRoots(now.workspace, now.units)].filter(
+    (root) => !old || (root && !old.managed.has(root)),
+  );
+  const managed = new Set([...(old?.managed ?? []), ...adopted]);
+  const before = old && adopted.length > 0 ? scanOf(old.scan.workspace, old.scan.units, managed) : old?.scan;
   const inView = before ? keepInView(before.units, now.workspace, now.units) : now.units;
   const units = withRefusals(before, { workspace: now.workspace, units: inView }, managed);
   const after = scanOf(now.workspace, units, managed);
@@ -103,6 +117,9 @@ export function deploy(base: Tree | undefined, head: Tree, options: DeployOption
   options.dryRun?.note(scans);
   const { bySide, partition } = environmentsOf(scans, now.workspace);
   return scans.map((scan, side) => ({
+    scan,
+    partition,
+    hasUnbuilt: scan === after ? now.hasUnbuilt : old?.hasUnbuilt === true,
     environments: bySide[side] ?? [],
     problems: [
       ...unreadableProblems(scan, scans, managed),

@@ -3,6 +3,7 @@ import type { DeployerName } from "../model/causes/deploy.js";
 import type { KeyPath } from "../model/location.js";
 import type { Manifest } from "../model/manifest.js";
 import { isRecord, listAt, recordAt, textAt, valueAt, type Fields } from "../model/values.js";
+import { rootOf } from "../tree/mounts.js";
 import { resolvePath } from "./paths.js";
 
 // Objects that deploy others. Flux's Kustomization shares its kind with Kustomize's file, so the group decides.
@@ -59,8 +60,8 @@ export function isEditionOf(wanted: string, chart: string): boolean {
   return chart.replace(EDITION, "") === wanted;
 }
 
-/** The folders that it names, as written. For a placeholder, the folder above it. */
-export function pathsOf(deployer: Manifest): string[] {
+/** The folders that it names, as written. For a placeholder, the folder above it. They are taken to be under `root`. */
+export function pathsOf(deployer: Manifest, root = rootOf(deployer.origin.path)): string[] {
   const { kind, body } = deployer;
   const written =
     kind === "Kustomization"
@@ -72,7 +73,7 @@ export function pathsOf(deployer: Manifest): string[] {
           : sourcesOf(deployer).map((source) => textAt(source, "path"));
   return written
     .filter(Boolean)
-    .flatMap((path) => resolvePath("", path.replace(/[^/]*(\{\{|\$\{).*/s, "")) ?? []);
+    .flatMap((path) => resolvePath(root, path.replace(/[^/]*(\{\{|\$\{).*/s, "")) ?? []);
 }
 
 /** The charts that it may install, without looking its source up, and whatever their edition. */

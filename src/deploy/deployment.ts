@@ -78,6 +78,8 @@ export interface Environment {
   /** Pairs it with the other side's. Layers share the name of their environment. */
   readonly id: string;
   readonly name: string;
+  /** With linked repositories: what the reviewed one would call it if it stood alone. */
+  readonly ownName?: string;
   readonly objects: readonly Manifest[];
   readonly context: readonly Manifest[];
   readonly release?: ChartRelease;

@@ -1,6 +1,6 @@
-import { groupBy } from "../model/collections.js";
+import { groupBy, memoize } from "../model/collections.js";
 import { textAt } from "../model/values.js";
-import { pathMatcher } from "../settings/patterns.js";
+import { rootOf } from "../tree/mounts.js";
 import type { Builder } from "./builder.js";
 import { NOTHING_BUILT, withDefaultNamespace, type Built } from "./built.js";
 import { isDeployer, mentionsDeployers, pathsOf } from "./deployers.js";
@@ -9,6 +9,7 @@ import type { ObjectFinder } from "./flux/lookup.js";
 import { buildChart } from "./helm/render.js";
 import { isKustomizationFile } from "./layout.js";
 import { childPath, folderOf, foldersAbove, isUnder, resolvePath } from "./paths.js";
+import { ignoredBy, settingsAt } from "./repositories.js";
 import { isSamplePath } from "./samples.js";
 import type { Unit } from "./unit.js";
 import { valuesFile } from "./values.js";
@@ -29,13 +30,14 @@ function unit(id: string, home: string, built: Built, leftOutBy?: string): Unit 
 }
 
 function chartCandidate(builder: Builder, folder: string, named: readonly (readonly string[])[]): Candidate {
-  const { layout, settings } = builder;
+  const { layout } = builder;
+  const settings = settingsAt(builder, folder);
   const file = childPath(folder, "Chart.yaml");
   const units = (): Unit[] =>
     (named.length > 0 ? named : [[]]).map((files) => {
       const values = files.flatMap((path) =>
         [
-          ...valuesFile(layout, resolvePath("", path)),
+          ...valuesFile(layout, resolvePath(rootOf(folder), path)),
           ...valuesFile(layout, resolvePath(folder, path)),
         ].slice(0, 1),
       );
@@ -92,7 +94,7 @@ function fileCandidate(builder: Builder, file: string): Candidate | undefined {
 
 function candidatesOf(builder: Builder): Candidate[] {
   const { layout } = builder;
-  const ignored = pathMatcher(builder.settings.ignore);
+  const ignored = ignoredBy(builder.settings);
   const tops = layout.kustomizeFolders
     .flatMap((folder) => builder.read(folder) ?? [])
     .filter(({ at }) => !ignored(at.path))
@@ -122,11 +124,19 @@ function candidatesOf(builder: Builder): Candidate[] {
     .filter((path) => !included.has(path) && !ignored(path) && !isKustomizationFile(path))
     .map((file) => fileCandidate(builder, file))
     .filter((candidate) => candidate !== undefined);
-  const named = groupBy(builder.settings.charts, ({ path }) => resolvePath("", path));
+  const named = memoize((root: string) =>
+    groupBy(settingsAt(builder, root).charts, ({ path }) => resolvePath(root, path)),
+  );
   const charts = layout.charts
     .filter((folder) => !ignored(childPath(folder, "Chart.yaml")))
     .map((folder) =>
-      chartCandidate(builder, folder, named.get(folder)?.map(({ valuesFiles }) => valuesFiles) ?? []),
+      chartCandidate(
+        builder,
+        folder,
+        named(rootOf(folder))
+          .get(folder)
+          ?.map(({ valuesFiles }) => valuesFiles) ?? [],
+      ),
     );
   return [...kustomizations, ...charts, ...files];
 }

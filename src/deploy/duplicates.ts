@@ -4,6 +4,7 @@ import { compareText, groupBy, repeats } from "../model/collections.js";
 import type { Manifest } from "../model/manifest.js";
 import type { Problem } from "../model/problem.js";
 import type { Subject } from "../model/subject.js";
+import { rootOf } from "../tree/mounts.js";
 import type { ReviewedKinds } from "./deployment.js";
 import { closeness, folderOf } from "./paths.js";
 import type { ScannedObject } from "./scan.js";
@@ -36,7 +37,9 @@ function toldApart(one: Manifest, other: Manifest): [string, string] | undefined
   return one.origin.path === other.origin.path ? undefined : [one.origin.path, other.origin.path];
 }
 
-function duplicateProblem(first: ScannedObject, second: ScannedObject): Problem {
+function duplicateProblem(kept: ScannedObject, copy: ScannedObject): Problem {
+  const isAcross = rootOf(pathOf(kept)) !== rootOf(pathOf(copy));
+  const [first, second] = isAcross && !rootOf(pathOf(kept)) ? [copy, kept] : [kept, copy];
   const [one, other] = [first.unit, second.unit];
   const clash =
     one.deployer && other.deployer
@@ -53,6 +56,8 @@ function duplicateProblem(first: ScannedObject, second: ScannedObject): Problem 
       deployers: one.deployer && other.deployer && toldApart(one.deployer, other.deployer),
     },
     at: placeOf(second.object),
+    // Whichever repository syncs last decides what the other's agents get.
+    ...(isAcross && { key: "linked", hidesCapabilities: true }),
   };
 }
 
@@ -87,7 +92,12 @@ function ordered(
       isOurs
         ? Number(twins(copy).length === 0) - 2 * Number(isKept(copy))
         : Number(!edited.has(copy)) * 2 + Number(!copy.unit.deployer);
-    group.sort((a, b) => rank(a) - rank(b) || compareText(pathOf(a), pathOf(b)));
+    group.sort(
+      (a, b) =>
+        rank(a) - rank(b) ||
+        compareText(rootOf(pathOf(a)), rootOf(pathOf(b))) ||
+        compareText(pathOf(a), pathOf(b)),
+    );
     if (!isOurs) group.splice(Math.max(edited.size, 1));
   }
   return copies;

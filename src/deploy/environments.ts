@@ -2,6 +2,7 @@ import { groupBy, unique } from "../model/collections.js";
 import type { Problem } from "../model/problem.js";
 import type { ChartRelease, Environment, ReviewedKinds } from "./deployment.js";
 import { sortCopies, withoutCopies } from "./duplicates.js";
+import { joinedPartition } from "./joined.js";
 import { partitionOf, type Partition } from "./partition.js";
 import { resolvePath } from "./paths.js";
 import { sortReleases, staleEnvironments } from "./releases.js";
@@ -10,9 +11,12 @@ import { unreachedLayers } from "./unreached.js";
 import { valuesFile } from "./values.js";
 import type { Workspace } from "./workspace.js";
 
-/** The settings describe an installation once they name its values. */
-export function releaseFromSettings({ layout, settings: { kagent } }: Workspace): ChartRelease | undefined {
-  const values = kagent.valuesFiles.flatMap((path) => valuesFile(layout, resolvePath("", path)));
+/** The settings describe an installation once they name its values. Those of a linked repository may do so too. */
+export function releaseFromSettings({ layout, settings, repositories }: Workspace): ChartRelease | undefined {
+  const [root, { kagent }] = [["", settings] as const, ...(repositories?.settings ?? [])].find(
+    ([, each]) => each.kagent.valuesFiles.length > 0,
+  ) ?? ["", settings];
+  const values = kagent.valuesFiles.flatMap((path) => valuesFile(layout, resolvePath(root, path)));
   return (
     values[0] && {
       name: kagent.release,
@@ -90,11 +94,13 @@ function environmentsNamed(
   return sides.map((contents, side) => {
     const { main = [], context = [], layers = [], problems = [] } = sorted[side] ?? {};
     const { release = contents.defaultRelease, otherRelease, further } = releases[side] ?? {};
+    const ownName = partition.ownName?.(name);
     const createdAt = side === 1 ? partition.created.get(name) : undefined;
     return [
       {
         id: name,
         name,
+        ownName,
         objects: main,
         context,
         release,
@@ -105,6 +111,7 @@ function environmentsNamed(
       ...layers.map((objects, index) => ({
         id: `${name} ${index + 1}`,
         name,
+        ownName,
         objects,
         context: [...main, ...context],
         release,
@@ -115,6 +122,7 @@ function environmentsNamed(
       ...furtherKeys.map((key) => ({
         id: `${name} ${key}`,
         name,
+        ownName,
         objects: [],
         context: [...main, ...context],
         release: further?.get(key),
@@ -129,7 +137,9 @@ export function environmentsOf(
   scans: readonly Scan[],
   workspace: Workspace,
 ): { bySide: Environment[][]; partition: Partition } {
-  const partition = partitionOf(scans, workspace.settings);
+  const partition = workspace.repositories
+    ? joinedPartition(scans, workspace)
+    : partitionOf(scans, workspace.settings);
   const contents = scans.map((scan) => contentsOf(scan, partition));
   const named = partition.names.map((name) => environmentsNamed(name, contents, partition, workspace.kinds));
   const deployed = scans.map((_scan, side) => named.flatMap((sides) => sides[side] ?? []));

@@ -1,8 +1,9 @@
 import { placeOf } from "../manifests/manifest.js";
-import { lazy } from "../model/collections.js";
+import { lazy, memoize } from "../model/collections.js";
 import { enforceLimit } from "../model/limits.js";
 import type { Manifest } from "../model/manifest.js";
 import { textAt } from "../model/values.js";
+import { rootOf } from "../tree/mounts.js";
 import { applied } from "./apply.js";
 import { applicationsOf } from "./argo/application-set.js";
 import { applicationSources } from "./argo/application.js";
@@ -13,6 +14,7 @@ import { helmRelease } from "./flux/helm-release.js";
 import { fluxKustomization } from "./flux/kustomization.js";
 import type { ObjectFinder } from "./flux/lookup.js";
 import { clusterFolderOf, resolvePath } from "./paths.js";
+import { listingOf, rootNamedBy } from "./repositories.js";
 import type { Lookup, Scope, Source, Unit } from "./unit.js";
 
 function sourcesOf(scope: Scope, deployer: Manifest): { by: Manifest; source: Source }[] {
@@ -23,7 +25,10 @@ function sourcesOf(scope: Scope, deployer: Manifest): { by: Manifest; source: So
   if (deployer.kind === "Application") return applicationSources(scope, deployer).map(by(deployer));
   if (deployer.kind === "HelmRelease") return [helmRelease(scope, deployer)].map(by(deployer));
   if (deployer.kind !== "ApplicationSet") return [fluxKustomization(scope, deployer)].map(by(deployer));
-  const { applications, unfollowed } = applicationsOf(scope.builder.layout, deployer);
+  const { applications, unfollowed } = applicationsOf(
+    (url) => listingOf(scope.builder.layout, rootNamedBy(scope.builder, url) ?? scope.root),
+    deployer,
+  );
   const problem = notAnalysed(
     `${deployer.name} generators`,
     placeOf(deployer, ["spec", "generators"]),
@@ -45,22 +50,28 @@ function sourcesOf(scope: Scope, deployer: Manifest): { by: Manifest; source: So
 export function expander(builder: Builder, findObject: ObjectFinder): (root: Unit) => Unit[] {
   const { layout } = builder;
   const written = lazy(() => layout.allManifests());
-  const ownRepositories = lazy(
-    () =>
+  const ownRepositories = memoize(
+    (root: string) =>
       new Set(
         written()
-          .filter((each) => isDeployer(each) && pathsOf(each).some((path) => path && layout.isFolder(path)))
+          .filter((each) => rootOf(each.origin.path) === root)
+          .filter(
+            (each) =>
+              isDeployer(each) && pathsOf(each).some((path) => path !== root && layout.isFolder(path)),
+          )
           .flatMap(repositoriesOf),
       ),
   );
 
-  function localFolder(path: string, repository: string): string | undefined {
-    const named = resolvePath("", path);
+  function folderIn(own: string, path: string, repository: string, root?: string): string | undefined {
+    const named = resolvePath(root ?? own, path);
     const folder = named === undefined ? undefined : (layout.links.get(named) ?? named);
     // Every repository has a root, so there only the source can tell whose is meant.
-    if (folder === "")
-      return repository === "flux-system" || ownRepositories().size === 0 || ownRepositories().has(repository)
-        ? ""
+    if (root === undefined && folder === own)
+      return repository === "flux-system" ||
+        ownRepositories(own).size === 0 ||
+        ownRepositories(own).has(repository)
+        ? own
         : undefined;
     return folder !== undefined && layout.isFolder(folder) ? folder : undefined;
   }
@@ -83,7 +94,9 @@ export function expander(builder: Builder, findObject: ObjectFinder): (root: Uni
           lookups.push({ ...query, found, isCertain: above !== undefined });
           return found;
         };
-        for (const { by, source } of sourcesOf({ builder, find, localFolder }, deployer)) {
+        const own = rootOf(deployer.origin.path);
+        const localFolder: Scope["localFolder"] = (...source) => folderIn(own, ...source);
+        for (const { by, source } of sourcesOf({ builder, find, root: own, localFolder }, deployer)) {
           const id = [cluster, by.kind, by.namespace, by.name, source.key].join("/");
           if (!visited.has(id))
             units.push({

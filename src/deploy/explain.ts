@@ -1,8 +1,8 @@
 import { compareText, uniqueBy } from "../model/collections.js";
 import type { DeployedBy, FileStatus } from "../model/file-status.js";
-import { pathMatcher } from "../settings/patterns.js";
 import { deployerName } from "./deployers.js";
 import type { Partition } from "./partition.js";
+import { ignoredBy } from "./repositories.js";
 import type { Scan, ScannedObject } from "./scan.js";
 
 function deployedBy({ unit: { deployer, id, path }, object }: ScannedObject): DeployedBy {
@@ -33,7 +33,7 @@ export function explainFiles(
     })),
   ];
   const told = new Set(scanned.map(({ path }) => path));
-  const ignored = pathMatcher(settings.ignore);
+  const ignored = ignoredBy(settings);
   const rest = [
     ...layout.manifestFiles
       .filter((path) => !told.has(path) && layout.manifests(path).some(kinds.isOurs))

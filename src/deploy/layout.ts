@@ -1,13 +1,14 @@
 import { hasManifestExtension, parseFiles, sharedManifests, type ParseCache } from "../manifests/files.js";
 import type { ParsedFile } from "../manifests/parse.js";
-import { lazy, memoize } from "../model/collections.js";
+import { groupBy, lazy, memoize } from "../model/collections.js";
 import { enforceLimit, LIMITS } from "../model/limits.js";
 import type { Manifest } from "../model/manifest.js";
 import { isRecord, type Fields } from "../model/values.js";
 import { isOwnFile } from "../settings/load.js";
+import { rootOf } from "../tree/mounts.js";
 import { decode, type Entry, type Tree } from "../tree/tree.js";
 import { resolveLinks } from "./links.js";
-import { childPath, folderOf, foldersAbove } from "./paths.js";
+import { childPath, folderOf, foldersAbove, pathInside } from "./paths.js";
 
 export const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 const KUSTOMIZATION_FILE = /(?:^|\/)(?:kustomization\.ya?ml|Kustomization)$/;
@@ -67,7 +68,10 @@ export function layoutOf(
   extra: readonly string[],
   ignored: (path: string) => boolean,
 ): Layout {
-  enforceLimit("file count", written.entries.size, "The repository");
+  // Limits apply to each repository.
+  const isLarge = written.entries.size > LIMITS["file count"].most;
+  for (const paths of isLarge ? groupBy(written.entries.keys(), rootOf).values() : [])
+    enforceLimit("file count", paths.length, "The repository");
   const { tree, targets } = resolveLinks(written);
   const fileEntries = [...tree.entries.values()].filter(({ type }) => type === "file");
   const files = fileEntries.map(({ path }) => path);
@@ -83,13 +87,17 @@ export function layoutOf(
       (folder) => /(^|\/)(templates|charts)$/.test(folder) && allCharts.has(folderOf(folder)),
     );
   const manifestEntries = fileEntries.filter(
-    ({ path }) => (hasManifestExtension(path) || extra.includes(path)) && !isOwnFile(path) && !inChart(path),
+    ({ path }) =>
+      (hasManifestExtension(path) || extra.includes(path)) && !isOwnFile(pathInside(path)) && !inChart(path),
   );
-  const parsed = parseFiles(
-    tree,
-    manifestEntries.filter(({ path }) => !ignored(path)),
-    cache,
-  );
+  const wanted = manifestEntries.filter(({ path }) => !ignored(path));
+  // Linked repositories come last.
+  const [own = [], ...linked] = rootOf(wanted.at(-1)?.path ?? "")
+    ? groupBy(wanted, ({ path }) => rootOf(path)).values()
+    : [wanted];
+  const parsed = parseFiles(tree, own, cache);
+  for (const entries of linked)
+    parseFiles(tree, entries, cache).forEach((file, path) => parsed.set(path, file));
   const parse = (path: string): ParsedFile => {
     const known = parsed.get(path);
     if (known || !isFile(path)) return known ?? NOTHING;
@@ -119,7 +127,9 @@ export function layoutOf(
     charts: [...allCharts].filter((folder) => !inChart(folder)),
     kustomizeFolders: [
       ...new Set(
-        files.filter((path) => isKustomizationFile(path) && !inChart(path) && !isOwnFile(path)).map(folderOf),
+        files
+          .filter((path) => isKustomizationFile(path) && !inChart(path) && !isOwnFile(pathInside(path)))
+          .map(folderOf),
       ),
     ],
     parsed,

@@ -5,6 +5,7 @@ import { LIMITS } from "../model/limits.js";
 import type { Origin } from "../model/location.js";
 import type { Manifest } from "../model/manifest.js";
 import { asText, isRecord, recordAt, textAt, textsAt, valueAt } from "../model/values.js";
+import { rootOf } from "../tree/mounts.js";
 import { readText, type Tree } from "../tree/tree.js";
 import { KUSTOMIZATION_NAMES } from "./layout.js";
 import { childPath, folderOf, resolvePath } from "./paths.js";
@@ -100,7 +101,8 @@ export function overridesOf(tree: Tree): Overrides {
 
   function patchesUnder(node: Node, above: string): PatchedField[] {
     // Flux and Argo CD name components from the folder that they deploy.
-    const folder = (textAt(node.value, "path") && resolvePath("", textAt(node.value, "path"))) || above;
+    const folder =
+      (textAt(node.value, "path") && resolvePath(rootOf(above), textAt(node.value, "path"))) || above;
     const components = textsAt(node.value, "components").flatMap((path) =>
       KUSTOMIZATION_NAMES.flatMap((name) => patches(childPath(resolvePath(folder, path) ?? "", name))),
     );

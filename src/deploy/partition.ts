@@ -4,11 +4,12 @@ import { groupBy, lazy, memoize, repeats, unique, uniqueBy } from "../model/coll
 import type { Place } from "../model/problem.js";
 import { pathIndex } from "../settings/patterns.js";
 import type { Settings } from "../settings/settings.js";
-import { foldersAbove } from "./paths.js";
+import { rootOf } from "../tree/mounts.js";
+import { foldersAbove, pathInside } from "./paths.js";
 import type { Scan } from "./scan.js";
 import type { Unit } from "./unit.js";
 
-const DEFAULT_ENVIRONMENT = "default";
+export const DEFAULT_ENVIRONMENT = "default";
 
 /** One partition for both sides, so that a subject which enters an environment is new there. */
 export interface Partition {
@@ -17,6 +18,8 @@ export interface Partition {
   environmentOf(unit: Unit, path: string): string | undefined;
   /** Inferred environments that only the last side's duplicates give. */
   readonly created: ReadonlyMap<string, Place>;
+  /** With linked repositories: what the reviewed one would call an environment if it stood alone. */
+  readonly ownName?: (name: string) => string;
 }
 
 interface Member {
@@ -100,15 +103,19 @@ function isOneEnvironment({ units, hasDuplicates }: Scan): boolean {
   return !hasDuplicates && releases < 2 && units.every(({ cluster }) => cluster === undefined);
 }
 
-/** `sides` are the base, if there is one, and the head. */
-export function partitionOf(sides: readonly Scan[], settings: Settings): Partition {
+/** `sides` are the base, if there is one, and the head. `settings` are those of the repository at `root`. */
+export function partitionOf(sides: readonly Scan[], settings: Settings, root = ""): Partition {
   const named = Object.entries(settings.environments);
   if (named.length === 0 && sides.every(isOneEnvironment)) return ONE_ENVIRONMENT;
   const indexes = [Object.entries(settings.policyEnvironments ?? {}), named].map((environments) =>
     memoize(pathIndex(environments, ([, { paths }]) => paths)),
   );
   const namedIn = (paths: readonly (string | undefined)[]): string | undefined =>
-    indexes.flatMap((namedAt) => paths.flatMap((path) => (path ? namedAt(path) : [])))[0]?.[0];
+    indexes.flatMap((namedAt) =>
+      paths.flatMap((path) =>
+        path && path !== root && rootOf(path) === root ? namedAt(pathInside(path)) : [],
+      ),
+    )[0]?.[0];
   const stated = (unit: Unit, path: string): string | undefined =>
     (named.length > 0 ? namedIn([unit.home, unit.path, unit.deployer?.origin.path, path]) : undefined) ??
     unit.cluster;

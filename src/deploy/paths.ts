@@ -1,17 +1,26 @@
 import { normalize } from "node:path/posix";
+import { rootOf } from "../tree/mounts.js";
 
-// Paths are from the tree's root, which is "".
+// Paths are from the tree's root, which is "". A linked repository has a root of its own, with nothing above it.
+
+/** The path in its own repository. */
+export function pathInside(path: string): string {
+  const root = rootOf(path);
+  return root ? path.slice(root.length + 1) : path;
+}
 
 /** Flux's convention. */
 export function clusterFolderOf(folder: string): string | undefined {
   return /(?:^|\/)clusters\/([^/]+)/.exec(folder)?.[1];
 }
 
-/** Undefined when it leaves the tree. */
+/** Undefined when it leaves the repository. */
 export function resolvePath(folder: string, relative: string): string | undefined {
-  const path = normalize(`${folder || "."}/${relative}`).replace(/^\.\/|\/$/g, "");
+  const path = normalize(`${pathInside(folder) || "."}/${relative}`).replace(/^\.\/|\/$/g, "");
   if (path === ".." || path.startsWith("../")) return undefined;
-  return path === "." ? "" : path;
+  const root = rootOf(folder);
+  if (path === "." || path === "") return root;
+  return root || !rootOf(path) ? childPath(root, path) : undefined;
 }
 
 export function childPath(folder: string, name: string): string {
@@ -23,12 +32,12 @@ export function folderOf(path: string): string {
 }
 
 export function isUnder(folder: string, path: string): boolean {
-  return folder === "" || path === folder || path.startsWith(`${folder}/`);
+  return folder === "" ? rootOf(path) === "" : path === folder || path.startsWith(`${folder}/`);
 }
 
 /** The folders above a path, nearest first. */
 export function foldersAbove(path: string): string[] {
-  return path === "" ? [] : [folderOf(path), ...foldersAbove(folderOf(path))];
+  return path === rootOf(path) ? [] : [folderOf(path), ...foldersAbove(folderOf(path))];
 }
 
 /** How many leading segments two paths share. */

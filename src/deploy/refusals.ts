@@ -1,5 +1,6 @@
 import { lazy, memoize } from "../model/collections.js";
 import type { Problem } from "../model/problem.js";
+import { rootOf } from "../tree/mounts.js";
 import { chartNamesOf, isDeployer } from "./deployers.js";
 import { faultsOf } from "./kustomize/faults.js";
 import type { Fault } from "./kustomize/file-faults.js";
@@ -80,8 +81,8 @@ function hidesEdit(
   );
 }
 
-/** The head's units, with their failures told apart. `managed` is whether Flux or Argo CD deploy objects of ours. */
-export function withRefusals(base: Side | undefined, head: Side, managed: boolean): Unit[] {
+/** The head's units, with their failures told apart. `managed` are the roots that Flux or Argo CD deploy ours from. */
+export function withRefusals(base: Side | undefined, head: Side, managed: ReadonlySet<string>): Unit[] {
   const { workspace } = head;
   const faultsIn = faultFinder(head, base);
   const faultsBefore = base ? faultFinder(base, head) : (): Fault[] => [];
@@ -99,7 +100,8 @@ export function withRefusals(base: Side | undefined, head: Side, managed: boolea
     const earlierKey = old ? compared([old], [unit]) : anywhere;
     const isOurs = holdsOurs(workspace, unit) || (old !== undefined && holdsOurs(workspace, old));
     const isSetAside = isSample(unit) || (unit.staleReleases !== undefined && unit.releases.length === 0);
-    const isUnreached = isSetAside || (managed && !unit.deployer && !unit.objects.some(isDeployer));
+    const isUnreached =
+      isSetAside || (managed.has(rootOf(unit.home)) && !unit.deployer && !unit.objects.some(isDeployer));
     const atMost = isUnreached ? "warning" : undefined;
     const faults = (isOurs ? faultsIn(unit) : []).map((fault) => ({
       ...fault,

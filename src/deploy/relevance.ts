@@ -1,8 +1,9 @@
 import { lazy, memoize } from "../model/collections.js";
 import type { Manifest } from "../model/manifest.js";
 import { listAt, textAt } from "../model/values.js";
+import { rootOf } from "../tree/mounts.js";
 import { keyOf, type Builder, type Named } from "./builder.js";
-import { chartNamesOf, isDeployer, isEditionOf, pathsOf } from "./deployers.js";
+import { chartNamesOf, isDeployer, isEditionOf, pathsOf, repositoriesOf } from "./deployers.js";
 import { releaseFromSettings } from "./environments.js";
 import { buildKustomization } from "./kustomize/build.js";
 import { follower, type Followed } from "./kustomize/follow.js";
@@ -10,6 +11,7 @@ import type { Kustomization } from "./kustomize/kustomization.js";
 import { isKustomizationFile } from "./layout.js";
 import { childPath, folderOf } from "./paths.js";
 import { givenTo, joinKnown, reachOf, valuesIn, type Known, type Reach } from "./reach.js";
+import { rootNamedBy } from "./repositories.js";
 import type { Workspace } from "./workspace.js";
 
 const NAME = /[a-z\d][a-z\d-]*/g;
@@ -101,11 +103,24 @@ export function builderOf(workspace: Workspace, wanted: readonly Named[], known:
     visiting.delete(folder);
     return found;
   });
+  // Which repository a Flux object reads is known only once its source is found.
+  const roots = (object: Manifest): string[] =>
+    workspace.repositories ? ["", ...workspace.repositories.settings.keys()] : [rootOf(object.origin.path)];
+  const leadsToLinked = (object: Manifest): boolean =>
+    workspace.repositories !== undefined &&
+    (object.kind === "GitRepository"
+      ? [textAt(object.body, "spec", "url")]
+      : isDeployer(object)
+        ? repositoriesOf(object)
+        : []
+    ).some((url) => ![undefined, rootOf(object.origin.path)].includes(rootNamedBy(workspace, url)));
   const deploysOurs = (object: Manifest): boolean =>
-    isDeployer(object) && (installsChart(object) || pathsOf(object).some(leadsToOurs));
+    isDeployer(object) &&
+    (installsChart(object) || roots(object).some((root) => pathsOf(object, root).some(leadsToOurs)));
   const bears = (object: Manifest): boolean =>
     kinds.isOurs(object) ||
     deploysOurs(object) ||
+    leadsToLinked(object) ||
     wantedKeys.has(keyOf(object)) ||
     (hasOurs() && reach().has(object));
   const transformText = memoize(({ fields, inputs }: Kustomization) =>
@@ -193,6 +208,7 @@ export function builderOf(workspace: Workspace, wanted: readonly Named[], known:
     isWanted,
     reach,
     isNeeded,
+    hasUnbuilt: () => unneeded.length > 0,
     passedOver(objects, now) {
       if (unbuilt.some((makes) => objects.some(makes))) return true;
       if (unneeded.length === 0) return false;

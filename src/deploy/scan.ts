@@ -1,7 +1,9 @@
 import { lazy } from "../model/collections.js";
 import type { Manifest } from "../model/manifest.js";
 import type { Subject } from "../model/subject.js";
+import { rootOf } from "../tree/mounts.js";
 import { folderOf } from "./paths.js";
+import { settingsAt } from "./repositories.js";
 import { isForm, isSample } from "./samples.js";
 import type { Unit } from "./unit.js";
 import type { Workspace } from "./workspace.js";
@@ -23,22 +25,28 @@ export interface Scan {
   readonly hasDuplicates: boolean;
 }
 
-/** Installing the chart does not count: the agents may still be applied by hand. */
-export function isManaged({ kinds }: Workspace, units: readonly Unit[]): boolean {
-  return units.some(
-    ({ deployer, path, objects }) => deployer && path !== undefined && objects.some(kinds.isOurs),
-  );
+/**
+ * The repositories whose objects of ours Flux or Argo CD deploys. Installing the chart does not count: the agents may
+ * still be applied by hand.
+ */
+export function managedRoots({ kinds }: Workspace, units: readonly Unit[]): Set<string> {
+  const roots = new Set<string>();
+  for (const { deployer, path, objects } of units)
+    if (deployer && path !== undefined && objects.some(kinds.isOurs)) roots.add(rootOf(path));
+  return roots;
 }
 
-export function scanOf(workspace: Workspace, units: readonly Unit[], managed: boolean): Scan {
-  const { kinds, settings } = workspace;
-  const isReached = ({ deployer, leftOutBy }: Unit, object: Manifest): boolean => {
+export function scanOf(workspace: Workspace, units: readonly Unit[], managed: ReadonlySet<string>): Scan {
+  const { kinds } = workspace;
+  const isReached = ({ deployer, leftOutBy, home }: Unit, object: Manifest): boolean => {
     if (deployer) return true;
     // What agents depend on may well be applied some other way, and counting it errs towards seeing more.
-    return !leftOutBy && (!managed || !kinds.isOurs(object));
+    return !leftOutBy && (!managed.has(rootOf(home)) || !kinds.isOurs(object));
   };
   const place = (object: Manifest, unit: Unit, nearby = ""): ScannedObject => {
-    const placed = object.namespace ? object : { ...object, namespace: nearby || settings.kagent.namespace };
+    const placed = object.namespace
+      ? object
+      : { ...object, namespace: nearby || settingsAt(workspace, object.origin.path).kagent.namespace };
     return { object: placed, subject: kinds.subjectOf(placed), unit };
   };
   const reached: ScannedObject[] = [];

@@ -61,6 +61,8 @@ function unsettled(builder: Builder, unit: Unit, findObject: ObjectFinder): Unit
 
 export interface Settled {
   readonly units: Unit[];
+  /** Whether it left unbuilt something that nothing here needs. */
+  readonly hasUnbuilt: boolean;
   /** Whether it left unbuilt something that the objects of another tree need. */
   readonly lacks: (other: readonly Unit[]) => boolean;
 }
@@ -68,15 +70,15 @@ export interface Settled {
 /**
  * The units of a tree. Flux reads variables, values and sources from objects that any other unit may generate, render
  * or patch, and a build may show that another one is needed. So discovery is repeated with what it last found, until
- * that would change nothing. What `others` need is built too.
+ * that would change nothing. What `others` need is built too, and with `buildsAll` everything is.
  */
-export function settledUnits(workspace: Workspace, others: readonly Unit[] = []): Settled {
+export function settledUnits(workspace: Workspace, others: readonly Unit[] = [], buildsAll = false): Settled {
   const { layout, dryRun } = workspace;
   let findObject = objectFinder(layout, []);
   let wanted: readonly Named[] = [];
   let known = knownFrom(others);
   for (let round = 1; ; round += 1) {
-    const builder = builderOf(workspace, wanted, known);
+    const builder = builderOf(workspace, wanted, buildsAll ? { ...known, isOpen: true } : known);
     const units = discover(builder, findObject).map((unit) => withUnseenPatches(workspace, unit));
     const asking = units.filter(({ lookups }) => lookups?.length);
     const asked = wanted.length;
@@ -92,14 +94,17 @@ export function settledUnits(workspace: Workspace, others: readonly Unit[] = [])
     );
     const lacks = (other: readonly Unit[]): boolean =>
       builder.passedOver([], () => joinKnown(found(), knownFrom(other)));
-    if (dryRun?.isInconclusive) return { units, lacks };
-    if (stale.size === 0 && !builder.passedOver(wanted.slice(asked), found)) return { units, lacks };
+    const hasUnbuilt = builder.hasUnbuilt();
+    if (dryRun?.isInconclusive) return { units, lacks, hasUnbuilt };
+    if (stale.size === 0 && !builder.passedOver(wanted.slice(asked), found))
+      return { units, lacks, hasUnbuilt };
     // With rounds running out, all that is left is built.
     known = round < MOST_ROUNDS - 1 ? found() : { ...found(), isOpen: true };
     if (round === MOST_ROUNDS)
       return {
         units: units.map((unit) => (stale.has(unit) ? unsettled(builder, unit, findObject) : unit)),
         lacks,
+        hasUnbuilt,
       };
   }
 }

@@ -8,8 +8,12 @@ import type { ChartRelease } from "./deployment.js";
 export interface Source extends Built {
   /** Tells it from the deployer's other sources. */
   readonly key: string;
-  /** Undefined when it is not in this repository. */
+  /** Undefined when it is not in the tree. */
   readonly path?: string;
+  /** The root of the linked repository, or the reviewed one, that its URL names. */
+  readonly root?: string;
+  /** The same for the sources that lend it files. */
+  readonly lentBy?: readonly string[];
   /** Argo CD's destination or Flux's `kubeConfig`, where that is another cluster. */
   readonly destination?: string;
   /** Whether an object that leaves git is deleted, and whether one is when its deployer goes. */
@@ -63,6 +67,11 @@ export interface Scope {
   readonly builder: Builder;
   /** An object in the deployer's cluster. */
   find(kind: string, namespace: string, name: string): Manifest | undefined;
-  /** The folder of this repository that a source's path means. `repository` is its URL or its Flux source's name. */
-  localFolder(path: string, repository: string): string | undefined;
+  /** The root of the repository that the deployer is written in. */
+  readonly root: string;
+  /**
+   * The folder that a source's path means. `repository` is its URL or its Flux source's name, and `root` that of the
+   * repository which it is known to name.
+   */
+  localFolder(path: string, repository: string, root?: string): string | undefined;
 }

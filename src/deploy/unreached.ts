@@ -2,6 +2,7 @@ import { placeOf } from "../manifests/manifest.js";
 import { groupBy, lazy } from "../model/collections.js";
 import { canonical } from "../model/hash.js";
 import type { Problem } from "../model/problem.js";
+import { rootOf } from "../tree/mounts.js";
 import type { Environment } from "./deployment.js";
 import { nearestFinder } from "./paths.js";
 import { isSample } from "./samples.js";
@@ -36,7 +37,7 @@ function edits(base: Scan | undefined, head: Scan): { before?: ScannedObject; af
   );
   const wasUnreached = new Set(base?.unreached);
   return head.unreached
-    .filter(({ object }) => head.workspace.kinds.isOurs(object))
+    .filter(({ object }) => head.workspace.kinds.isOurs(object) && !rootOf(object.origin.path))
     .flatMap((after) => {
       const namesakes = earlier.get(`${after.object.kind}/${after.object.name}`) ?? [];
       const sameFile = namesakes.filter(({ object }) => object.origin.path === after.object.origin.path);
@@ -88,7 +89,7 @@ export function unreachedLayers(
         name: NOT_DEPLOYED,
         objects: own.map(({ object }) => object),
         context: [
-          ...scan.unreached.map(({ object }) => object),
+          ...scan.unreached.map(({ object }) => object).filter(({ origin }) => !rootOf(origin.path)),
           ...(near?.context ?? []),
           ...(near?.objects ?? []),
         ],

@@ -3,6 +3,7 @@ import type { SyntaxProblem } from "../manifests/parse.js";
 import { LIMITS } from "../model/limits.js";
 import { fileLine, type Problem } from "../model/problem.js";
 import { pathMatcher } from "../settings/patterns.js";
+import { rootOf } from "../tree/mounts.js";
 import { decode } from "../tree/tree.js";
 import { notAnalysed } from "./built.js";
 import { isKustomizationFile } from "./layout.js";
@@ -58,13 +59,17 @@ function feedingFiles(scans: readonly Scan[]): Set<string> {
   ]);
 }
 
-/** Files that may hold or shape objects of ours and that we cannot read. Other YAML is none of our business. */
-export function unreadableProblems(scan: Scan, others: readonly Scan[], managed: boolean): Problem[] {
+/** Files that may hold or shape objects of ours and that we cannot read. Other YAML is none of our business, and nor is a linked repository's. */
+export function unreadableProblems(
+  scan: Scan,
+  others: readonly Scan[],
+  managed: ReadonlySet<string>,
+): Problem[] {
   const { layout, kinds } = scan.workspace;
   // A chart's template is no YAML until it is rendered.
   const templates = new Set(layout.charts.map((chart) => childPath(chart, "templates")));
   const broken = entriesWhere(layout.parsed, ({ problems }) => problems.length > 0).filter(
-    ([path]) => !foldersAbove(path).some((folder) => templates.has(folder)),
+    ([path]) => !rootOf(path) && !foldersAbove(path).some((folder) => templates.has(folder)),
   );
   if (broken.length === 0) return [];
   const feeding = feedingFiles([scan, ...others]);
@@ -86,7 +91,8 @@ export function unreadableProblems(scan: Scan, others: readonly Scan[], managed:
     if (!feeding.has(path) && text !== "" && !kinds.mayHoldOurs(text)) return [];
     const sample = isSamplePath(path) && !listed.has(path);
     const form = !listed.has(path) && looksLikeForm(text);
-    const unreached = sample || form || (managed && !deployed.has(path) && !feeding.has(path));
+    const unreached =
+      sample || form || (managed.has(rootOf(path)) && !deployed.has(path) && !feeding.has(path));
     const hides = { hidesCapabilities: !sample, revision: entry?.id };
     return problems.map((problem) => ({
       ...syntaxProblem(path, problem),
@@ -111,7 +117,7 @@ export function externalContentProblems(scan: Scan, others: readonly Scan[]): Pr
   );
   if (empty.length + foreign.length === 0) return [];
   const ours = [scan, ...others].flatMap(({ workspace, reached }) =>
-    reached.filter(({ object }) => workspace.kinds.isOurs(object)),
+    reached.filter(({ object }) => workspace.kinds.isOurs(object) && !rootOf(object.origin.path)),
   );
   const folders = new Set(ours.map(({ object }) => folderOf(object.origin.path)));
   const sources = new Set(ours.flatMap(({ unit }) => unit.path ?? []));
@@ -122,9 +128,11 @@ export function externalContentProblems(scan: Scan, others: readonly Scan[]): Pr
       (folders.has(folderOf(path)) ||
         folders.has(path) ||
         (ours.length > 0 && hasManifestExtension(path) && sources.size === 0)));
-  return [...empty, ...foreign.map(([path]) => path)].filter(standsForOurs).map((path) => {
-    const { type, id } = layout.tree.entries.get(path) ?? {};
-    const entry = type === "file" ? "lfs-pointer" : type === "symlink" ? "symlink" : "submodule";
-    return notAnalysed(path, fileLine(path), { type: "content-elsewhere", entry }, id);
-  });
+  return [...empty, ...foreign.map(([path]) => path)]
+    .filter((path) => !rootOf(path) && standsForOurs(path))
+    .map((path) => {
+      const { type, id } = layout.tree.entries.get(path) ?? {};
+      const entry = type === "file" ? "lfs-pointer" : type === "symlink" ? "symlink" : "submodule";
+      return notAnalysed(path, fileLine(path), { type: "content-elsewhere", entry }, id);
+    });
 }

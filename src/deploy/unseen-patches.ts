@@ -14,8 +14,8 @@ function patchesOf({ kind, body }: Manifest): unknown[] {
 
 /** A source in another repository is none of our business, until a patch says that it holds objects of ours. */
 export function withUnseenPatches({ kinds }: Workspace, unit: Unit): Unit {
-  const { deployer, path, releases, problems } = unit;
-  if (!deployer || path !== undefined || releases.length > 0) return unit;
+  const { deployer, path, releases, problems, root } = unit;
+  if (!deployer || path !== undefined || root !== undefined || releases.length > 0) return unit;
   const patches = patchesOf(deployer).filter(
     (patch) =>
       kinds.ourKinds.includes(textAt(patch, "target", "kind")) || kinds.mayHoldOurs(textAt(patch, "patch")),

@@ -6,6 +6,14 @@ import type { Entry } from "../tree/tree.js";
 import type { ReviewedKinds } from "./deployment.js";
 import type { Layout } from "./layout.js";
 
+/** The repositories that deploy together. Each is known by its root in the tree, which is "" for the reviewed one. */
+export interface Repositories {
+  /** By `owner/name` in lower case, also for those that are left out of the tree. */
+  readonly roots: ReadonlyMap<string, string>;
+  /** Of the others that are in the tree. Only the keys that describe a layout count. */
+  readonly settings: ReadonlyMap<string, Settings>;
+}
+
 /** One run of kustomize or helm. */
 export interface Job {
   readonly program: "kustomize" | "helm";
@@ -45,6 +53,8 @@ export interface Workspace {
   readonly kinds: ReviewedKinds;
   readonly settings: Settings;
   readonly cache: ContentCache;
+  /** Only with linked repositories. */
+  readonly repositories?: Repositories;
   /** With one, no program runs, and each build fails. */
   readonly dryRun?: BuildLog;
 }

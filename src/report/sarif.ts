@@ -18,8 +18,10 @@ function message(prose: Prose): object {
   };
 }
 
-function locations({ path, line, side }: Location): object[] {
-  const artifactLocation = { uri: path.split("/").map(encodeURIComponent).join("/"), uriBaseId: "%SRCROOT%" };
+function locations({ path, line, side, repository }: Location): object[] {
+  // A viewer would look for a linked repository's path among this one's files.
+  const uri = (repository ? `${repository}/${path}` : path).split("/").map(encodeURIComponent).join("/");
+  const artifactLocation = { uri, uriBaseId: repository ? "%REPOSITORIES%" : "%SRCROOT%" };
   // A line of the base means nothing in the files that a viewer has.
   return [{ physicalLocation: { artifactLocation, region: { startLine: side === "head" ? line : 1 } } }];
 }

@@ -16,12 +16,13 @@ import { locateAll } from "./locate.js";
 import type { Wanted } from "./trace.js";
 
 type Locate = <Item extends Wanted>(items: readonly Item[]) => (Item & { readonly location: Location })[];
+type SuggestAt = (location: Location, repairs: Parameters<Suggest>[1]) => ReturnType<Suggest>;
 
 const STATES = ["new", "existing", "fixed"];
 const DIRECTIONS = ["wider", "neutral", "narrower"];
 
 /** The same change in several environments is one row. */
-function joinChanges(entries: readonly ChangeEntry[], locate: Locate, suggest: Suggest): Change[] {
+function joinChanges(entries: readonly ChangeEntry[], locate: Locate, suggest: SuggestAt): Change[] {
   const rows = groupBy(entries, ({ change, text, risk, waived }) =>
     [change.kind, change.subject, text.item, text.summary, text.diff, risk, canonical(waived)].join("\0"),
   );
@@ -46,7 +47,7 @@ function joinChanges(entries: readonly ChangeEntry[], locate: Locate, suggest: S
       environments: unique(row.flatMap(({ environment }) => environment ?? [])).sort(),
       location,
       suggestion: suggest(
-        location.path,
+        location,
         row.map((entry) => gateRepair(entry.change)),
       ),
       needsApproval: row.some(({ needs }) => needs.length > 0),
@@ -67,7 +68,7 @@ function joinChanges(entries: readonly ChangeEntry[], locate: Locate, suggest: S
   );
 }
 
-function joinFindings(all: readonly FindingEntry[], locate: Locate, suggest: Suggest): Finding[] {
+function joinFindings(all: readonly FindingEntry[], locate: Locate, suggest: SuggestAt): Finding[] {
   const inFile = ({ fingerprint: id, at }: Graded): string => `${id} ${at.path}`;
   // One that is new anywhere is new.
   const fresh = new Set(
@@ -95,7 +96,7 @@ function joinFindings(all: readonly FindingEntry[], locate: Locate, suggest: Sug
       suggestion:
         state === "new"
           ? suggest(
-              location.path,
+              location,
               row.map((each) => each.finding),
             )
           : undefined,
@@ -121,7 +122,9 @@ export function conclude(
 ): Review {
   const locate: Locate = (items) => locateAll(trees, items, lines);
   const entries = judgement.changes;
-  const suggest: Suggest = suggestions ? suggester(trees.head) : () => undefined;
+  const suggestIn = suggestions ? suggester(trees.head) : undefined;
+  const suggest: SuggestAt = ({ repository, path }, repairs) =>
+    repository === undefined ? suggestIn?.(path, repairs) : undefined;
   const changes = joinChanges(entries, locate, suggest);
   const findings = joinFindings(judgement.findings, locate, suggest);
   const approvals = approvalNeeds(

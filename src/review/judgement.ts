@@ -1,4 +1,4 @@
-import { groupBy } from "../model/collections.js";
+import { groupBy, unique } from "../model/collections.js";
 import { canonical, fingerprint } from "../model/hash.js";
 import type { AgentSummary, ApprovalRule, GatePolicy } from "../model/review.js";
 import { compareRisk, compareSeverity } from "../model/risk.js";
@@ -28,7 +28,12 @@ export interface Judgement {
 
 const STATES = ["fixed", "existing", "new"];
 
-function entriesOf({ environment, changes }: PartialReview, settings: Settings): ChangeEntry[] {
+function entriesOf({ environment, ownName, changes }: PartialReview, settings: Settings): ChangeEntry[] {
+  // Linking a repository neither voids an approval nor lifts what its settings ask for an environment.
+  const names = unique([
+    environment,
+    ...(ownName !== undefined && Object.hasOwn(settings.environments, ownName) ? [ownName] : []),
+  ]);
   return changes.map((rated) => {
     const { risk, owners, change } = rated;
     const { kind, item, content, wholeFile, editsPolicy } = change;
@@ -37,9 +42,9 @@ function entriesOf({ environment, changes }: PartialReview, settings: Settings):
     const tiers =
       guardsSettings || editsPolicy
         ? strictestRules(settings)
-        : [approvalRule(settings, risk, environment)].filter(({ count }) => count > 0);
+        : names.map((name) => approvalRule(settings, risk, name)).filter(({ count }) => count > 0);
     const hash = (bound: unknown): string =>
-      fingerprint([environment, kind, subject, subject && item, bound, risk]);
+      fingerprint([ownName ?? environment, kind, subject, subject && item, bound, risk]);
     return {
       ...rated,
       environment,

@@ -7,12 +7,15 @@ import type { Origin } from "../model/location.js";
 import type { Review } from "../model/review.js";
 import type { Match } from "../policy/tree-rules.js";
 import { holdsPolicy, type Organisation } from "../settings/organisation.js";
+import { rootOf } from "../tree/mounts.js";
 import type { Tree } from "../tree/tree.js";
 import { baseConfigsOf } from "./base-config.js";
-import { newCache } from "./cache.js";
+import { newCache, type Cache } from "./cache.js";
 import { conclude } from "./conclude.js";
 import { refusalFor, withPolicyFiles } from "./invalid-policy.js";
 import { judgementOf, type Judgement } from "./judgement.js";
+import type { Linking } from "./linked/linking.js";
+import { together, withLinkedFiles } from "./linked/together.js";
 import { overruledSettings, ownFileProblems } from "./own-files.js";
 import { reviewPart, type PartialReview } from "./part.js";
 import { problemsIn } from "./problems.js";
@@ -51,7 +54,7 @@ function judgeTree(
         environment,
         comparison,
         differences: [],
-        problems: { base: [], head: found.filter(({ at }) => isWanted(at)) },
+        problems: { base: [], head: found },
       },
       true,
     );
@@ -59,7 +62,7 @@ function judgeTree(
     const { environment, inventory, surroundings } = each;
     const nothing = indexInventory({ ...inventory, objects: [] });
     return lintPart(
-      problemsIn(policy, each, inventory, surroundings),
+      problemsIn(policy, each, inventory, surroundings).filter(({ at }) => isWanted(at)),
       environment,
       comparisonOf(nothing, inventory),
     );
@@ -69,9 +72,14 @@ function judgeTree(
 
 /** The findings of one tree, all as new. */
 export function lint(input: LintInput): Linted {
+  const cache = newCache();
+  return together(input, cache, (linking) => lintWith(input, cache, linking));
+}
+
+function lintWith(input: LintInput, cache: Cache, linking?: Linking): Linted {
   const { tree, files, only = () => true, now } = input;
   const isWanted: IsWanted = ({ path, inputs = [] }) => only(path) || inputs.some((each) => only(each));
-  const cache = newCache();
+  const isOwn: IsWanted = (origin) => !rootOf(origin.path) && isWanted(origin);
   const configs = baseConfigsOf(tree, input, now, cache);
   const refusal = refusalFor(input, configs);
   if (refusal) return { ...refusal, hasObjects: false };
@@ -79,16 +87,20 @@ export function lint(input: LintInput): Linted {
   const overruled = { base: [], head: overruledSettings(tree, configs) };
   const objects: InventoryObject[] = [];
   const judgement = judgeTwice(input, configs, overruled, true, (config) => {
-    const read = readTreeUnder(config, tree, { files, cache });
+    const read = readTreeUnder(config, tree, { files, cache, linking });
     for (const { inventory } of read.environments)
       for (const object of inventory.objects) objects.push(object);
-    return judgeTree(read, [...inSettings, ...read.problems], isWanted);
+    return judgeTree(
+      read,
+      [...inSettings, ...read.problems].filter(
+        ({ at, cause }) => isWanted(at) || cause.type === "linked-unreadable",
+      ),
+      isOwn,
+    );
   });
-  const all = withPolicyFiles(tree, input);
+  const all = withLinkedFiles(withPolicyFiles(tree, input), linking);
   return {
     ...conclude(judgement, { base: all, head: all }, cache),
-    hasObjects: objects.some(
-      (object) => isUnderReview(object) && isKagentObject(object) && isWanted(object.at),
-    ),
+    hasObjects: objects.some((object) => isUnderReview(object) && isKagentObject(object) && isOwn(object.at)),
   };
 }

@@ -1,5 +1,5 @@
-import { deploy, type DeployOptions } from "../deploy/deploy.js";
-import type { Deployment, Environment } from "../deploy/deployment.js";
+import { deploy, type Deployed, type DeployOptions } from "../deploy/deploy.js";
+import type { Environment } from "../deploy/deployment.js";
 import { assembler, type Assembled } from "../kagent/assemble.js";
 import { REVIEWED_KINDS } from "../kagent/reviewed-kinds.js";
 import type { Installation } from "../kagent/chart/installation.js";
@@ -8,6 +8,7 @@ import { fingerprint } from "../model/hash.js";
 import type { Side } from "../model/location.js";
 import type { Tree } from "../tree/tree.js";
 import type { BaseConfig } from "./base-config.js";
+import { deployLinked, type Linking } from "./linked/linking.js";
 
 /** One environment on one side. */
 export interface Modelled extends Assembled {
@@ -19,28 +20,33 @@ export interface Modelled extends Assembled {
 /** What one tree deploys. Both sides have the same environments, in the same order. */
 export interface ModelledTree {
   readonly environments: readonly Modelled[];
-  readonly deployment?: Deployment;
+  readonly deployment?: Deployed;
 }
 
 /** From trees to environments whose references can be resolved. `lint` has no base. */
 export function modelTrees(
   base: Tree | undefined,
   head: Tree,
-  { policy: { settings }, snapshot, id }: BaseConfig,
+  { policy, snapshot, id }: BaseConfig,
   options: Pick<DeployOptions, "cache" | "files" | "dryRun">,
+  linking?: Linking,
 ): Record<Side, ModelledTree> {
-  const sides = deploy(base, head, { ...options, settings, kinds: REVIEWED_KINDS });
+  const all = { ...options, settings: policy.settings, kinds: REVIEWED_KINDS };
+  const { sides, settings } = linking
+    ? deployLinked(base, head, all, linking)
+    : { sides: deploy(base, head, all), settings: policy.settings };
   const namespaces = new Set([
     ...(sides[0]?.namespaces() ?? []),
     ...snapshot.map(({ namespace }) => namespace),
   ]);
   const assemble = assembler(settings, snapshot, namespaces);
-  const shared = lazy(() => fingerprint([id, [...namespaces].sort()]));
+  const shared = lazy(() => fingerprint([id, settings.kagent, [...namespaces].sort()]));
   const hash = memoize<Installation, string>(fingerprint);
-  const modelled = (deployment: Deployment | undefined): ModelledTree => ({
+  const modelled = (deployment: Deployed | undefined): ModelledTree => ({
     deployment,
     environments: (deployment?.environments ?? []).map((environment) => {
       const assembled = assemble(environment);
+      linking?.environments.push({ name: environment.name, all: assembled.model.all });
       return {
         ...assembled,
         environment,

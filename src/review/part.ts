@@ -20,6 +20,8 @@ import type { Match } from "../policy/tree-rules.js";
 export interface PartialReview {
   /** Undefined for what belongs to no environment, such as the settings. */
   readonly environment?: string;
+  /** With linked repositories: what the reviewed one would call it if it stood alone. */
+  readonly ownName?: string;
   readonly changes: readonly (Rated & {
     readonly text: ReturnType<typeof changeText>;
     readonly owners: readonly ApprovalRule[];
@@ -87,6 +89,7 @@ export function reviewPart(
   );
   return {
     environment: environment?.name,
+    ownName: environment?.ownName,
     changes,
     findings: findings
       .filter(({ state }) => existing || state !== "existing")

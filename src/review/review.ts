@@ -10,6 +10,10 @@ import { compareEnvironment } from "./environment.js";
 import type { Reviewer } from "./examples.js";
 import { refusalFor, withPolicyFiles } from "./invalid-policy.js";
 import { judgementOf, type Judgement } from "./judgement.js";
+import type { Linking } from "./linked/linking.js";
+import { withoutTheirFaults, withoutTheirFindings } from "./linked/others.js";
+import { together, withLinkedFiles } from "./linked/together.js";
+import { editsDependency, unreadableLinks } from "./linked/unreadable.js";
 import { lint } from "./lint.js";
 import { modelTrees } from "./models.js";
 import { reviewOwnFiles, type OwnFiles } from "./own-files.js";
@@ -33,7 +37,8 @@ export interface ReviewInput extends Organisation {
   readonly cache?: Cache;
 }
 
-type Run = ReviewInput & Required<Pick<ReviewInput, "existing" | "suggestions" | "cache">>;
+type Run = ReviewInput &
+  Required<Pick<ReviewInput, "existing" | "suggestions" | "cache">> & { readonly linking?: Linking };
 
 /** What agents can do on the head that they could not on the base, what is wrong, and who has to agree. */
 export function review(given: ReviewInput): Review {
@@ -45,15 +50,20 @@ export function review(given: ReviewInput): Review {
 /** The empty review of a change that cannot affect agents, found without running kustomize or helm. */
 export function reviewIfUnrelated(input: ReviewInput & { readonly cache: Cache }): Review | undefined {
   if (!looksUnrelated(input.base, input.head, input.cache.parsed)) return undefined;
-  const dryRun = new DryRun();
+  // What a build makes decides which linked repositories count, so with them there is no dry run.
+  const dryRun = input.linked?.length ? undefined : new DryRun();
   const result = run({ ...input, existing: false, suggestions: false }, dryRun);
-  return dryRun.isSameForBoth && !hasNews(result) ? result : undefined;
+  return (dryRun?.isSameForBoth ?? true) && !hasNews(result) ? result : undefined;
 }
 
 export const reviewOrLint: Reviewer = (base, head, around) =>
   base ? review({ ...around, base, head }) : lint({ ...around, tree: head });
 
 function run(input: Run, dryRun?: DryRun): Review {
+  return together(input, input.cache, (linking) => runWith({ ...input, linking }, dryRun));
+}
+
+function runWith(input: Run, dryRun?: DryRun): Review {
   const { base, head, now, existing, suggestions, cache } = input;
   const configs = baseConfigsOf(base, input, now, cache);
   const refusal = refusalFor(input, configs);
@@ -62,14 +72,14 @@ function run(input: Run, dryRun?: DryRun): Review {
   const judgement = judgeTwice(input, configs, ownFiles.overruled, existing, (config) =>
     judgeUnder(config, input, ownFiles, dryRun),
   );
-  const trees = { base: withPolicyFiles(base, input), head: withPolicyFiles(head, input) };
-  return conclude(judgement, trees, cache, suggestions);
+  const whole = (tree: Tree): Tree => withLinkedFiles(withPolicyFiles(tree, input), input.linking);
+  return conclude(judgement, { base: whole(base), head: whole(head) }, cache, suggestions);
 }
 
 function judgeUnder(config: BaseConfig, input: Run, ownFiles: OwnFiles, dryRun?: DryRun): Judgement {
-  const { base, head, existing, cache } = input;
+  const { base, head, existing, cache, linking } = input;
   const { policy } = config;
-  const trees = modelTrees(base, head, config, { cache, dryRun });
+  const trees = modelTrees(base, head, config, { cache, dryRun }, linking);
   const surroundings = { base: surroundingsIn(trees.base, policy), head: surroundingsIn(trees.head, policy) };
   reuseAcross(trees.base.environments);
   const pairs = trees.head.environments.flatMap((after, index) => {
@@ -79,11 +89,10 @@ function judgeUnder(config: BaseConfig, input: Run, ownFiles: OwnFiles, dryRun?:
   const edited = onlyAgentsEdited(pairs);
   const environments = pairs.map((pair, index) => {
     if (!dryRun) reuseFromCache(pair.base, cache);
-    return reviewPart(
-      policy,
-      compareEnvironment(policy, pair, surroundings, existing, edited?.[index]),
-      existing,
-    );
+    const compared = compareEnvironment(policy, pair, surroundings, existing, edited?.[index]);
+    return linking
+      ? withoutTheirFindings(reviewPart(policy, withoutTheirFaults(compared, pair), existing))
+      : reviewPart(policy, compared, existing);
   });
 
   // Settings, and files that cannot be read, belong to no one environment.
@@ -91,6 +100,20 @@ function judgeUnder(config: BaseConfig, input: Run, ownFiles: OwnFiles, dryRun?:
     base: [...ownFiles.problems.base, ...(trees.base.deployment?.problems ?? [])],
     head: [...ownFiles.problems.head, ...(trees.head.deployment?.problems ?? [])],
   };
+  const isUnrelated = (): boolean =>
+    looksUnrelated(base, head, cache.parsed) &&
+    blindSpots(problems.base, problems.head).length === 0 &&
+    environments.every(
+      ({ changes, findings }) =>
+        changes.length === 0 && findings.every(({ finding }) => finding.state === "existing"),
+    ) &&
+    !editsDependency(
+      base,
+      head,
+      [trees.base, trees.head].flatMap(({ deployment }) => deployment ?? []),
+    );
+  if (linking && linking.links.errors.size > 0 && !isUnrelated())
+    problems.head.push(...unreadableLinks(linking, base, head));
   const differences = [...ownFiles.differences, ...blindSpots(problems.base, problems.head)];
   return judgementOf(
     [...environments, reviewPart(policy, { differences, problems }, existing)],

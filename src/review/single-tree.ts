@@ -8,6 +8,9 @@ import type { Organisation } from "../settings/organisation.js";
 import type { Tree } from "../tree/tree.js";
 import { baseConfigsOf, type BaseConfig } from "./base-config.js";
 import { newCache, type Cache } from "./cache.js";
+import type { Linking } from "./linked/linking.js";
+import { linkingOf, withLinkedFiles } from "./linked/together.js";
+import { unreadableLinks } from "./linked/unreadable.js";
 import { modelTrees, type Modelled } from "./models.js";
 import { surroundingsIn } from "./problems.js";
 
@@ -18,6 +21,8 @@ export interface InventoriedEnvironment extends Modelled {
 
 /** One tree, with no base to compare it with. */
 export interface SingleTree {
+  /** With the files of the linked repositories that bear on it. */
+  readonly tree: Tree;
   readonly policy: Policy;
   readonly environments: readonly InventoriedEnvironment[];
   /** What belongs to no one environment. */
@@ -28,17 +33,27 @@ export interface SingleTree {
 interface ReadOptions {
   /** Read as manifests whatever their names. */
   readonly files?: readonly string[];
+  readonly linking?: Linking;
   readonly cache: Cache;
 }
 
-export function readTreeUnder(config: BaseConfig, tree: Tree, { files, cache }: ReadOptions): SingleTree {
+export function readTreeUnder(
+  config: BaseConfig,
+  tree: Tree,
+  { files, cache, linking }: ReadOptions,
+): SingleTree {
   const { policy } = config;
-  const { head } = modelTrees(undefined, tree, config, { cache, files });
+  const { head } = modelTrees(undefined, tree, config, { cache, files }, linking);
   const surroundingsOf = surroundingsIn(head, policy);
   return {
+    tree: withLinkedFiles(tree, linking),
     policy,
     cache,
-    problems: [...settingsProblems(policy), ...(head.deployment?.problems ?? [])],
+    problems: [
+      ...settingsProblems(policy),
+      ...(head.deployment?.problems ?? []),
+      ...(linking ? unreadableLinks(linking, tree, tree) : []),
+    ],
     environments: head.environments.map((each) => ({
       ...each,
       inventory: indexInventory(inventoryOf(each.model)),
@@ -54,5 +69,8 @@ export function readTree(
   { base = tree, ...organisation }: Organisation & { readonly base?: Tree } = {},
 ): SingleTree {
   const cache = newCache();
-  return readTreeUnder(baseConfigsOf(base, organisation, now, cache).floor, tree, { cache });
+  return readTreeUnder(baseConfigsOf(base, organisation, now, cache).floor, tree, {
+    cache,
+    linking: linkingOf(organisation, cache),
+  });
 }

@@ -7,6 +7,9 @@ import type { Entry, Tree } from "./tree.js";
 
 const MARK = "@@";
 const MOUNTED = /^@@([\w.+-]+)(?:\/|$)/;
+const ROOT = /^@@[\w.-]+\+[\w.-]+(?=\/|$)/;
+/** The trees whose marked paths are known to be mounts. */
+const joined = new WeakSet<Tree>();
 
 export interface Mount {
   /** `OWNER/NAME` */
@@ -18,6 +21,15 @@ export function mountedPath(repository: string, path: string): string {
   return `${MARK}${repository.replace("/", "+")}/${path}`;
 }
 
+/** The folder that stands for the repository which holds a path: "" for the tree's own. */
+export function rootOf(path: string): string {
+  return path.startsWith(MARK) ? (ROOT.exec(path)?.[0] ?? "") : "";
+}
+
+export function mountedRoot(repository: string): string {
+  return mountedPath(repository, "").slice(0, -1);
+}
+
 /** `repository` is undefined for a path of the tree itself. */
 export function unmount(path: string): { readonly repository?: string; readonly path: string } {
   const [prefix, name] = MOUNTED.exec(path) ?? [];
@@ -26,13 +38,15 @@ export function unmount(path: string): { readonly repository?: string; readonly 
 
 /** Spells the mounted paths in a sentence as `OWNER/NAME:PATH`. */
 export function withRepositoryNames(text: string): string {
-  return text.replace(/@@([\w.+-]+)\//g, (_prefix, name: string) => `${name.replace("+", "/")}:`);
+  return text
+    .replace(/@@([\w.+-]+)\//g, (_prefix, name: string) => `${name.replace("+", "/")}:`)
+    .replace(/@@([\w.-]+)\+(?=[\w.-])/g, "$1/");
 }
 
 export function withMounts(tree: Tree, mounts: readonly Mount[]): Tree {
   if (mounts.length === 0) return tree;
   const entries = new Map(tree.entries);
-  for (const path of entries.keys())
+  for (const path of joined.has(tree) ? [] : entries.keys())
     if (MOUNTED.test(path))
       throw new InputError(
         `Rename ${code(path)}: a name that starts with ${MARK} stands for another repository.`,
@@ -57,5 +71,7 @@ export function withMounts(tree: Tree, mounts: readonly Mount[]): Tree {
     }
     return contents;
   }
-  return { entries, read };
+  const all = { entries, read };
+  joined.add(all);
+  return all;
 }

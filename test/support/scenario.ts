@@ -7,16 +7,29 @@ import { readText } from "../../src/tree/tree.js";
 export function readScenario(file) {
   const [title, ...pieces] = readFileSync(file, "utf8").split(/^-- (.+) --\n/m);
   const files = pieces.flatMap((name, index) => (index % 2 === 0 ? [[name, pieces[index + 1]]] : []));
-  const side = (name) => {
-    const prefix = new RegExp(`^(${name}|both)/`);
-    const held = files.filter(([path]) => prefix.test(path));
-    return Object.fromEntries(held.map(([path, text]) => [path.replace(prefix, ""), text]));
-  };
+  const under = (...folders) =>
+    memoryTree(
+      Object.fromEntries(
+        files.flatMap(([path, text]) =>
+          folders
+            .filter((folder) => path.startsWith(`${folder}/`))
+            .map((folder) => [path.slice(folder.length + 1), text]),
+        ),
+      ),
+    );
+  const expected = JSON.parse(Object.fromEntries(files)["expect.json"]);
+  const policy = under("policy");
+  const linked = new Set(files.flatMap(([path]) => /^with\/([^/]+\/[^/]+)\//.exec(path)?.[1] ?? []));
   return {
     title: title.trim(),
-    base: memoryTree(side("base")),
-    head: memoryTree(side("head")),
-    expected: JSON.parse(Object.fromEntries(files)["expect.json"]),
+    base: under("base", "both"),
+    head: under("head", "both"),
+    organisation: {
+      repository: expected.repository,
+      policy: policy.entries.size > 0 ? { name: "acme/agent-policy", tree: policy } : undefined,
+      linked: [...linked].map((name) => ({ name, tree: under(`with/${name}`) })),
+    },
+    expected,
   };
 }
 
@@ -73,6 +86,12 @@ function fits(entry, pattern) {
       case "path":
       case "line":
         return anyOf(wanted).includes(entry.location[key]);
+      case "repository":
+        return anyOf(wanted).includes(entry.location.repository);
+      case "approver":
+        return anyOf(wanted).every((name) => entry.approvals.some(({ from }) => from.includes(name)));
+      case "waived":
+        return Boolean(entry.waived) === wanted;
       case "says": {
         const said = [entry.summary, entry.message, entry.fix].join(" ").toLowerCase();
         return anyOf(wanted).every((word) => said.includes(word.toLowerCase()));

@@ -17,8 +17,8 @@ import {
   type Fields,
 } from "../../model/values.js";
 import { generatorTemplate } from "../deployers.js";
-import type { Layout } from "../layout.js";
 import { resolvePath } from "../paths.js";
+import type { Listing, ListingAt } from "../repositories.js";
 import { mergeValues } from "../values.js";
 import { possibleApplications, unreadInputs } from "./open-parameters.js";
 import { fill, withoutZeros, type Parameters } from "./template.js";
@@ -29,12 +29,12 @@ function flatten(value: unknown, name = ""): [string, string][] {
     : [[name, asText(value)]];
 }
 
-function foldersMatching(layout: Layout, patterns: readonly string[]): string[] {
+function foldersMatching(listing: Listing, patterns: readonly string[]): string[] {
   const matches = picomatch(
     patterns.map((pattern) => resolvePath("", pattern) || "."),
     { nonegate: true },
   );
-  return [...layout.folders()].filter((folder) => folder !== "" && matches(folder));
+  return listing.folders().filter((folder) => folder !== "" && matches(folder));
 }
 
 /** `field` is `directories` or `files`. */
@@ -65,25 +65,25 @@ function pathParameters(git: Fields, folder: string, file?: string): Parameters 
   };
 }
 
-function directoryParameters(layout: Layout, git: Fields): Parameters[] {
-  return pathsChosen(git, "directories", (patterns) => foldersMatching(layout, patterns)).map((folder) =>
+function directoryParameters(listing: Listing, git: Fields): Parameters[] {
+  return pathsChosen(git, "directories", (patterns) => foldersMatching(listing, patterns)).map((folder) =>
     pathParameters(git, folder),
   );
 }
 
 /** By default Argo CD lets a `*` in a file's pattern cross folders. */
-function filesMatching(layout: Layout, patterns: readonly string[]): string[] {
+function filesMatching(listing: Listing, patterns: readonly string[]): string[] {
   const matches = picomatch(
     patterns.map((pattern) => resolvePath("", pattern) || "."),
     { nonegate: true, bash: true, dot: true },
   );
-  return [...layout.tree.entries.keys()].filter((path) => layout.isFile(path) && matches(path));
+  return listing.files().filter((path) => matches(path));
 }
 
 /** A file holds one set of parameters, or a list of them. Undefined when no file is here, or one cannot be read. */
-function fileParameters(layout: Layout, git: Fields): Parameters[] | undefined {
-  const paths = pathsChosen(git, "files", (patterns) => filesMatching(layout, patterns));
-  const files = layout.texts(paths).map((text) => parseYaml(text));
+function fileParameters(listing: Listing, git: Fields): Parameters[] | undefined {
+  const paths = pathsChosen(git, "files", (patterns) => filesMatching(listing, patterns));
+  const files = listing.texts(paths).map((text) => parseYaml(text));
   if (files.length === 0 || files.some(({ problems }) => problems.length > 0)) return undefined;
   return paths.flatMap((path, index) =>
     [files[index]?.documents[0]?.value].flat().map((element) => ({
@@ -93,9 +93,10 @@ function fileParameters(layout: Layout, git: Fields): Parameters[] | undefined {
   );
 }
 
-function gitParameters(layout: Layout, git: Fields): Parameters[] | undefined {
+function gitParameters(listingAt: ListingAt, git: Fields): Parameters[] | undefined {
   if (JSON.stringify(git.directories ?? git.files ?? "").includes("{{")) return undefined;
-  return git.directories ? directoryParameters(layout, git) : fileParameters(layout, git);
+  const listing = listingAt(textAt(git, "repoURL"));
+  return git.directories ? directoryParameters(listing, git) : fileParameters(listing, git);
 }
 
 function listParameters(list: Fields, unfollowed: string[]): Parameters[] {
@@ -109,30 +110,31 @@ function listParameters(list: Fields, unfollowed: string[]): Parameters[] {
 }
 
 /** The first generator's parameters fill in the second, and win over it. */
-function matrixParameters(layout: Layout, matrix: Fields, unfollowed: string[]): Parameters[] {
+function matrixParameters(listingAt: ListingAt, matrix: Fields, unfollowed: string[]): Parameters[] {
   const [first, second] = listAt(matrix, "generators");
   const all: Parameters[] = [];
-  for (const one of parametersOf(layout, first, unfollowed)) {
-    for (const other of parametersOf(layout, fill(second, one), unfollowed)) all.push({ ...other, ...one });
+  for (const one of parametersOf(listingAt, first, unfollowed)) {
+    for (const other of parametersOf(listingAt, fill(second, one), unfollowed))
+      all.push({ ...other, ...one });
     enforceLimit("source count", all.length, "A matrix generator");
   }
   return all;
 }
 
 /** A generator that needs live data gives one empty set, so its placeholders stay. */
-function generatedBy(layout: Layout, generator: Fields, unfollowed: string[]): Parameters[] {
+function generatedBy(listingAt: ListingAt, generator: Fields, unfollowed: string[]): Parameters[] {
   if (generator.list) return listParameters(recordAt(generator, "list"), unfollowed);
-  if (generator.matrix) return matrixParameters(layout, recordAt(generator, "matrix"), unfollowed);
-  const fromGit = generator.git ? gitParameters(layout, recordAt(generator, "git")) : undefined;
+  if (generator.matrix) return matrixParameters(listingAt, recordAt(generator, "matrix"), unfollowed);
+  const fromGit = generator.git ? gitParameters(listingAt, recordAt(generator, "git")) : undefined;
   if (fromGit) return fromGit;
   unfollowed.push(Object.keys(generator).join());
   return [{}];
 }
 
-function parametersOf(layout: Layout, written: unknown, unfollowed: string[]): Parameters[] {
+function parametersOf(listingAt: ListingAt, written: unknown, unfollowed: string[]): Parameters[] {
   const { selector, ...generator } = recordAt(written);
   const known = unfollowed.length;
-  const all = generatedBy(layout, generator, unfollowed);
+  const all = generatedBy(listingAt, generator, unfollowed);
   // A parameter that only the cluster knows may match.
   const isOpen = unfollowed.length > known;
   const conditions = [
@@ -164,7 +166,7 @@ export interface Generated {
 
 /** The Applications that a set makes, and the parts of it that we do not follow. */
 export function applicationsOf(
-  layout: Layout,
+  listingAt: ListingAt,
   set: Manifest,
 ): { applications: Generated[]; unfollowed: string[] } {
   const patch = textAt(set.body, "spec", "templatePatch");
@@ -173,9 +175,9 @@ export function applicationsOf(
   const origin = { ...set.origin, keys: [...set.origin.keys, "spec", "template"] };
   const bodies = listAt(set.body, "spec", "generators").flatMap((generator) => {
     const own = generatorTemplate(generator).map(withoutZeros).reduce(mergeValues, template);
-    return parametersOf(layout, generator, unfollowed).flatMap((parameters) =>
+    return parametersOf(listingAt, generator, unfollowed).flatMap((parameters) =>
       // A parameter may itself hold a placeholder, as a git generator's `values` do.
-      possibleApplications(layout, fill(own, fill(parameters, parameters) as Parameters)).map((guess) => ({
+      possibleApplications(listingAt, fill(own, fill(parameters, parameters) as Parameters)).map((guess) => ({
         ...guess,
         unread: unreadInputs(guess.body, patch, parameters),
       })),

@@ -1,6 +1,7 @@
 import { hasManifestExtension } from "../../manifests/files.js";
 import { placeOf } from "../../manifests/manifest.js";
 import { fingerprint } from "../../model/hash.js";
+import type { KeyPath } from "../../model/location.js";
 import type { Manifest } from "../../model/manifest.js";
 import { recordAt, textAt, textsAt, valueAt, type Fields } from "../../model/values.js";
 import { nameMatcher } from "../../settings/patterns.js";
@@ -19,6 +20,7 @@ import { buildKustomization } from "../kustomize/build.js";
 import { edited, sanitize } from "../kustomize/kustomization.js";
 import { childPath, folderOf } from "../paths.js";
 import { chartAddress, remoteChart } from "../remote-chart.js";
+import { rootNamedBy } from "../repositories.js";
 import type { Scope, Source } from "../unit.js";
 import { mergeValues } from "../values.js";
 import { withBuildVariables } from "./build-variables.js";
@@ -155,7 +157,7 @@ function buildPart(scope: Scope, written: Part): Pick<Source, "path" | "pin" | "
   const path =
     chart || !writtenPath || url.startsWith("oci://")
       ? undefined
-      : scope.localFolder(writtenPath, sameRepository(url));
+      : scope.localFolder(writtenPath, sameRepository(url), rootNamedBy(builder, url));
   const overrides =
     path === undefined
       ? []
@@ -242,6 +244,13 @@ export function applicationSources(
         [sameRepository(textAt(source, "repoURL")), textAt(source, "targetRevision") || "HEAD"],
       ]),
   );
+  const rootAt = (keys: KeyPath): string | undefined =>
+    rootNamedBy(scope.builder, textAt(body, ...keys, "repoURL"));
+  const lending = all.filter((keys) => textAt(body, ...keys, "ref"));
+  const lenderRoots = new Map(
+    lending.map((keys) => [textAt(body, ...keys, "ref"), rootAt(keys) ?? scope.root]),
+  );
+  const lentBy = lending.flatMap((keys) => rootAt(keys) ?? []);
   const sources = all.map((keys, index): Source => {
     const { pin, path, ...built } = buildPart(scope, {
       application,
@@ -249,6 +258,7 @@ export function applicationSources(
       source: recordAt(body, ...keys),
       namespace,
       lenders,
+      lenderRoots,
       unread,
     });
     return {
@@ -259,6 +269,8 @@ export function applicationSources(
             String(index)
           : "",
       path,
+      root: rootAt(keys),
+      lentBy,
       pin: [pin, built.releases.length + built.templates.length > 0 ? [...lenders.values()] : []],
       pinAt: placeOf(application, [...keys, "repoURL"]),
       destination: IN_CLUSTER.test(destination) ? undefined : destination.replace(/^https?:\/\/|\/$/g, ""),

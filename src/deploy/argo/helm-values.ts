@@ -3,9 +3,10 @@ import { placeOf } from "../../manifests/manifest.js";
 import { parseYaml } from "../../manifests/parse.js";
 import type { KeyPath } from "../../model/location.js";
 import { listAt, recordAt, textAt, textsAt, valueAt } from "../../model/values.js";
+import { rootOf } from "../../tree/mounts.js";
 import type { Builder } from "../builder.js";
 import type { ValuesSource } from "../deployment.js";
-import { resolvePath } from "../paths.js";
+import { pathInside, resolvePath } from "../paths.js";
 import { setValue, valuesFile } from "../values.js";
 import { withBuildVariables } from "./build-variables.js";
 import type { Part } from "./part.js";
@@ -16,13 +17,18 @@ export function helmValues(
   part: Part,
   folder: string | undefined,
 ): { values: ValuesSource[]; hidden: string[] } {
-  const { application, keys, source, lenders } = part;
+  const { application, keys, source, lenders, lenderRoots } = part;
   const helm = recordAt(source, "helm");
   const at = (...rest: KeyPath): ValuesSource["at"] => placeOf(application, [...keys, "helm", ...rest]);
-  const isLent = (file: string): boolean => lenders.has(/^\$([^/]+)\//.exec(file)?.[1] ?? "");
+  const lenderOf = (file: string): string => /^\$([^/]+)\//.exec(file)?.[1] ?? "";
+  const isLent = (file: string): boolean => lenders.has(lenderOf(file));
   const pathOf = (written: string): string | undefined => {
     const file = withBuildVariables(part, isLent(written) ? written.replace(/^[^/]*/, "") : written);
-    if (file.startsWith("/")) return resolvePath("", file);
+    if (file.startsWith("/"))
+      return resolvePath(
+        lenderRoots.get(lenderOf(written)) ?? rootOf(folder ?? application.origin.path),
+        file,
+      );
     return folder === undefined ? undefined : resolvePath(folder, file);
   };
   const isSkipped = (file: string): boolean =>
@@ -32,7 +38,13 @@ export function helmValues(
     !/:\/\/|\{\{/.test(file);
   const matching = (path: string | undefined): (string | undefined)[] =>
     path && /[*?[]/.test(path) && !layout.isFile(path)
-      ? layout.manifestFiles.filter((file) => picomatch.isMatch(file, path, { dot: true })).sort()
+      ? layout.manifestFiles
+          .filter(
+            (file) =>
+              rootOf(file) === rootOf(path) &&
+              picomatch.isMatch(pathInside(file), pathInside(path), { dot: true }),
+          )
+          .sort()
       : [path];
   const files = textsAt(helm, "valueFiles").map((file) => ({
     file,

@@ -3,8 +3,8 @@ import { uniqueBy } from "../../model/collections.js";
 import { enforceLimit, LIMITS } from "../../model/limits.js";
 import { recordAt, textAt, textsAt, type Fields } from "../../model/values.js";
 import { sourceKeys } from "../deployers.js";
-import type { Layout } from "../layout.js";
 import { resolvePath } from "../paths.js";
+import type { ListingAt } from "../repositories.js";
 import { mergeValues } from "../values.js";
 import { fill, parameterName, PLACEHOLDER, type Parameters } from "./template.js";
 
@@ -27,16 +27,22 @@ function sourcesIn(application: Fields): Fields[] {
   return sourceKeys(application).map((keys) => recordAt(application, ...keys));
 }
 
-function byFolders(layout: Layout, application: Fields): Parameters[] {
-  return sourcesIn(application).flatMap((source) => fitting(textAt(source, "path"), layout.folders()));
+function byFolders(listingAt: ListingAt, application: Fields): Parameters[] {
+  return sourcesIn(application).flatMap((source) =>
+    fitting(textAt(source, "path"), listingAt(textAt(source, "repoURL")).folders()),
+  );
 }
 
-function byValuesFiles(layout: Layout, application: Fields): Parameters[] {
+function lenderOf(application: Fields, file: string): Fields | undefined {
+  return sourcesIn(application).find(({ ref }) => typeof ref === "string" && file.startsWith(`$${ref}/`));
+}
+
+function byValuesFiles(listingAt: ListingAt, application: Fields): Parameters[] {
   return sourcesIn(application).flatMap((source) =>
     textsAt(source, "helm", "valueFiles").flatMap((file) =>
       fitting(
         /^(\$[\w-]+)?\//.test(file) ? file.replace(/^[^/]*/, ".") : `${textAt(source, "path")}/${file}`,
-        layout.manifestFiles,
+        listingAt(textAt(lenderOf(application, file) ?? source, "repoURL")).manifestFiles(),
       ),
     ),
   );
@@ -48,9 +54,9 @@ export interface Guess {
   readonly labels: readonly string[];
 }
 
-function guesses(layout: Layout, { body, labels }: Guess): Guess[] {
-  const folders = byFolders(layout, body);
-  const all = folders.length > 0 ? folders : byValuesFiles(layout, body);
+function guesses(listingAt: ListingAt, { body, labels }: Guess): Guess[] {
+  const folders = byFolders(listingAt, body);
+  const all = folders.length > 0 ? folders : byValuesFiles(listingAt, body);
   const names = Object.keys(all[0] ?? {}).join();
   const alike = all.filter((parameters) => Object.keys(parameters).join() === names);
   if (alike.length === 0 || labels.length > LIMITS.nesting.most) return [{ body, labels }];
@@ -59,17 +65,17 @@ function guesses(layout: Layout, { body, labels }: Guess): Guess[] {
     const values = Object.values(parameters);
     // The folders of one cluster's applications are deployed together. Other values files are alternatives.
     const label = folders.length > 0 ? (values[0] ?? "") : values.join("-");
-    found.push(...guesses(layout, { body: fill(body, parameters), labels: [...labels, label] }));
+    found.push(...guesses(listingAt, { body: fill(body, parameters), labels: [...labels, label] }));
     enforceLimit("source count", found.length, "An ApplicationSet");
   }
   return found;
 }
 
 /** Where the destination is open too, each goes to a cluster of its own. */
-export function possibleApplications(layout: Layout, template: Fields): Guess[] {
+export function possibleApplications(listingAt: ListingAt, template: Fields): Guess[] {
   const isOpen = (body: Fields): boolean =>
     JSON.stringify(recordAt(body, "spec", "destination")).includes("{{");
-  return guesses(layout, { body: template, labels: [] }).map(({ body, labels }) => {
+  return guesses(listingAt, { body: template, labels: [] }).map(({ body, labels }) => {
     const isNamed = labels.length > 0 && isOpen(labels.length > 1 ? template : body);
     const destination = { name: labels.join("-") };
     return { body: isNamed ? mergeValues(body, { spec: { destination } }) : body, labels };

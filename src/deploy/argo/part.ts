@@ -12,4 +12,6 @@ export interface Part {
   readonly unread: readonly unknown[];
   /** The sources that lend their files, by `ref`: each one's repository and revision. */
   readonly lenders: ReadonlyMap<string, readonly string[]>;
+  /** The root that each of those lends its files from. */
+  readonly lenderRoots: ReadonlyMap<string, string>;
 }

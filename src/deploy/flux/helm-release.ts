@@ -3,6 +3,7 @@ import { placeOf } from "../../manifests/manifest.js";
 import type { Manifest } from "../../model/manifest.js";
 import type { Place } from "../../model/problem.js";
 import { listAt, recordAt, textAt, textMapAt, textsAt, valueAt } from "../../model/values.js";
+import { rootOf } from "../../tree/mounts.js";
 import { isEditionOf } from "../deployers.js";
 import { buildChart } from "../helm/render.js";
 import { postRenderer } from "../kustomize/build.js";
@@ -13,7 +14,7 @@ import type { Scope, Source } from "../unit.js";
 import { valuesFile } from "../values.js";
 import { releaseValues } from "./release-values.js";
 import { sourceIgnore } from "./source-ignore.js";
-import { fluxSource, fluxSourcePin, kubeConfigOf } from "./source.js";
+import { fluxSource, fluxSourcePin, fluxSourceRoot, kubeConfigOf } from "./source.js";
 
 interface Chart {
   readonly name: string;
@@ -75,12 +76,15 @@ export function helmRelease(scope: Scope, release: Manifest): Source {
   const chart = chartOf(scope, release);
   const sourceRef = valueAt(chart.spec, "sourceRef");
   const source = sourceRef ? fluxSource(scope, chart.source ?? release, sourceRef) : chart.source;
+  const root = fluxSourceRoot(scope, source);
+  const inSource = (file: string): string | undefined => resolvePath(root ?? scope.root, file);
   const folder =
-    chart.spec && textAt(sourceRef, "kind") !== "HelmRepository" ? resolvePath("", chart.name) : undefined;
+    chart.spec && textAt(sourceRef, "kind") !== "HelmRepository" ? inSource(chart.name) : undefined;
   const path = folder !== undefined && layout.isFile(childPath(folder, "Chart.yaml")) ? folder : undefined;
   const common = {
     key: "",
     path,
+    root,
     prunes: true,
     cascades: true,
     destination: kubeConfigOf(release),
@@ -110,9 +114,7 @@ export function helmRelease(scope: Scope, release: Manifest): Source {
   };
   if (path !== undefined) {
     if (valueAt(release.body, "spec", "valuesFrom")) builder.dryRun?.noteIndirection();
-    const files = textsAt(chart.spec, "valuesFiles").flatMap((file) =>
-      valuesFile(layout, resolvePath("", file)),
-    );
+    const files = textsAt(chart.spec, "valuesFiles").flatMap((file) => valuesFile(layout, inSource(file)));
     const built = buildChart(builder, {
       ...install,
       folder: path,
@@ -129,9 +131,9 @@ export function helmRelease(scope: Scope, release: Manifest): Source {
         layout
           .under(path)
           .map((entry) => entry.path)
-          .filter(sourceIgnore(layout, textAt(source?.body, "spec", "ignore"))),
+          .filter(sourceIgnore(layout, textAt(source?.body, "spec", "ignore"), rootOf(path))),
         hidden,
-        textsAt(chart.spec, "valuesFiles").filter((file) => !layout.isFile(resolvePath("", file) ?? "")),
+        textsAt(chart.spec, "valuesFiles").filter((file) => !layout.isFile(inSource(file) ?? "")),
       ],
     };
   }

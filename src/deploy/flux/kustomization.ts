@@ -3,6 +3,7 @@ import { unique } from "../../model/collections.js";
 import type { Manifest } from "../../model/manifest.js";
 import type { Place, Problem } from "../../model/problem.js";
 import { listAt, recordAt, textAt, textMapAt, textsAt, valueAt, type Fields } from "../../model/values.js";
+import { rootOf } from "../../tree/mounts.js";
 import type { Builder } from "../builder.js";
 import { notAnalysed, NOTHING_BUILT, type Built } from "../built.js";
 import { directsDeployment } from "../deployers.js";
@@ -10,9 +11,10 @@ import { buildKustomization } from "../kustomize/build.js";
 import { edited, sanitize, type Kustomization } from "../kustomize/kustomization.js";
 import { foldersAbove, isUnder, resolvePath } from "../paths.js";
 import { failureProblem } from "../program.js";
+import { rootNamedBy } from "../repositories.js";
 import type { Scope, Source } from "../unit.js";
 import { sourceIgnore } from "./source-ignore.js";
-import { fluxSource, fluxSourcePin, kubeConfigOf } from "./source.js";
+import { fluxSource, fluxSourcePin, fluxSourceRoot, kubeConfigOf } from "./source.js";
 import { substitute, unparsableAt } from "./substitute.js";
 
 /** With no kustomization, Flux takes every YAML file below, and each folder that has one as a unit. */
@@ -133,16 +135,18 @@ export function fluxKustomization(scope: Scope, deployer: Manifest): Source {
   const { builder } = scope;
   const isInstance = deployer.kind === "FluxInstance";
   const spec = recordAt(deployer.body, "spec", ...(isInstance ? ["sync"] : []));
+  const source = isInstance ? undefined : fluxSource(scope, deployer, spec.sourceRef);
+  const root = isInstance ? rootNamedBy(builder, textAt(spec, "url")) : fluxSourceRoot(scope, source);
   const path =
     isInstance && !spec.path
       ? undefined
-      : scope.localFolder(textAt(spec, "path"), textAt(spec, "sourceRef", "name") || "flux-system");
+      : scope.localFolder(textAt(spec, "path"), textAt(spec, "sourceRef", "name") || "flux-system", root);
   const prunes = isInstance || spec.prune === true;
-  const source = isInstance ? undefined : fluxSource(scope, deployer, spec.sourceRef);
   const origin = isInstance ? [spec.url, spec.ref] : fluxSourcePin(spec.sourceRef, source);
   const common = {
     key: "",
     path,
+    root,
     prunes,
     cascades: prunes,
     destination: kubeConfigOf(deployer),
@@ -150,7 +154,7 @@ export function fluxKustomization(scope: Scope, deployer: Manifest): Source {
   };
   if (path === undefined) return { ...NOTHING_BUILT, ...common, pin: [origin, spec.path] };
   const { layout, kinds } = builder;
-  const isIgnored = sourceIgnore(layout, textAt(source?.body, "spec", "ignore"));
+  const isIgnored = sourceIgnore(layout, textAt(source?.body, "spec", "ignore"), rootOf(path));
   const written = builder.read(path);
   const inFolder = written ? [] : layout.under(path).map((entry) => entry.path);
   const kept = inFolder.filter((file) => !isIgnored(file));

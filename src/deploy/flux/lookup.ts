@@ -1,5 +1,6 @@
 import { groupBy, lazy, memoize } from "../../model/collections.js";
 import type { Manifest } from "../../model/manifest.js";
+import { rootOf } from "../../tree/mounts.js";
 import { keyOf } from "../builder.js";
 import type { Layout } from "../layout.js";
 import { closeness, clusterFolderOf, folderOf } from "../paths.js";
@@ -46,6 +47,8 @@ export function objectFinder(layout: Layout, units: readonly Unit[]): ObjectFind
     const nearest = (candidates: readonly Candidate[] = []): Manifest | undefined =>
       candidates
         .filter(({ object }) => !namespace || !object.namespace || object.namespace === namespace)
+        // Each repository that Flux is bootstrapped from has a source of this name, which means itself.
+        .filter(({ object }) => name !== "flux-system" || rootOf(object.origin.path) === rootOf(home))
         .sort(
           (a, b) =>
             Number(b.isDeployed) - Number(a.isDeployed) || closeness(b.home, home) - closeness(a.home, home),

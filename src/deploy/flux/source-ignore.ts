@@ -1,7 +1,8 @@
 import picomatch from "picomatch";
 import { lazy } from "../../model/collections.js";
+import { rootOf } from "../../tree/mounts.js";
 import type { Layout } from "../layout.js";
-import { folderOf, isUnder } from "../paths.js";
+import { folderOf, isUnder, pathInside } from "../paths.js";
 
 /** What Flux leaves out when no pattern is given. Of its list, these can hold YAML. */
 const DEFAULTS = `.github/ .circleci/ .travis.yml .gitlab-ci.yml appveyor.yml .drone.yml cloudbuild.yaml
@@ -35,16 +36,16 @@ function patternsIn(folder: string, text: string): Pattern[] {
 const defaultPatterns = lazy(() => DEFAULTS.map((line) => patternOf("", line)));
 
 /** Whether a source's archive leaves a file out. Unlike git, Flux lets `!` take a file back from an ignored folder. */
-export function sourceIgnore(layout: Layout, ignore: string): (path: string) => boolean {
+export function sourceIgnore(layout: Layout, ignore: string, root: string): (path: string) => boolean {
   const files = layout
     .sourceIgnoreFiles()
-    .filter((path) => /(^|\/)\.sourceignore$/.test(path))
+    .filter((path) => rootOf(path) === root && /(^|\/)\.sourceignore$/.test(path))
     .sort((a, b) => a.length - b.length);
   const texts = layout.texts(files);
   const own = [
-    ...files.flatMap((path, index) => patternsIn(folderOf(path), texts[index] ?? "")),
+    ...files.flatMap((path, index) => patternsIn(folderOf(pathInside(path)), texts[index] ?? "")),
     ...patternsIn("", ignore),
   ];
   const patterns = own.length > 0 ? own : defaultPatterns();
-  return (path) => patterns.findLast(({ matches }) => matches(path))?.keeps === false;
+  return (path) => patterns.findLast(({ matches }) => matches(pathInside(path)))?.keeps === false;
 }

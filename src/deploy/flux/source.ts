@@ -1,5 +1,6 @@
 import type { Manifest } from "../../model/manifest.js";
 import { recordAt, textAt } from "../../model/values.js";
+import { rootNamedBy } from "../repositories.js";
 import type { Scope } from "../unit.js";
 
 /** The object that a `sourceRef` names. */
@@ -9,6 +10,13 @@ export function fluxSource(scope: Scope, { namespace }: Manifest, reference: unk
     textAt(reference, "namespace") || namespace,
     textAt(reference, "name"),
   );
+}
+
+/** The linked repository, or the reviewed one, that a source names. */
+export function fluxSourceRoot({ builder }: Scope, source: Manifest | undefined): string | undefined {
+  return source?.kind === "GitRepository"
+    ? rootNamedBy(builder, textAt(source.body, "spec", "url"))
+    : undefined;
 }
 
 export function fluxSourcePin(reference: unknown, source: Manifest | undefined): unknown {

@@ -6,6 +6,7 @@ import { LIMITS } from "../../model/limits.js";
 import { fileLine, type Problem } from "../../model/problem.js";
 import { isOwnFile } from "../../settings/load.js";
 import { pathMatcher } from "../../settings/patterns.js";
+import { rootOf } from "../../tree/mounts.js";
 import { notAnalysed } from "../built.js";
 import { embeddedIn } from "../embedded/find.js";
 import { folderOf, foldersAbove } from "../paths.js";
@@ -85,7 +86,8 @@ function inputsOf({ workspace, units }: Scan, changed: ReadonlySet<string>): Pro
   const isTemplate = (path: string): boolean =>
     path.includes("templates/") &&
     foldersAbove(path).some((folder) => basename(folder) === "templates" && charts.has(folderOf(folder)));
-  const isWanted = (path: string): boolean => !NOT_DEPLOYED.test(path) && !ignored(path) && !isTemplate(path);
+  const isWanted = (path: string): boolean =>
+    !rootOf(path) && !NOT_DEPLOYED.test(path) && !ignored(path) && !isTemplate(path);
   const search = searchOf(workspace, isWanted);
   const by = (program: string, inputs: readonly Input[]): ProgramInput[] =>
     inputs.map((input) => ({ ...input, program }));

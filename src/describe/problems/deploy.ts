@@ -63,6 +63,10 @@ export const DEPLOY_WORDING: Wording<DeployCause> = {
           message: `kubectl cannot read this file: ${error}.`,
           fix: "Fix the YAML. Until then, what the file says is not reviewed.",
         },
+  "linked-unreadable": ({ repository, error }) => ({
+    message: `${repository ? `The linked repository ${code(repository)}` : "A private linked repository"} cannot be read, so what its objects get from this one, and give it, is not reviewed.${error ? ` The cause: ${code(error)}` : ""}`,
+    fix: "Let the review read it, or take it out of `together` in the policy.",
+  }),
   "content-elsewhere": ({ entry }, { at }) => ({
     message: `${code(at.path)} is ${ENTRIES[entry]}, which we do not fetch, so the manifests that it stands for are not reviewed.`,
     fix: "Commit the manifests themselves.",

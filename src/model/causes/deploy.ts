@@ -51,6 +51,8 @@ export type DeployCause =
       readonly isDeleted: boolean;
     }
   | { readonly type: "embedded-not-read"; readonly carrier?: DeployerName }
+  /** Of a private one, neither is told. */
+  | { readonly type: "linked-unreadable"; readonly repository?: string; readonly error?: string }
   | { readonly type: "jsonnet-not-run" }
   | { readonly type: "argo-plugin-not-run"; readonly application: string }
   | { readonly type: "generators-not-followed"; readonly name: string; readonly parts: readonly string[] }
