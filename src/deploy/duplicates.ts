@@ -126,7 +126,8 @@ function layerMembers(
             .filter(([{ object }]) => kinds.isOurs(object))
             .map((group) => [folderOf(pathOf(group[0])), folderOf(pathOf(group[index + 1] ?? group[0]))]),
         ),
-      ];
+        // Linked repositories share a cluster, so lying near a copy in one of them says nothing.
+      ].filter(([first, copy]) => rootOf(first) === rootOf(copy));
       const isNearer = (path: string): boolean =>
         rivals.some(([first, copy]) => closeness(path, copy) > closeness(path, first));
       return {

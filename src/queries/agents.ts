@@ -29,6 +29,7 @@ import { ALL_TOOLS, power, type Tool } from "../model/tool.js";
 import { textAt } from "../model/values.js";
 import { readTree, type SingleTree } from "../review/single-tree.js";
 import type { Organisation } from "../settings/organisation.js";
+import { unmount, withRepositoryNames } from "../tree/mounts.js";
 import type { Tree } from "../tree/tree.js";
 import { listDependencies } from "./behind.js";
 import { unreadParts } from "./unread.js";
@@ -116,7 +117,10 @@ function unreadAgents({ environments }: SingleTree): Unread[] {
 /** What each agent can do. An agent that is the same in several environments is listed once. */
 export function listAgents({ tree, base, name, tool, now, ...organisation }: AgentsInput): AgentList {
   const read = readTree(tree, now, { ...organisation, base });
-  const unread = [...unreadParts(read), ...unreadAgents(read)];
+  const unread = [...unreadParts(read), ...unreadAgents(read)].map(({ path, message }) => ({
+    path: withRepositoryNames(path),
+    message: withRepositoryNames(message),
+  }));
   const all = read.environments.flatMap(({ environment, inventory }) =>
     inventory.objects.flatMap((object) => {
       const { agent, subject, provenance } = object;
@@ -149,14 +153,14 @@ export function listAgents({ tree, base, name, tool, now, ...organisation }: Age
     }))
     .filter(({ listed }) => tool === undefined || listed.tools.length > 0 || listed.type === "BYO");
   const lines = findLines(
-    tree,
+    read.tree,
     found.map(({ at }) => at),
   );
   const agents = [...groupBy(found, ({ listed }) => JSON.stringify(listed)).values()]
     .map((same): ListedAgent => {
       const [{ object, at, listed }] = same;
       const location = isUnderReview(object)
-        ? ({ path: at.path, line: lines.get(at) ?? 1, side: "head" } as const)
+        ? ({ ...unmount(at.path), line: lines.get(at) ?? 1, side: "head" } as const)
         : null;
       return {
         ...listed,

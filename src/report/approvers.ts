@@ -9,6 +9,7 @@ export function describeNeed({ count: amount, from }: ApprovalRule): Prose {
 }
 
 function reasonFor({ changes }: Review, { servers, fingerprints }: ApprovalNeed): Prose {
+  if (servers?.length === 0) return "as owner of a server in a private repository";
   if (servers) return `as owner of ${codeList(unique(servers.map(qualifiedName)), 3)}`;
   const wanted = new Set(fingerprints);
   const own = changes.filter((change) => change.fingerprints.some((each) => wanted.has(each)));

@@ -9,7 +9,7 @@ import type { Tree } from "../tree/tree.js";
 import { baseConfigsOf, type BaseConfig } from "./base-config.js";
 import { newCache, type Cache } from "./cache.js";
 import type { Linking } from "./linked/linking.js";
-import { linkingOf, withLinkedFiles } from "./linked/together.js";
+import { openLinkingOf, withLinkedFiles } from "./linked/together.js";
 import { unreadableLinks } from "./linked/unreadable.js";
 import { modelTrees, type Modelled } from "./models.js";
 import { surroundingsIn } from "./problems.js";
@@ -62,7 +62,10 @@ export function readTreeUnder(
   };
 }
 
-/** The settings come from `base`. Under a policy they are its floor, which a repository cannot use to hide anything. */
+/**
+ * The settings come from `base`. Under a policy they are its floor, which a repository cannot use to hide anything.
+ * Private linked repositories are left out.
+ */
 export function readTree(
   tree: Tree,
   now: Date,
@@ -71,6 +74,6 @@ export function readTree(
   const cache = newCache();
   return readTreeUnder(baseConfigsOf(base, organisation, now, cache).floor, tree, {
     cache,
-    linking: linkingOf(organisation, cache),
+    linking: openLinkingOf(organisation, cache),
   });
 }

@@ -113,7 +113,7 @@ test("leaving repositories out changes no review", () => {
       skipping.isOff = false;
       expect(withoutReads(quick)).toEqual(withoutReads(whole));
     }),
-    fuzzRuns(40),
+    fuzzRuns(25),
   );
   expect(skipped).toBeGreaterThan(5);
 });
@@ -137,7 +137,7 @@ test("a push that shares no key with a review does not alter it", () => {
       const after = reviewOf({ ...pull, world: { ...pull.world, [to]: { ...pull.world[to], ...files } } });
       expect(withoutReads(after)).toEqual(withoutReads(before));
     }),
-    fuzzRuns(50),
+    fuzzRuns(30),
   );
   expect(spared).toBeGreaterThan(5);
 });

@@ -1,11 +1,15 @@
 import { describe, expect, test } from "vitest";
+import { listAgents } from "../../src/queries/agents.js";
 import { renderSarif } from "../../src/report/sarif.js";
 import { lint } from "../../src/review/lint.js";
 import { review } from "../../src/review/review.js";
 import { application, basics, linksTo, server, shared, tenant, together, user } from "../support/linked.js";
 import {
   diff,
+  agent,
+  configMap,
   newRules,
+  subAgent,
   NOW,
   object,
   remote,
@@ -100,6 +104,78 @@ describe("sources", () => {
     const result = together("a", values("ClusterIP"), values("LoadBalancer"), { platform });
     expect(result.verdict).toBe("needs-approval");
     expect(result.changes.map(({ kind }) => kind)).not.toContain("not-analysed");
+
+    const caller = {
+      "ops.yaml": agent("kagent/ops", {
+        modelConfig: "default-model-config",
+        tools: [subAgent("k8s-agent")],
+      }),
+    };
+    const without = { "values.yaml": { "k8s-agent": { enabled: false } } };
+    expect(together("a", { "values.yaml": {} }, without, { platform, b: caller }).verdict).toBe("fail");
+    expect(newRules(together("b", {}, caller, { platform, a: without }))).toContain("reference-unknown");
+  });
+
+  test("the platform's variables fill the team's manifests", () => {
+    const a = { "agents/sales.yaml": user("sales", shared("crm", ["${TOOL}"])) };
+    const postBuild = { substituteFrom: [{ kind: "ConfigMap", name: "vars" }] };
+    const given = (TOOL) => ({
+      "a.yaml": [configMap("flux-system/vars", { TOOL }), ...tenant("a", URL, { postBuild })],
+    });
+    const { changes } = together(
+      "platform",
+      { ...PLATFORM, ...given("get_contact") },
+      given("delete_contact"),
+      { a },
+    );
+    expect(changes[0]).toMatchObject({ subject: "Agent/team/sales", item: "delete_contact", risk: "high" });
+  });
+
+  test("the platform's values render the team's chart", ({ skip }) => {
+    skip(needs("helm"));
+    const a = {
+      "chart/Chart.yaml": { apiVersion: "v2", name: "bots", version: "1.0.0" },
+      "chart/templates/sales.yaml": user("sales", shared("crm", ["{{ .Values.tool }}"])),
+    };
+    const release = (tool) => ({
+      "a.yaml": [
+        tenant("a", URL)[0],
+        object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "flux-system/bots", {
+          spec: {
+            chart: { spec: { chart: "./chart", sourceRef: { kind: "GitRepository", name: "a" } } },
+            values: { tool },
+          },
+        }),
+      ],
+    });
+    const { changes } = together(
+      "platform",
+      { ...PLATFORM, ...release("get_contact") },
+      release("delete_contact"),
+      { a },
+    );
+    expect(changes[0]).toMatchObject({ subject: "Agent/team/sales", item: "delete_contact", risk: "high" });
+  });
+
+  test("a build that only another repository's agents need is reviewed", ({ skip }) => {
+    skip(needs("kustomize"));
+    const backend = (app) => ({
+      "api/service.yaml": service("mcp/api", { selector: { app }, ports: [{ port: 80 }] }),
+    });
+    const base = {
+      "api/kustomization.yaml": { namePrefix: "crm-", resources: ["service.yaml"] },
+      ...backend("old"),
+    };
+    const a = {
+      "all.yaml": [
+        ...basics("team"),
+        remote("own", { url: "http://crm-api.mcp.svc/mcp" }),
+        user("sales", tools("own", ["get_a"])),
+      ],
+    };
+    expect(together("platform", base, backend("new"), { a }).changes).toMatchObject([
+      { affects: ["Agent/team/sales"] },
+    ]);
   });
 
   test("the team sees the platform's patches", ({ skip }) => {
@@ -188,6 +264,13 @@ describe("other repositories' faults and settings", () => {
     expect(renderSarif(result)).toContain('"acme/a/agents/sales.yaml"');
   });
 
+  test("so is one that shuts a team's namespace out, though another team has a namesake of its server", () => {
+    const closed = { "crm.yaml": server("crm", { allowedNamespaces: undefined }) };
+    const a = { ...TEAM, "agents/crm.yaml": server("crm") };
+    for (const others of [{ a: TEAM }, { a }])
+      expect(newRules(together("platform", PLATFORM, closed, others))).toContain("reference-denied");
+  });
+
   test("nobody's `ignore` hides a team's agent", () => {
     const ignoring = { [SETTINGS]: { ignore: ["**/agents/**", "agents/**"], external: ["*"] } };
     const base = { ...PLATFORM, [SETTINGS]: { ignore: ["**/agents/**"] } };
@@ -226,10 +309,38 @@ describe("other repositories' faults and settings", () => {
     expect(together("platform", { ...base, ...here }, there, { a: broken }).verdict).not.toBe("fail");
   });
 
+  test("a linked repository's settings describe kagent's installation", () => {
+    const platform = (enabled) => ({
+      [SETTINGS]: { kagent: { version: "0.10.0", valuesFiles: ["values.yaml"] } },
+      "values.yaml": { "k8s-agent": { enabled } },
+    });
+    const caller = {
+      "ops.yaml": agent("kagent/ops", {
+        modelConfig: "default-model-config",
+        tools: [subAgent("k8s-agent")],
+      }),
+    };
+    const rules = (enabled) =>
+      newRules(together("a", {}, caller, { platform: platform(enabled) })).filter((rule) =>
+        rule.startsWith("reference"),
+      );
+    expect([rules(true), rules(false)]).toEqual([[], [expect.any(String)]]);
+  });
+
   test("a namesake of the platform's server is held, even if it is a copy", () => {
     const result = together("a", TEAM, { "crm.yaml": server("crm") }, { platform: PLATFORM });
     expect(result.verdict).toBe("needs-approval");
     expect(result.findings.map(({ message }) => message).join()).toContain("`acme/platform:crm.yaml`");
+  });
+});
+
+describe("a list of agents", () => {
+  const list = (hidden?) =>
+    listAgents({ tree: tree(PLATFORM), linked: linksTo({ a: TEAM }, hidden), now: NOW }).agents;
+
+  test("places those of a linked repository there, and leaves out a private one's", () => {
+    expect(list()).toMatchObject([{ location: { repository: "acme/a", path: "agents/sales.yaml" } }]);
+    expect(list(["a"])).toEqual([]);
   });
 });
 

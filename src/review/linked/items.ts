@@ -16,9 +16,11 @@ import {
 
 export type AnyItem = Item & Partial<ObjectItem>;
 
-/** Whether the repository at `root` deploys it, or holds its files. */
-export function involves({ home, path }: Unit, root: string): boolean {
-  return rootOf(home) === root || (path !== undefined && rootOf(path) === root);
+/** Whether the repository at `root` deploys it, or holds its files or its values. */
+export function involves({ home, path, lentBy }: Unit, root: string): boolean {
+  return (
+    rootOf(home) === root || (path !== undefined && rootOf(path) === root) || lentBy?.includes(root) === true
+  );
 }
 
 /** The other repositories whose files a unit takes. */

@@ -12,11 +12,22 @@ import { withoutPrivate } from "./private.js";
 const NO_FILES = memoryTree({});
 
 /** Undefined when the repository stands alone. */
-export function linkingOf(organisation: Organisation, cache: Cache): Linking | undefined {
+function linkingOf(organisation: Organisation, cache: Cache): Linking | undefined {
   const links = linksOf(organisation, cache);
   const hidden = organisation.linked?.filter((each) => each.private) ?? [];
   const privateNames = new Set(hidden.map(({ name }) => name.toLowerCase()));
   return links && { links, privateNames, mounts: new Set(), reads: new Set(), environments: [] };
+}
+
+/** The private ones stay linked, but empty, so that a source which names one is still known not to mean this one. */
+export function openLinkingOf(organisation: Organisation, cache: Cache): Linking | undefined {
+  const errors = linksOf(organisation, cache)?.errors;
+  const linked = organisation.linked?.map((each) =>
+    each.private
+      ? { name: each.name, private: true, tree: errors?.has(each.name) ? undefined : NO_FILES }
+      : each,
+  );
+  return linkingOf({ ...organisation, linked }, cache);
 }
 
 /** So that lines can be found in the linked repositories too. */
@@ -73,13 +84,7 @@ export function together<Result extends Review>(
   const full = { ...runWith(linking), reads: Array.from(reads, links.hash).sort() };
   if (full.changes.length + full.findings.length === 0 || ![...mounts].some(({ name }) => isPrivate(name)))
     return full;
-  // The private ones stay linked, but empty, so that a source which names one is still known not to mean this one.
-  const linked = organisation.linked?.map((each) =>
-    isPrivate(each.name)
-      ? { name: each.name, private: true, ...(!links.errors.has(each.name) && { tree: NO_FILES }) }
-      : each,
-  );
-  const open = linkingOf({ ...organisation, linked }, cache);
+  const open = openLinkingOf(organisation, cache);
   if (!open) throw new Error("The links are gone.");
   return { ...full, ...withoutPrivate(full, runWith(open), open) };
 }
