@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { InputError } from "../model/errors.js";
 import { review } from "../review/review.js";
 import { folderTree } from "../tree/folder-tree.js";
@@ -10,6 +9,7 @@ import { organisationOf } from "./organisation.js";
 import { printReview, type OutputOptions } from "./output.js";
 import { withProgress } from "./progress.js";
 import { printDeployment } from "./remarks.js";
+import { tuneForOneReview } from "./tuning.js";
 import type { Review } from "../model/review.js";
 import type { Tree } from "../tree/tree.js";
 
@@ -52,8 +52,7 @@ function diffRepository(options: DiffOptions): Promise<void> {
 
 function reviewTrees(base: Tree, head: Tree, folder: string, options: DiffOptions): Review {
   const { verbose, existing, format } = options;
-  // One review ends before inlining repays its compile time. Set late, as V8 refuses bytecode made under other flags.
-  setFlagsFromString("--no-turbo-inlining");
+  tuneForOneReview(base);
   if (verbose) printDeployment(head, base);
   // The text format shows only what is new or fixed.
   const input = { base, head, now: new Date(), existing: existing && format !== "text", suggestions: false };

@@ -40,6 +40,8 @@ export function attachedNames(object: Manifest): string[] | undefined {
   return attachments(object).map((key) => key.slice(key.lastIndexOf("/") + 1));
 }
 
+const TARGET_FIELDS = ["targetRef", "targetRefs", "targetSelectors", "groupRef"];
+
 function attachments(object: Manifest): readonly string[] {
   const { kind, group, namespace, name, body } = object;
   if (kind === "Endpoints") return [targetKey("Service", namespace, name)];
@@ -57,6 +59,7 @@ function attachments(object: Manifest): readonly string[] {
   if (isClusterKind(object) || group.startsWith("autoscaling")) return NO_KEYS;
   const pods = podSelectorOf(object);
   if (pods) return [labelKeys(namespace, pods)[0] ?? `${namespace} ${EVERY_POD}`];
+  if (!TARGET_FIELDS.some((field) => valueAt(body, "spec", field) !== undefined)) return NO_KEYS;
   const groupName = textAt(body, "spec", "groupRef", "name") || textAt(body, "spec", "groupRef");
   return [
     ...targetsOf(body).map((target) =>

@@ -1,3 +1,4 @@
+import { hashedValues } from "../model/capability.js";
 import { allowsAnyEgress, type Capability, type Grant } from "../model/capability.js";
 import { lazy } from "../model/collections.js";
 import type { Difference } from "../model/difference.js";
@@ -80,7 +81,7 @@ function linkChange(
       owner,
       event === "added"
         ? object.capabilities.map((each) =>
-            "content" in each ? each.content : "values" in each ? each.values : "",
+            "content" in each ? each.content : "values" in each ? hashedValues(each) : "",
           )
         : null,
     ],

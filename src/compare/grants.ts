@@ -1,5 +1,5 @@
 import { argumentsSetting } from "../cluster/settings/values.js";
-import { allowsAnyEgress, grantKey, type Grant } from "../model/capability.js";
+import { allowsAnyEgress, grantKey, hashedValues, type Grant } from "../model/capability.js";
 import type { Difference } from "../model/difference.js";
 import { isUnderReview, toolsOf, type InventoryObject } from "../model/inventory.js";
 import type { Direction } from "../model/review.js";
@@ -125,7 +125,7 @@ export function grantChanges(
       grant,
     );
   const common = (grant: Grant, event: string): GrantEvent => {
-    const { kind, item, at, key, values, to, traits, uses = [] } = grant;
+    const { kind, item, at, key, to, traits, uses = [] } = grant;
     const firstUse = uses.some((use) => !isKnownUse(comparison, grant, use));
     return {
       kind: `${kind}-${event}`,
@@ -142,7 +142,7 @@ export function grantChanges(
         capability: kind,
         firstUse,
       },
-      content: [key, values, to?.host],
+      content: [key, hashedValues(grant), to?.host],
     } as const;
   };
 

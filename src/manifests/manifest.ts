@@ -1,3 +1,4 @@
+import { flatMap } from "../model/collections.js";
 import { canonical } from "../model/hash.js";
 import type { KeyPath, Origin } from "../model/location.js";
 import type { Manifest } from "../model/manifest.js";
@@ -21,14 +22,14 @@ export function manifestOf(body: Fields, origin: Origin, duplicateKeys: readonly
 }
 
 export function manifestsOf({ documents }: ParsedFile, path: string): Manifest[] {
-  return documents.flatMap((document) => unpack(document.value, [], document, path));
+  return flatMap(documents, (document) => unpack(document.value, [], document, path));
 }
 
 function unpack(body: unknown, keys: KeyPath, document: ParsedDocument, path: string): Manifest[] {
   if (!isRecord(body) || (!body.kind && !body.apiVersion)) return [];
   // kubectl takes anything with `items` for a list, whatever its kind.
   if (Array.isArray(body.items)) {
-    return listAt(body, "items").flatMap((item, index) =>
+    return flatMap(listAt(body, "items"), (item, index) =>
       unpack(typed(item, body), [...keys, "items", index], document, path),
     );
   }

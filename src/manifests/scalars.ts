@@ -8,6 +8,7 @@ const WORDS = new Map<string, boolean | null | number>([
   ...["-.inf", "-.Inf", "-.INF"].map((word) => [word, -Infinity] as const),
   ...[".nan", ".NaN", ".NAN"].map((word) => [word, NaN] as const),
 ]);
+const LONGEST_WORD = 5;
 const PREFIXED_INTEGER = /^([-+]?)(0x[\da-f]+|0o[0-7]+|0b[01]+|0[0-7]+)$/i;
 const DECIMAL = /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i;
 
@@ -19,7 +20,7 @@ function spellings(words: string): string[] {
 
 /** The value of an unquoted scalar. */
 export function plainScalar(text: string): string | number | boolean | null {
-  const word = WORDS.get(text);
+  const word = text.length <= LONGEST_WORD ? WORDS.get(text) : undefined;
   if (word !== undefined) return word;
   if (!/^[-+.\d]/.test(text)) return text;
   const digits = text.replaceAll("_", "");

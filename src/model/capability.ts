@@ -1,3 +1,4 @@
+import { fingerprint } from "./hash.js";
 import type { KeyPath } from "./location.js";
 import type { Manifest } from "./manifest.js";
 import type { Destination, EgressPath, Labels, Requirement } from "./network.js";
@@ -176,4 +177,11 @@ export function grantKey({ kind, key }: Grant): string {
 /** No policy limits the pod, or a rule names no peer and no port. */
 export function allowsAnyEgress({ kind, values }: Grant): boolean {
   return kind === "egress" && values[0] === "{}";
+}
+
+/** `values` as they go into a fingerprint. A prompt's text is hashed only now, since most never change. */
+export function hashedValues(grant: Grant): readonly string[] {
+  return grant.kind === "prompt" && grant.text !== undefined
+    ? grant.values.map(fingerprint).sort()
+    : grant.values;
 }

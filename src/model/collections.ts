@@ -12,6 +12,18 @@ export function groupBy<Item, Key>(
   return groups;
 }
 
+/** For code that runs for every object: the method of that name costs ten times as much in Node 20. */
+export function flatMap<Item, Result>(
+  items: readonly Item[],
+  resultsOf: (item: Item, index: number) => readonly Result[],
+): Result[] {
+  const all: Result[] = [];
+  items.forEach((item, index) => {
+    for (const result of resultsOf(item, index)) all.push(result);
+  });
+  return all;
+}
+
 /** The groups of more than one item. Quick when there are none. */
 export function repeats<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): [Item, ...Item[]][] {
   if (items.length < 2 || new Set(items.map(keyOf)).size === items.length) return [];

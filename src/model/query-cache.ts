@@ -88,7 +88,8 @@ export class QueryCache {
     compute: (context: Context, key: string) => unknown,
     context: Context,
   ): Result {
-    const [outer, result] = [this.#current, new Result()];
+    const outer = this.#current;
+    const result = new Result();
     this.#current = result;
     try {
       result.value = compute(context, key);

@@ -44,7 +44,7 @@ const URL_USER = /:\/\/([^\s/?#`]{1,500})(?=@)/g;
 const AUTH_SCHEME = /\b(?:Bearer|Basic) (?=([\w+/=.~-]{8,}))/gi;
 // It starts at the sign and looks back for the name, which is far quicker than trying every word.
 const ASSIGNMENT =
-  /(=|:| is )(?<=(?<![\w-])([\w-]{2,60})["']?(?:=|:| is ))(?=(?:(?<=:) {0,3})?["']?([^\s"'`&,;]{1,500}))/g;
+  /(=|(?::| is )(?= {0,3}["']?[^\s"'`&,;]{8}))(?<=(?<![\w-])([\w-]{2,60})["']?(?:=|:| is ))(?=(?:(?<=:) {0,3})?["']?([^\s"'`&,;]{1,500}))/g;
 const FLAG = /(?<![\w-])--([\w-]{2,60}) ([^\s"'`-][^\s"'`]*)/g;
 
 /** Prose such as "the password is required" also follows a credential's name. A secret has more than letters. */
@@ -70,7 +70,7 @@ export function credentialsIn(text: string): string[] {
       .filter(isUrlSecret(text)),
     ...captured(text, AUTH_SCHEME).filter((value) => /[^a-z.]/.test(value.slice(1)) && isTypedSecret(value)),
   ];
-  for (const [, sign, name = "", value = ""] of matches(text, ASSIGNMENT)) {
+  for (const { 1: sign, 2: name = "", 3: value = "" } of matches(text, ASSIGNMENT)) {
     const real = sign === "=" ? isTypedSecret(value) : looksRandom(value);
     if (real && namesCredential(name)) found.push(value);
   }

@@ -13,10 +13,12 @@ export function childOf(value: unknown, key: string | number): unknown {
   return has ? ((value as Fields)[key] ?? undefined) : undefined;
 }
 
+function follow(root: unknown, keys: KeyPath): unknown {
+  return keys.reduce(childOf, root ?? undefined);
+}
+
 export function valueAt(root: unknown, ...keys: KeyPath): unknown {
-  let value: unknown = root ?? undefined;
-  for (const key of keys) value = childOf(value, key);
-  return value;
+  return follow(root, keys);
 }
 
 /** A scalar as text, and "" for anything else. */
@@ -26,11 +28,11 @@ export function asText(value: unknown): string {
 }
 
 export function textAt(root: unknown, ...keys: KeyPath): string {
-  return asText(valueAt(root, ...keys));
+  return asText(follow(root, keys));
 }
 
 export function listAt(root: unknown, ...keys: KeyPath): readonly unknown[] {
-  const value = valueAt(root, ...keys);
+  const value = follow(root, keys);
   return Array.isArray(value) ? value : [];
 }
 
@@ -39,7 +41,7 @@ export function textsAt(root: unknown, ...keys: KeyPath): string[] {
 }
 
 export function recordAt(root: unknown, ...keys: KeyPath): Fields {
-  const value = valueAt(root, ...keys);
+  const value = follow(root, keys);
   return isRecord(value) ? value : {};
 }
 

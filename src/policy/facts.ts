@@ -1,7 +1,7 @@
 import { describeChange } from "../describe/change.js";
 import { describeGrant } from "../describe/grant.js";
 import { NO_TRAITS, type Grant } from "../model/capability.js";
-import { unique } from "../model/collections.js";
+import { flatMap, unique } from "../model/collections.js";
 import { NO_CHANGE_TRAITS, toolOf, type Difference } from "../model/difference.js";
 import type { InventoryIndex } from "../model/inventory-index.js";
 import {
@@ -135,14 +135,14 @@ const AGENT: Table<AgentSource> = {
   egressLimited: ({ agent }) => agent.egressLimited,
   secretTools: (source) =>
     unique(
-      team(source).flatMap((each) =>
+      flatMap(team(source), (each) =>
         toolsOf(each)
           .filter(({ returnsSecrets }) => returnsSecrets)
           .map(({ name }) => name),
       ),
     ),
   outsideServers: (source) =>
-    unique(team(source).flatMap((each) => grantsOfKind(each, "server").flatMap(({ values }) => values))),
+    unique(flatMap(team(source), (each) => flatMap(grantsOfKind(each, "server"), ({ values }) => values))),
   subAgents: ({ object }) => grantsOfKind(object, "delegation").map(({ target }) => withoutGroup(target)),
   tools: {
     of: ({ inventory, object: { subject } }) =>

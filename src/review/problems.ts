@@ -4,7 +4,7 @@ import { withChartProblems } from "../kagent/chart/problems.js";
 import { inventoryObject } from "../kagent/inventory.js";
 import { kagentProblems } from "../kagent/problems.js";
 import type { Surroundings } from "../kagent/references/missing-target.js";
-import { groupBy, lazy } from "../model/collections.js";
+import { groupBy, lazy, memoize } from "../model/collections.js";
 import type { InventoryIndex } from "../model/inventory-index.js";
 import { grantsOfKind, isKagentObject } from "../model/inventory.js";
 import { withoutGroup, type Subject } from "../model/subject.js";
@@ -57,6 +57,8 @@ export function problemsIn(
     if (delegates) for (const agent of inventory.below(subject).keys()) inventoryObject(model, agent);
     return compute();
   }
+  // Rules are all that sees the environment's name.
+  const tableOf = memoize((file: string) => `${environment.name}\0${file}`);
   // Nobody can fix the chart's own objects in this repository, so rules leave them alone.
   const own = inventory.objects.filter(
     (object) => object.provenance === "manifest" && isKagentObject(object) && isWanted(object.subject),
@@ -65,8 +67,7 @@ export function problemsIn(
     ...problems,
     ...kagentProblems(model, inventory, surroundings, isWanted),
     ...ruleMatches(policy, inventory, environment.name, own, (file, subject, compute) =>
-      // Rules are all that sees the environment's name.
-      model.queries.remember(`${environment.name}\0${file}`, subject, recorded, compute),
+      model.queries.remember(tableOf(file), subject, recorded, compute),
     ),
   ]);
   return environment.unreachedCeiling

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { flatMap } from "../../model/collections.js";
 import { hasPlaceholder } from "../../model/secrets.js";
 import { recordAt, type Fields } from "../../model/values.js";
 import { coreProblems } from "./core-types.js";
@@ -24,7 +25,7 @@ function isQualifiedName(key: string): boolean {
 }
 
 function keyProblems(metadata: Fields): SchemaProblem[] {
-  return ["labels", "annotations"].flatMap((map) =>
+  return flatMap(["labels", "annotations"], (map) =>
     Object.keys(recordAt(metadata, map))
       .filter((key) => !isQualifiedName(map === "labels" ? key : key.toLowerCase()))
       .map((key) => ({ ...broken([map, key], { type: "invalid-key" }), judgedBy: [key] })),
@@ -32,6 +33,7 @@ function keyProblems(metadata: Fields): SchemaProblem[] {
 }
 
 function annotationsFit(metadata: Fields): SchemaProblem[] {
+  if (metadata.annotations === undefined) return [];
   const bytes = Buffer.byteLength(Object.entries(recordAt(metadata, "annotations")).flat().join(""));
   return bytes > MOST_ANNOTATION_BYTES ? [wrongFormat(["annotations"], "annotations-size")] : [];
 }
@@ -48,8 +50,9 @@ const USUAL = {
 
 /** Most objects have only the usual fields, and need not wait for the library to load. */
 function otherFields(metadata: Fields): SchemaProblem[] {
+  if (Object.keys(metadata).every((key) => Object.hasOwn(USUAL, key))) return [];
   const others = Object.entries(metadata).filter(([key]) => !Object.hasOwn(USUAL, key));
-  return others.length > 0 ? coreProblems("ObjectMeta", Object.fromEntries(others)) : [];
+  return coreProblems("ObjectMeta", Object.fromEntries(others));
 }
 
 export const Metadata = withRules(z.looseObject(USUAL), keyProblems, annotationsFit, otherFields);

@@ -1,5 +1,5 @@
 import type { Remedy } from "../../model/causes/checks.js";
-import { uniqueBy } from "../../model/collections.js";
+import { flatMap, uniqueBy } from "../../model/collections.js";
 import { formatKeys, type KeyPath } from "../../model/location.js";
 import { credentialsIn, isTypedSecret, namesCredential } from "../../model/secrets.js";
 import type { Setting } from "../v0/read/common.js";
@@ -41,7 +41,7 @@ function inUrl(url: Named): ObjectProblem[] {
 }
 
 function inSources(bundles: readonly { readonly source: string; readonly keys: KeyPath }[]): ObjectProblem[] {
-  return bundles.flatMap(({ source, keys }) => inUrl({ name: source, keys }));
+  return flatMap(bundles, ({ source, keys }) => inUrl({ name: source, keys }));
 }
 
 function inPod({ env, command }: Sandbox | Pod, remedy: Remedy): ObjectProblem[] {
@@ -75,18 +75,18 @@ function found(spec: Spec | V1Spec, prompt?: Pick<Prompt, "text" | "secret">): O
     case "model-provider":
       return inUrl(spec.endpoint);
     case "policy":
-      return spec.destinations.flatMap(({ origin }) => inUrl(origin));
+      return flatMap(spec.destinations, ({ origin }) => inUrl(origin));
     case "template":
       return [...inSources([...spec.skills, ...spec.plugins]), ...inPrompt(prompt, spec.prompt.keys)];
     case "agent":
       if ("policies" in spec)
-        return [spec.template, spec.harness].flatMap((part) =>
+        return flatMap([spec.template, spec.harness], (part) =>
           part && "is" in part ? found(part, prompt) : [],
         );
       return [
         ...inSettings(
           "header",
-          [...spec.servers, ...spec.delegates].flatMap(({ headers }) => headers),
+          flatMap([...spec.servers, ...spec.delegates], ({ headers }) => headers),
           "valueFrom",
         ),
         ...inPod(spec.pod, "valueFrom"),

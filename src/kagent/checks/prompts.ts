@@ -10,7 +10,7 @@ const DIRECTIVE =
 
 /** The words in braces that a runtime may look up in conversation state. */
 export function promptVariables(object: ClusterObject, prompt: Prompt): string[] {
-  if (!prompt.exact) return [];
+  if (!prompt.exact || !prompt.text.includes("{")) return [];
   const text = object.substituted ? prompt.text.replaceAll(/\$\{\w+\}/g, "") : prompt.text;
   const braced = text.match(/(?<!\{)\{+[^{}]*\}+/g) ?? [];
   return unique(braced.filter((found) => STATE_NAME.test(found.replaceAll(/[{}]/g, "").trim())));

@@ -1,6 +1,7 @@
 import { providerOf, type ClusterObject } from "../../cluster/cluster.js";
 import { placeOf } from "../../manifests/manifest.js";
 import type { ReferenceCause } from "../../model/causes/references.js";
+import { flatMap } from "../../model/collections.js";
 import type { Problem } from "../../model/problem.js";
 import { hasPlaceholder } from "../../model/secrets.js";
 import { nameOf } from "../../model/subject.js";
@@ -52,7 +53,7 @@ export function checkReferences(
   surroundings: Surroundings,
   ofAgent: boolean,
 ): Problem[] {
-  return references.flatMap((reference): Problem[] => {
+  return flatMap(references, (reference): Problem[] => {
     const { target, purpose } = reference;
     const problem = nameOf(target) === "" ? undefined : problemOf(cluster, reference, from, surroundings);
     if (!problem) return [];

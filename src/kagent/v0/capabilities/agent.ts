@@ -4,6 +4,7 @@ import { rolesOf } from "../../../cluster/rbac.js";
 import type { Workload } from "../../../cluster/workload.js";
 import { placeOf } from "../../../manifests/manifest.js";
 import { TOKEN_EXCHANGE, type Grant } from "../../../model/capability.js";
+import { flatMap } from "../../../model/collections.js";
 import type { AgentDetails, ByoBounds } from "../../../model/inventory.js";
 import type { Place } from "../../../model/problem.js";
 import { nameOf } from "../../../model/subject.js";
@@ -144,8 +145,8 @@ export function agentCapabilities(
   const byo = type === "BYO" ? byoBounds(cluster, spec, workload, egress) : undefined;
   const grants = (byo ? programGrants(cluster, object, pod) : behaviourGrants(agent)).concat(
     ...models.map((use) => modelUseGrants(cluster, object, use, (models[0] ?? use).target)),
-    connections.flatMap((connection) => connectionGrants(cluster, agent, connection)),
-    delegates.flatMap((entry) => delegationGrants(cluster, agent, entry)),
+    flatMap(connections, (connection) => connectionGrants(cluster, agent, connection)),
+    flatMap(delegates, (entry) => delegationGrants(cluster, agent, entry)),
     tokenExchangeGrants(cluster, agent),
     sandboxGrants(agent),
     sharedWith(object, spec.allowedNamespaces),

@@ -5,7 +5,8 @@ import { nameOf } from "../../../model/subject.js";
 import type { Prompt } from "../resolve/prompt.js";
 
 export function promptGrant({ text, secret, parts }: Prompt, source: DataKey | undefined): Grant {
-  const content = fingerprint(text);
+  const contentOf = (written: string): string => (secret ? fingerprint(written) : written);
+  const content = contentOf(text);
   const where =
     source &&
     `Secret ${code(nameOf(source.subject))}${source.key === undefined ? "" : `, key ${code(source.key)}`}`;
@@ -15,10 +16,7 @@ export function promptGrant({ text, secret, parts }: Prompt, source: DataKey | u
     key: [],
     values: secret && where ? [content, where] : [content],
     at: parts[0].at,
-    parts: parts.map((part) => ({
-      content: part.text === text ? content : fingerprint(part.text),
-      at: part.at,
-    })),
+    parts: parts.map((part) => ({ content: contentOf(part.text), at: part.at })),
     source,
     text: secret ? undefined : text,
   };

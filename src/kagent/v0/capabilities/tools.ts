@@ -1,5 +1,6 @@
 import { NO_KEYS } from "../../../cluster/cluster.js";
 import { placeOf } from "../../../manifests/manifest.js";
+import { flatMap } from "../../../model/collections.js";
 import type { KeyPath } from "../../../model/location.js";
 import { ALL_TOOLS, toolKey, type Classified, type Tool, type ToolRoute } from "../../../model/tool.js";
 import type { EnvironmentModel } from "../../environment-model.js";
@@ -47,7 +48,7 @@ export function agentTools(cluster: EnvironmentModel, agent: ResolvedAgent): Too
     if (!tools.has(key)) tools.set(key, tool);
   }
   for (const { entry, server } of connections) {
-    const headers = connections.flatMap((each) => (each.server === server ? each.headers : []));
+    const headers = flatMap(connections, (each) => (each.server === server ? each.headers : []));
     const route = routeTo(cluster, server, headers, object.namespace);
     // kagent takes a written "*" for a name that matches nothing. Quoting it keeps it apart from all tools.
     const named = entry.toolNames.map((tool) =>

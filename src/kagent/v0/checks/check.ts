@@ -1,4 +1,5 @@
 import type { ClusterObject } from "../../../cluster/cluster.js";
+import { flatMap } from "../../../model/collections.js";
 import type { Problem } from "../../../model/problem.js";
 import type { Installation } from "../../chart/installation.js";
 import { typedCredentials } from "../../checks/credentials.js";
@@ -94,7 +95,7 @@ export function objectChecker(
         ...podPitfalls(cluster, agent),
         ...expiringHeaders(
           cluster,
-          [...servers, ...delegates].flatMap(({ headers }) => headers),
+          flatMap([...servers, ...delegates], ({ headers }) => headers),
         ),
       ]),
     ];

@@ -1,4 +1,4 @@
-import { groupBy } from "../../../model/collections.js";
+import { flatMap, groupBy } from "../../../model/collections.js";
 import { query } from "../../../model/query-cache.js";
 import type { Subject } from "../../../model/subject.js";
 import type { EnvironmentModel } from "../../environment-model.js";
@@ -39,13 +39,13 @@ function shadowed(
 
 export function shadowedHeaders(agent: ResolvedAgent): ObjectProblem[] {
   return [
-    ...agent.connections.flatMap((connection) =>
-      forwardedToServer(agent, connection).flatMap((header) =>
+    ...flatMap(agent.connections, (connection) =>
+      flatMap(forwardedToServer(agent, connection), (header) =>
         shadowed(agent, connection.entry.target, header),
       ),
     ),
-    ...agent.spec.delegates.flatMap(({ target, headers }) =>
-      forwardedToSubAgent(agent, headers).flatMap((header) => shadowed(agent, target, header)),
+    ...flatMap(agent.spec.delegates, ({ target, headers }) =>
+      flatMap(forwardedToSubAgent(agent, headers), (header) => shadowed(agent, target, header)),
     ),
   ];
 }
@@ -55,7 +55,7 @@ const FROM_A_PARENT = /^x-kagent-(source|(parent|root)-context-id)$/i;
 
 /** Every entry by which an Agent delegates, by its target. */
 const delegations = query((cluster: EnvironmentModel): Map<Subject, DelegateEntry[]> => {
-  const entries = cluster.ofKind("Agent").flatMap(({ subject }) => {
+  const entries = flatMap(cluster.ofKind("Agent"), ({ subject }) => {
     const spec = cluster.spec(subject);
     return spec?.is === "agent" ? spec.delegates : [];
   });
@@ -74,8 +74,7 @@ export function unrelayedHeaders(
   cluster: EnvironmentModel,
   { object, spec }: ResolvedAgent,
 ): ObjectProblem[] {
-  return spec.servers
-    .flatMap(({ allowedHeaders }) => allowedHeaders)
+  return flatMap(spec.servers, ({ allowedHeaders }) => allowedHeaders)
     .filter(({ name }) => !RELAYED.test(name) && !parentSends(cluster, object.subject, name))
     .map(({ name, keys }) => ({
       cause: { type: "header-not-relayed", name },

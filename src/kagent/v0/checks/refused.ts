@@ -1,7 +1,7 @@
 import { normalize } from "node:path/posix";
 import type { ClusterObject } from "../../../cluster/cluster.js";
 import type { CheckCause, ServerField } from "../../../model/causes/checks.js";
-import { repeats } from "../../../model/collections.js";
+import { flatMap, repeats } from "../../../model/collections.js";
 import type { KeyPath } from "../../../model/location.js";
 import { hasPlaceholder } from "../../../model/secrets.js";
 import type { EnvironmentModel } from "../../environment-model.js";
@@ -25,7 +25,10 @@ function refusal(rule: string, { name, keys }: Named, cause: CheckCause): Object
 }
 
 function repeated(items: readonly Named[]): Named[] {
-  return repeats(items, ({ name }) => name).flatMap((group) => group.slice(1, 2));
+  return flatMap(
+    repeats(items, ({ name }) => name),
+    (group) => group.slice(1, 2),
+  );
 }
 
 export function serviceName({ name }: ClusterObject): ObjectProblem[] {
@@ -80,7 +83,7 @@ export function agentRefusals(spec: AgentSpec): ObjectProblem[] {
 }
 
 export function unusableModels(cluster: EnvironmentModel, { spec, runtime }: ResolvedAgent): ObjectProblem[] {
-  return spec.models.flatMap(({ target, keys }): ObjectProblem[] => {
+  return flatMap(spec.models, ({ target, keys }): ObjectProblem[] => {
     const model = cluster.spec(target);
     const use = { name: target, keys };
     if (model?.is !== "model") return [];

@@ -1,4 +1,4 @@
-import { repeats, uniqueBy } from "../../../model/collections.js";
+import { flatMap, repeats, uniqueBy } from "../../../model/collections.js";
 import { nameOf } from "../../../model/subject.js";
 import { textAt } from "../../../model/values.js";
 import { absentTool } from "../../checks/absent-tool.js";
@@ -9,7 +9,7 @@ import { reservedToolNames } from "../resolve/runtime-tools.js";
 
 /** All entries and the runtime's own tools share one name space. */
 function clashes(agent: ResolvedAgent): ObjectProblem[] {
-  const served = agent.connections.flatMap(({ entry, server }) => {
+  const served = flatMap(agent.connections, ({ entry, server }) => {
     const listed = uniqueBy(entry.toolNames, ({ name }) => name).filter(
       ({ name }) => server.offers?.includes(name) ?? true,
     );
@@ -29,16 +29,17 @@ function clashes(agent: ResolvedAgent): ObjectProblem[] {
     keys,
   }));
   const own = reservedToolNames(agent).map((name) => ({ name, keys: [] }));
-  return repeats<Named & { id?: string; wholeServer?: boolean }>(
-    [...own, ...served, ...subAgents],
-    ({ id, name }) => id ?? name,
-  )
-    .flatMap((group) => group.slice(1, 2))
-    .map(({ id, name, wholeServer, keys }) => ({
-      cause: { type: "tool-name-clash", name, wholeServer, runtime: agent.runtime },
-      key: id ?? name,
-      keys,
-    }));
+  return flatMap(
+    repeats<Named & { id?: string; wholeServer?: boolean }>(
+      [...own, ...served, ...subAgents],
+      ({ id, name }) => id ?? name,
+    ),
+    (group) => group.slice(1, 2),
+  ).map(({ id, name, wholeServer, keys }) => ({
+    cause: { type: "tool-name-clash", name, wholeServer, runtime: agent.runtime },
+    key: id ?? name,
+    keys,
+  }));
 }
 
 function gatewayBypass({ entry, server: { object } }: Connection): ObjectProblem[] {
@@ -58,10 +59,10 @@ function gatewayBypass({ entry, server: { object } }: Connection): ObjectProblem
 
 export function toolProblems(agent: ResolvedAgent): ObjectProblem[] {
   return [
-    ...agent.connections.flatMap((connection) =>
-      connection.entry.toolNames.flatMap((tool) => absentTool(connection.server, tool)),
+    ...flatMap(agent.connections, (connection) =>
+      flatMap(connection.entry.toolNames, (tool) => absentTool(connection.server, tool)),
     ),
     ...clashes(agent),
-    ...agent.connections.flatMap(gatewayBypass),
+    ...flatMap(agent.connections, gatewayBypass),
   ];
 }

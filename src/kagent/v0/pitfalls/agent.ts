@@ -1,4 +1,5 @@
 import { pitfallCatalogue } from "../../../catalogue/pitfalls.js";
+import { flatMap } from "../../../model/collections.js";
 import { valueAt } from "../../../model/values.js";
 import { spanOf, unlessPinned } from "../../chart/behaviour.js";
 import type { ObjectProblem } from "../../checks/object-problem.js";
@@ -98,7 +99,7 @@ function passesTokenOn({ spec, switches }: ResolvedAgent): boolean {
 
 function stoppedToken(cluster: EnvironmentModel, { spec, switches }: ResolvedAgent): ObjectProblem[] {
   if (switches.propagateToken) return [];
-  return spec.delegates.flatMap(({ target, headers, keys }): ObjectProblem[] => {
+  return flatMap(spec.delegates, ({ target, headers, keys }): ObjectProblem[] => {
     const subAgent = agentOf(cluster, target);
     if (!subAgent || !passesTokenOn(subAgent) || headers.some(({ name }) => isTokenHeader(name))) return [];
     return [

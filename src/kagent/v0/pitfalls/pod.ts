@@ -1,4 +1,5 @@
 import { namespaceObject } from "../../../cluster/cluster.js";
+import { flatMap } from "../../../model/collections.js";
 import type { KeyPath } from "../../../model/location.js";
 import { nearest } from "../../../model/nearest.js";
 import { hasPlaceholder } from "../../../model/secrets.js";
@@ -34,7 +35,9 @@ function refusedOptOut({ installation }: EnvironmentModel, { spec }: ResolvedAge
 }
 
 function selectorLabels({ object, spec: { pod } }: ResolvedAgent): ObjectProblem[] {
-  return Object.entries({ app: "kagent", kagent: object.name }).flatMap(
+  if (Object.keys(pod.labels).length === 0) return [];
+  return flatMap(
+    Object.entries({ app: "kagent", kagent: object.name }),
     ([label, wanted]): ObjectProblem[] => {
       const [value, keys] = [pod.labels[label], [...pod.keys, "labels", label]];
       if (value === undefined || value === wanted || valueAt(object.body, ...keys) === undefined) return [];

@@ -9,6 +9,7 @@ import {
 } from "../../../cluster/cluster.js";
 import { destinationOf } from "../../../cluster/hosts.js";
 import type { PitfallCause } from "../../../model/causes/pitfalls.js";
+import { flatMap } from "../../../model/collections.js";
 import { hasPlaceholder } from "../../../model/secrets.js";
 import { nameOf } from "../../../model/subject.js";
 import { listAt, textAt, valueAt } from "../../../model/values.js";
@@ -77,8 +78,8 @@ function expiringGenerator({ kind, body }: ClusterObject): string[] {
 
 /** The controller copies a header's value into the agent's configuration, and does not watch its Secret. */
 export function expiringHeaders(cluster: EnvironmentModel, headers: readonly Setting[]): ObjectProblem[] {
-  return headers.flatMap(({ name, source }): ObjectProblem[] => {
-    const [generator] = source ? providersOf(cluster, source.subject).flatMap(expiringGenerator) : [];
+  return flatMap(headers, ({ name, source }): ObjectProblem[] => {
+    const [generator] = source ? flatMap(providersOf(cluster, source.subject), expiringGenerator) : [];
     if (!source || !generator) return [];
     const { subject: secret, keys } = source;
     return [{ cause: { type: "token-expires", header: name, secret, generator }, key: secret, keys }];

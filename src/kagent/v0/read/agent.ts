@@ -1,4 +1,5 @@
 import type { ModelRole } from "../../../model/capability.js";
+import { flatMap } from "../../../model/collections.js";
 import type { AgentType } from "../../../model/inventory.js";
 import type { KeyPath } from "../../../model/location.js";
 import { subjectOf, type Subject } from "../../../model/subject.js";
@@ -108,15 +109,12 @@ function modelUse(role: ModelUse["role"], reference: Cursor, namespace: string):
 
 function readPrompt(block: Cursor, namespace: string): PromptSpec {
   const from = readValueFrom(block.at("systemMessageFrom"), namespace);
-  const fragments = block
-    .at("promptTemplate", "dataSources")
-    .items(byName)
-    .flatMap((fragment) => {
-      fragment.at("kind").defaultsTo("ConfigMap");
-      // kagent fetches a ConfigMap, whatever `kind` says. The reference stays in the field diff, as it may alter no text.
-      const source = dataSource("ConfigMap", namespace, fragment.at("name").unrecorded());
-      return source ? [{ ...source, alias: fragment.at("alias").peek() || byName(fragment) }] : [];
-    });
+  const fragments = flatMap(block.at("promptTemplate", "dataSources").items(byName), (fragment) => {
+    fragment.at("kind").defaultsTo("ConfigMap");
+    // kagent fetches a ConfigMap, whatever `kind` says. The reference stays in the field diff, as it may alter no text.
+    const source = dataSource("ConfigMap", namespace, fragment.at("name").unrecorded());
+    return source ? [{ ...source, alias: fragment.at("alias").peek() || byName(fragment) }] : [];
+  });
   const keys = block.at(from ? "systemMessageFrom" : "systemMessage").keys;
   return { keys, inline: from ? "" : block.at("systemMessage").text(), from, fragments };
 }

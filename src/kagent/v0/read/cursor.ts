@@ -64,10 +64,9 @@ export class Cursor {
     return this.value !== undefined;
   }
 
-  at(key: string | number, ...deeper: KeyPath): Cursor {
-    let cursor = new Cursor(childOf(this.value, key), this.trail, this.path.at(key));
-    for (const next of deeper) cursor = cursor.at(next);
-    return cursor;
+  at(key: string | number, second?: string, third?: string): Cursor {
+    const cursor = new Cursor(childOf(this.value, key), this.trail, this.path.at(key));
+    return second === undefined ? cursor : cursor.at(second, third);
   }
 
   #unshared(key: string | number): Cursor {

@@ -54,7 +54,10 @@ export const agentOf = query((cluster: EnvironmentModel, subject): ResolvedAgent
     runtime: spec.runtime ?? cluster.installation.defaultRuntime,
     connections,
     prompt: resolvePrompt(cluster, object, spec, connections),
-    switches: spec.type === "BYO" ? {} : switchesOf(variablesOf(cluster, spec.pod)),
+    switches:
+      spec.type === "BYO" || spec.pod.env.length + spec.pod.envFrom.length === 0
+        ? {}
+        : switchesOf(variablesOf(cluster, spec.pod)),
   };
 });
 

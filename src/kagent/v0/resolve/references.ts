@@ -1,4 +1,5 @@
 import type { Purpose } from "../../../model/causes/references.js";
+import { flatMap } from "../../../model/collections.js";
 import type { KeyPath } from "../../../model/location.js";
 import type { Subject } from "../../../model/subject.js";
 import type { DataSource, Setting } from "../read/common.js";
@@ -78,7 +79,7 @@ export function referencesOf(spec: Spec): Reference[] {
           keys: [...keys, "name"],
           purpose: "sub-agent",
         })),
-        ...toHeaders([...spec.servers, ...spec.delegates].flatMap(({ headers }) => headers)),
+        ...toHeaders(flatMap([...spec.servers, ...spec.delegates], ({ headers }) => headers)),
         ...toData("prompt", [spec.prompt?.from]),
         ...toData("fragments", spec.prompt?.fragments ?? []),
         ...toData("skills", spec.skills.secrets, true),

@@ -1,4 +1,5 @@
 import { dataNamed } from "../../../cluster/cluster.js";
+import { flatMap } from "../../../model/collections.js";
 import type { KeyPath } from "../../../model/location.js";
 import { hasPlaceholder } from "../../../model/secrets.js";
 import type { EnvironmentModel } from "../../environment-model.js";
@@ -16,7 +17,7 @@ export function valueOf(cluster: EnvironmentModel, { literal, source }: Setting)
 
 /** The container's variables, as far as we can see them. `env` beats `envFrom`, and a later one an earlier. */
 export function variablesOf(cluster: EnvironmentModel, pod: Pod): Map<string, Variable> {
-  const imported = pod.envFrom.flatMap((source) =>
+  const imported = flatMap(pod.envFrom, (source) =>
     (dataNamed(cluster, source.subject)?.keys ?? []).map((key): Setting => ({
       name: source.prefix + key,
       keys: source.keys,

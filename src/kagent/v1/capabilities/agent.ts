@@ -1,7 +1,6 @@
 import { setting } from "../../../cluster/settings/values.js";
 import { placeOf } from "../../../manifests/manifest.js";
 import type { Grant } from "../../../model/capability.js";
-import { fingerprint } from "../../../model/hash.js";
 import type { AgentDetails } from "../../../model/inventory.js";
 import type { Place } from "../../../model/problem.js";
 import type { DependencySetting } from "../../../model/setting.js";
@@ -71,7 +70,7 @@ function bindingGrants(
 function descriptionGrant({ object, binding: { name, description } }: NonNullable<Member["boundBy"]>): Grant {
   const text = `${name.name}: ${description}`;
   const at = placeOf(object, [...name.keys.slice(0, -1), "description"]);
-  return { kind: "prompt", item: "description", key: ["description"], values: [fingerprint(text)], at, text };
+  return { kind: "prompt", item: "description", key: ["description"], values: [text], at, text };
 }
 
 function memberSettings(cluster: EnvironmentModel, member: Member): DependencySetting[] {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { flatMap } from "../../../../model/collections.js";
 import { nearest } from "../../../../model/nearest.js";
 import { listAt, type Fields } from "../../../../model/values.js";
 import { flag, text, texts } from "../../../admission/fields.js";
@@ -14,7 +15,7 @@ function approvalsAreGranted(server: Fields): SchemaProblem[] {
   if (server.toolNames !== undefined && !Array.isArray(server.toolNames)) return [];
   const granted = listAt(server, "toolNames").filter((name) => typeof name === "string");
   const approvals = listAt(server, "requireApproval");
-  return approvals.flatMap((name, index): SchemaProblem[] => {
+  return flatMap(approvals, (name, index): SchemaProblem[] => {
     if (typeof name !== "string" || granted.includes(name)) return [];
     const near = nearest(name, granted);
     const meant = approvals.includes(near) ? undefined : near;
@@ -26,7 +27,7 @@ function approvalsAreGranted(server: Fields): SchemaProblem[] {
 function blockMatchesType(tool: Fields): SchemaProblem[] {
   if (tool.type === undefined) return [typeOmitted(tool)];
   if (!BLOCKS.some(([type]) => type === tool.type)) return [];
-  return BLOCKS.flatMap(([type, block]) => {
+  return flatMap(BLOCKS, ([type, block]) => {
     if ((tool.type === type) === (tool[block] !== undefined)) return [];
     return tool.type === type
       ? [needed(block, { type: "tool-block-missing", toolType: type })]
