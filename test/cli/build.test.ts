@@ -35,3 +35,14 @@ test("the files that reach the image build a command that works, also without it
   );
   expect(reviewWith(root)).toEqual(precompiled);
 });
+
+test("Node accepts the bytecode that the build saved", () => {
+  const script = `const { runPrecompiled } = await import("./dist/bundle/precompiled.js");
+    console.error(runPrecompiled().cachedDataRejected);`;
+  const { stderr } = spawnSync(
+    process.execPath,
+    ["--input-type=module", "-e", script, "--", "-", "--version"],
+    { encoding: "utf8" },
+  );
+  expect(stderr).toMatch(/^false\n/);
+});
