@@ -381,6 +381,14 @@ describe("a repository that cannot be read", () => {
   });
 });
 
+test("an edit of a server is rated as if its users were in the same repository", () => {
+  const edit = { "crm.yaml": server("crm", { url: "https://crm.example.net/mcp" }) };
+  const ratings = ({ changes }) =>
+    changes.map(({ kind, risk, rules, affects }) => [kind, risk, rules, affects]);
+  const whole = diff({ ...PLATFORM, ...TEAM }, { ...PLATFORM, ...TEAM, ...edit });
+  expect(ratings(together("platform", PLATFORM, edit, { a: TEAM }))).toEqual(ratings(whole));
+});
+
 describe("fingerprints", () => {
   const own = {
     "basics.yaml": [...basics("team"), remote("wiki")],

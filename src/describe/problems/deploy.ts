@@ -64,7 +64,7 @@ export const DEPLOY_WORDING: Wording<DeployCause> = {
           fix: "Fix the YAML. Until then, what the file says is not reviewed.",
         },
   "linked-unreadable": ({ repository, error }) => ({
-    message: `${repository ? `The linked repository ${code(repository)}` : "A private linked repository"} cannot be read, so what its objects get from this one, and give it, is not reviewed.${error ? ` The cause: ${code(error)}` : ""}`,
+    message: `${repository ? `The linked repository ${code(repository)}` : "A private linked repository"} cannot be read, so what its objects get from this one, and give it, is not reviewed.${error ? ` The cause: ${code(error)}.` : ""}`,
     fix: "Let the review read it, or take it out of `together` in the policy.",
   }),
   "content-elsewhere": ({ entry }, { at }) => ({
