@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, symlinkSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { expect, test } from "vitest";
+import { loadPolicy } from "../../src/settings/load-policy.js";
 import { loadSettings } from "../../src/settings/load.js";
 import { kagentReview } from "../support/command.js";
 import { SETTINGS, tree } from "../support/manifests.js";
@@ -30,7 +31,7 @@ const LOCAL_COMMANDS = ["README.md", "docs/commands.md"]
   .flatMap((page) => examplesOf(page, "sh"))
   .flatMap((block) => block.split("\n"))
   .map((line) => line.replace(/ +#.*/, ""))
-  .filter((line) => /kagent-review (diff|lint|agents|rules|replay|init)/.test(line));
+  .filter((line) => /kagent-review (diff|lint|agents|rules|settings|replay|init)/.test(line));
 
 test.for(LOCAL_COMMANDS)("%s", (line, { skip }) => {
   skip(line.includes("kustomize") && needs("kustomize"));
@@ -71,6 +72,19 @@ test("the example settings load", () => {
   const { problems, settings } = loadSettings(tree({ [SETTINGS]: text }));
   expect(problems).toEqual([]);
   expect(settings.trustedHosts).toEqual(["*.corp.example"]);
+});
+
+test("the example policy loads", () => {
+  const { problems, file } = loadPolicy(
+    tree({ "policy.yml": examplesOf("docs/organisation.md", "yaml")[0] }),
+  );
+  expect([problems, file.waivers.length]).toEqual([[], 1]);
+});
+
+test("the example organisation gives the review that its page shows", async () => {
+  const [folder, command] = examplesOf("docs/organisation.md", "sh")[0].split("\n");
+  const { stdout } = await kagentReview(command.split(" ").slice(1), { cwd: folder.replace("cd ", "") });
+  expect(stdout.trim()).toBe(examplesOf("docs/organisation.md", "text")[0].trim());
 });
 
 test("the example rule passes its own example", async () => {
