@@ -2,8 +2,8 @@ import { lazy, memoize } from "../model/collections.js";
 import type { Problem } from "../model/problem.js";
 import { rootOf } from "../tree/mounts.js";
 import { chartNamesOf, isDeployer } from "./deployers.js";
-import { faultsOf } from "./kustomize/faults.js";
-import type { Fault } from "./kustomize/file-faults.js";
+import { problemsOf } from "./kustomize/problems.js";
+import type { BuildProblem } from "./kustomize/file-problems.js";
 import { signatureOf } from "./kustomize/run.js";
 import { isSample } from "./samples.js";
 import type { Unit } from "./unit.js";
@@ -18,7 +18,7 @@ interface Side {
   readonly units: readonly Unit[];
 }
 
-type Known = Pick<Fault, "key" | "signature">;
+type Known = Pick<BuildProblem, "key" | "signature">;
 
 function holdsOurs({ kinds }: Workspace, { objects, releases, templates, problems }: Unit): boolean {
   return (
@@ -36,15 +36,15 @@ function knownAs({ key, cause }: Problem): Known[] {
   return [{ key, signature: signatureOf(cause.failure.error) }];
 }
 
-/** Gives the faults of one side's units. Without another side, nothing counts as edited. */
-function faultFinder({ workspace }: Side, other: Side | undefined): (unit: Unit) => Fault[] {
+/** Gives the problems of one side's units. Without another side, nothing counts as edited. */
+function problemFinder({ workspace }: Side, other: Side | undefined): (unit: Unit) => BuildProblem[] {
   const idIn = ({ layout }: Workspace, path: string): string | undefined => layout.tree.entries.get(path)?.id;
   const others = lazy(() => new Map(other?.units.map((unit) => [unit.id, unit])));
   return memoize(({ id, followed, deployer, failed }: Unit) => {
     if (!followed) return [];
     const otherFiles = lazy(() => new Set(others().get(id)?.files));
     const unbuilt = new Set(failed);
-    return faultsOf(workspace, followed, {
+    return problemsOf(workspace, followed, {
       byFlux: deployer !== undefined && deployer.group !== "argoproj.io",
       // What failed in the build is reported from there.
       isEdited: (path) =>
@@ -84,12 +84,12 @@ function hidesEdit(
 /** The head's units, with their failures told apart. `managed` are the roots that Flux or Argo CD deploy ours from. */
 export function withRefusals(base: Side | undefined, head: Side, managed: ReadonlySet<string>): Unit[] {
   const { workspace } = head;
-  const faultsIn = faultFinder(head, base);
-  const faultsBefore = base ? faultFinder(base, head) : (): Fault[] => [];
+  const problemsIn = problemFinder(head, base);
+  const problemsBefore = base ? problemFinder(base, head) : (): BuildProblem[] => [];
   const compared = (before: readonly Unit[], now: readonly Unit[]): ReturnType<typeof earlierKeys> => {
-    const known = (units: readonly Unit[], faults: typeof faultsIn) => (): Known[] =>
-      units.flatMap((unit) => [...faults(unit), ...unit.problems.flatMap(knownAs)]);
-    return earlierKeys(known(before, faultsBefore), known(now, faultsIn));
+    const known = (units: readonly Unit[], find: typeof problemsIn) => (): Known[] =>
+      units.flatMap((unit) => [...find(unit), ...unit.problems.flatMap(knownAs)]);
+    return earlierKeys(known(before, problemsBefore), known(now, problemsIn));
   };
   const anywhere = compared(base?.units ?? [], head.units);
   const earlierUnits = lazy(() => new Map(base?.units.map((unit) => [unit.id, unit])));
@@ -103,18 +103,18 @@ export function withRefusals(base: Side | undefined, head: Side, managed: Readon
     const isUnreached =
       isSetAside || (managed.has(rootOf(unit.home)) && !unit.deployer && !unit.objects.some(isDeployer));
     const atMost = isUnreached ? "warning" : undefined;
-    const faults = (isOurs ? faultsIn(unit) : []).map((fault) => ({
-      ...fault,
-      earlier: earlierKey(fault),
+    const found = (isOurs ? problemsIn(unit) : []).map((each) => ({
+      ...each,
+      earlier: earlierKey(each),
     }));
-    const fresh = faults.filter(
+    const fresh = found.filter(
       ({ earlier, mayBeUntracked, mayBeIncluded }) =>
         !earlier && !(unit.deployer ? unit.hasIncludes && mayBeIncluded : mayBeUntracked),
     );
     const problems = unit.problems.flatMap((problem): Problem[] => {
       if (fresh.some(({ key }) => key === problem.key)) return [];
       const [failure] = knownAs(problem);
-      const key = failure ? earlierKey(failure) : faults.find((each) => each.key === problem.key)?.earlier;
+      const key = failure ? earlierKey(failure) : found.find((each) => each.key === problem.key)?.earlier;
       if (key) return [{ ...problem, key }];
       if (!isOurs || problem.cause.type !== "build-failed" || !problem.cause.isCertain) return [problem];
       const hidesCapabilities = !isUnreached || hidesEdit(base, workspace, unit);

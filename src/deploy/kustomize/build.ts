@@ -15,7 +15,7 @@ import type { Reach } from "../reach.js";
 import { chartAddress, remoteChart } from "../remote-chart.js";
 import { valuesFile } from "../values.js";
 import { chartsOfOurs } from "./charts-of-ours.js";
-import { syntaxFault } from "./file-faults.js";
+import { syntaxProblem } from "./file-problems.js";
 import { deployable, levels, type Followed } from "./follow.js";
 import { below, omissionKey, transforms, type Kustomization, type Omission } from "./kustomization.js";
 import { withoutLabelEdits } from "./labels.js";
@@ -201,8 +201,8 @@ function omissionProblems(builder: Builder, followed: Followed, beside?: Followe
   );
 }
 
-/** Beside objects of ours, a file that is no YAML is reported as a fault, and the rest is built without it. */
-function builtAroundFaults(
+/** Beside objects of ours, a file that is no YAML is reported as a problem, and the rest is built without it. */
+function builtAroundProblems(
   builder: Builder,
   followed: Followed,
   editors: readonly string[],
@@ -210,7 +210,7 @@ function builtAroundFaults(
   const whole = runKustomize(builder, followed, editors);
   if (!("reason" in whole) || whole.reason !== "refused" || !builder.yieldsOurs(followed)) return whole;
   const broken = unique(followed.kustomizations.flatMap(({ resources }) => resources)).filter((path) =>
-    syntaxFault(builder, path),
+    syntaxProblem(builder, path),
   );
   const rest = broken.length > 0 ? runKustomize(builder, followed, editors, broken) : whole;
   return "reason" in rest ? whole : rest;
@@ -238,7 +238,7 @@ function transformed(builder: Builder, followed: Followed, editors: readonly str
   const problems = all.flatMap((level) => levelProblems(builder, level));
   const remote = all.flatMap((level) => remoteReleases(builder, level, top));
   if (!builder.canAffectOurs(followed)) return { objects: [...objects, ...remote], releases, problems };
-  const result = builtAroundFaults(builder, followed, editors);
+  const result = builtAroundProblems(builder, followed, editors);
   if (!("reason" in result)) return { objects: [...result, ...remote], releases, problems };
   const isCertain = failsAnywhere(followed, result);
   const unbuilt = { objects: [...objects, ...remote], releases, failed: files, problems };

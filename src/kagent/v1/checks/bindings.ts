@@ -5,24 +5,26 @@ import type { EnvironmentModel } from "../../environment-model.js";
 import type { Named } from "../../v0/read/cursor.js";
 import { shellGrants } from "../capabilities/sandbox.js";
 import type { CompiledAgent, Member } from "../resolve/agent.js";
-import { isVendorRuntime, refuses, type Fault } from "./fault.js";
+import { isVendorRuntime, refuses, type PartProblem } from "./part-problem.js";
 
-function unenforced({ runtime }: CompiledAgent, { object, servers }: Member): Fault[] {
-  return servers.flatMap(({ binding: { tools, toolsKeys, gate, target }, server: { offers } }): Fault[] => {
-    const [listed, gateIgnored] = [tools.length > 0, runtime === "byo" && gate !== undefined];
-    const listsAll = offers?.every((offered) => tools.some(({ name }) => name === offered));
-    if (listed && listsAll && !gateIgnored) return [];
-    return [
-      {
-        holder: object,
-        keys: toolsKeys,
-        // The rule's own condition leaves these runtimes out, since a list would not help.
-        rule: listed || gateIgnored ? "ignored-by-runtime" : "no-tool-names",
-        key: target,
-        cause: { type: "binding-not-enforced", runtime, server: target, listed, gateIgnored },
-      },
-    ];
-  });
+function unenforced({ runtime }: CompiledAgent, { object, servers }: Member): PartProblem[] {
+  return servers.flatMap(
+    ({ binding: { tools, toolsKeys, gate, target }, server: { offers } }): PartProblem[] => {
+      const [listed, gateIgnored] = [tools.length > 0, runtime === "byo" && gate !== undefined];
+      const listsAll = offers?.every((offered) => tools.some(({ name }) => name === offered));
+      if (listed && listsAll && !gateIgnored) return [];
+      return [
+        {
+          holder: object,
+          keys: toolsKeys,
+          // The rule's own condition leaves these runtimes out, since a list would not help.
+          rule: listed || gateIgnored ? "ignored-by-runtime" : "no-tool-names",
+          key: target,
+          cause: { type: "binding-not-enforced", runtime, server: target, listed, gateIgnored },
+        },
+      ];
+    },
+  );
 }
 
 function ownToolNames(
@@ -39,7 +41,7 @@ function ownToolNames(
 }
 
 /** Under `kagent`, a template's bindings and the runtime's own tools share one name space. */
-function nameClashes({ object, servers }: Member, ownTools: readonly string[]): Fault[] {
+function nameClashes({ object, servers }: Member, ownTools: readonly string[]): PartProblem[] {
   const isWhole = (target: Subject): boolean =>
     servers.some(({ binding }) => binding.target === target && binding.tools.length === 0);
   const offered = servers.flatMap(
@@ -52,7 +54,7 @@ function nameClashes({ object, servers }: Member, ownTools: readonly string[]): 
   );
   const all: typeof offered = [...ownTools.map((name) => ({ name, keys: [] })), ...offered];
   return repeats(all, ({ name, whole }) => whole ?? name).flatMap((group) =>
-    group.slice(1, 2).map(({ name, keys, whole }): Fault => ({
+    group.slice(1, 2).map(({ name, keys, whole }): PartProblem => ({
       holder: object,
       keys,
       key: whole ?? name,
@@ -61,7 +63,7 @@ function nameClashes({ object, servers }: Member, ownTools: readonly string[]): 
   );
 }
 
-function secondBindings(agent: CompiledAgent, { object, spec }: Member): Fault[] {
+function secondBindings(agent: CompiledAgent, { object, spec }: Member): PartProblem[] {
   return repeats(spec.bindings, ({ target }) => target).flatMap((group) =>
     group
       .slice(1, 2)
@@ -72,7 +74,7 @@ function secondBindings(agent: CompiledAgent, { object, spec }: Member): Fault[]
 }
 
 /** True of nearly every agent, so it is one note for all of its servers. */
-function shellNote(cluster: EnvironmentModel, agent: CompiledAgent): Fault[] {
+function shellNote(cluster: EnvironmentModel, agent: CompiledAgent): PartProblem[] {
   const { object, members, runtime } = agent;
   const limited = members
     .flatMap(({ spec }) => spec.bindings)
@@ -83,7 +85,7 @@ function shellNote(cluster: EnvironmentModel, agent: CompiledAgent): Fault[] {
   return [{ holder: object, keys: ["spec", "harnessRef"], cause }];
 }
 
-export function bindingFaults(cluster: EnvironmentModel, agent: CompiledAgent): Fault[] {
+export function bindingProblems(cluster: EnvironmentModel, agent: CompiledAgent): PartProblem[] {
   const { runtime, members } = agent;
   return [
     ...members.flatMap((member) => [

@@ -12,20 +12,20 @@ import type { Surroundings } from "../../references/missing-target.js";
 import { renderPrompt } from "../../v0/resolve/prompt.js";
 import { readV1 } from "../read/read.js";
 import { compileAgent, type CompiledAgent } from "../resolve/agent.js";
-import { bindingFaults } from "./bindings.js";
-import { modelsOf, serversOf } from "./fault.js";
-import { gatewayFaults } from "./gateway.js";
-import { harnessFaults } from "./harness.js";
-import { modelFaults } from "./models.js";
+import { bindingProblems } from "./bindings.js";
+import { modelsOf, serversOf } from "./part-problem.js";
+import { gatewayProblems } from "./gateway.js";
+import { harnessProblems } from "./harness.js";
+import { modelProblems } from "./models.js";
 import { heldReferenceProblems, withoutFailure } from "./references.js";
-import { subAgentFaults } from "./sub-agents.js";
+import { subAgentProblems } from "./sub-agents.js";
 
 /** What is said once, of the object that holds it, however many Agents use that. */
 function isAboutHolder({ rule }: Problem): boolean {
   return rule === "secret-not-in-git";
 }
 
-/** A part has no status, so its fault is the Agent's. Moving the root template between `inline` and `ref` keeps the key. */
+/** A part has no status, so its problem is the Agent's. Moving the root template between `inline` and `ref` keeps the key. */
 function ofAgent({ object: { subject }, members: [root] }: CompiledAgent, problem: Problem): Problem {
   const holder = problem.subject ?? subject;
   if (holder === subject) return problem;
@@ -46,15 +46,15 @@ const compiled = query((cluster: EnvironmentModel, subject): Compiled | undefine
   if (!agent) return undefined;
   const { members, harness, policies, runtime } = agent;
   const [models, servers] = [modelsOf(cluster, agent), serversOf(cluster, agent)];
-  const faults = [
-    ...modelFaults(cluster, agent, models),
-    ...harnessFaults(cluster, agent, servers),
-    ...bindingFaults(cluster, agent),
-    ...subAgentFaults(cluster, agent),
-    ...gatewayFaults(agent, [...models, ...servers]),
+  const inParts = [
+    ...modelProblems(cluster, agent, models),
+    ...harnessProblems(cluster, agent, servers),
+    ...bindingProblems(cluster, agent),
+    ...subAgentProblems(cluster, agent),
+    ...gatewayProblems(agent, [...models, ...servers]),
   ];
   const problems = [
-    ...faults.flatMap(({ holder, ...fault }) => located(holder, [fault])),
+    ...inParts.flatMap(({ holder, ...problem }) => located(holder, [problem])),
     ...members.flatMap(
       ({
         object,

@@ -7,7 +7,7 @@ import type { ModelSpec } from "../../v0/read/model.js";
 import type { RemoteServerSpec } from "../../v0/read/servers.js";
 import { fullOrigin } from "../capabilities/origins.js";
 import type { CompiledAgent } from "../resolve/agent.js";
-import { failure, pastSandboxLimit, type Fault, type Spot, type Use } from "./fault.js";
+import { failure, pastSandboxLimit, type PartProblem, type Spot, type Use } from "./part-problem.js";
 
 // The gateway adds credentials by origin and header, so it can hold only one for each.
 
@@ -78,33 +78,33 @@ function policyClients({ policies }: CompiledAgent): Client[] {
   );
 }
 
-function clashOf(first: Client, second: Client, host: string): Fault[] {
+function clashOf(first: Client, second: Client, host: string): PartProblem[] {
   const isPolicy = second.object.kind === "EgressPolicy";
   const isSameOrigin = fullOrigin(first.url) === fullOrigin(second.url);
   // The documentation says "host name" and the source says origin, so another port or scheme only warns.
   const isCertain =
     isSameOrigin && !isPolicy && [first, second].every(({ object }) => object.provenance !== "assumed");
   const between = [first.object.subject, second.object.subject] as const;
-  const fault = (header: string | undefined, isKnown = true): Fault => ({
+  const problem = (header: string | undefined, isKnown = true): PartProblem => ({
     ...second.spot,
     ...failure(isCertain && isKnown),
     key: [host, header, ...between.toSorted()].join(" "),
     cause: { type: "credential-clash", host, header, between },
   });
   if (isPolicy && (!isSameOrigin || second.credentials.length === 0)) return [];
-  if (isSameOrigin && first.passthrough !== second.passthrough) return [fault(undefined)];
+  if (isSameOrigin && first.passthrough !== second.passthrough) return [problem(undefined)];
   return second.credentials.flatMap(({ header, identity, provider }) => {
     const other = first.credentials.find((each) => each.header === header && each.identity !== identity);
     return other
-      ? [fault(header, other.provider === provider && !hasPlaceholder(identity + other.identity))]
+      ? [problem(header, other.provider === provider && !hasPlaceholder(identity + other.identity))]
       : [];
   });
 }
 
-export function gatewayFaults(
+export function gatewayProblems(
   agent: CompiledAgent,
   uses: readonly Use<ModelSpec | RemoteServerSpec>[],
-): Fault[] {
+): PartProblem[] {
   // Policies come last, since theirs is the credential that loses.
   const clients = [...uses.map(clientOf), ...policyClients(agent)].filter(({ url }) => url !== "");
   const origins = unique(clients.map(({ url }) => fullOrigin(url))).length;
@@ -113,10 +113,10 @@ export function gatewayFaults(
     ...pastSandboxLimit(selection, "origins", origins, MOST_ORIGINS, false),
     ...[...groupBy(clients, ({ url }) => parseAddress(url).host)].flatMap(([host, sharing]) =>
       sharing.flatMap((second, index) => {
-        const faults = sharing
+        const problems = sharing
           .slice(0, Math.min(index, MOST_COMPARED))
           .flatMap((first) => clashOf(first, second, host));
-        return faults.find(({ rejectsAgent }) => rejectsAgent) ?? faults.slice(0, 1);
+        return problems.find(({ rejectsAgent }) => rejectsAgent) ?? problems.slice(0, 1);
       }),
     ),
   ];

@@ -4,7 +4,14 @@ import type { EnvironmentModel } from "../../environment-model.js";
 import type { RemoteServerSpec } from "../../v0/read/servers.js";
 import type { HarnessRuntime } from "../read/harness.js";
 import type { CompiledAgent } from "../resolve/agent.js";
-import { fieldOf, isVendorRuntime, pastSandboxLimit, refuses, type Fault, type Use } from "./fault.js";
+import {
+  fieldOf,
+  isVendorRuntime,
+  pastSandboxLimit,
+  refuses,
+  type PartProblem,
+  type Use,
+} from "./part-problem.js";
 
 const MOST_VARIABLES = 32;
 const MOST_IMAGES = 29;
@@ -40,7 +47,7 @@ const RESERVED_VARIABLES: Record<HarnessRuntime, readonly string[]> = {
 };
 const TOKEN_VARIABLES = ["KAGENT_PROPAGATE_TOKEN", "STS_WELL_KNOWN_URI"];
 
-function variableFaults({ installation }: EnvironmentModel, agent: CompiledAgent): Fault[] {
+function variableProblems({ installation }: EnvironmentModel, agent: CompiledAgent): PartProblem[] {
   if (!agent.harness) return [];
   const { object: holder, spec } = agent.harness;
   // An image of one's own may read whatever it likes.
@@ -52,7 +59,7 @@ function variableFaults({ installation }: EnvironmentModel, agent: CompiledAgent
       spec.env.length,
       MOST_VARIABLES,
     ),
-    ...spec.env.flatMap(({ name, keys }): Fault[] => {
+    ...spec.env.flatMap(({ name, keys }): PartProblem[] => {
       const isReserved = RESERVED_VARIABLES[spec.runtime].includes(name);
       // The documentation does not name all that `claude` keeps for its providers.
       if (isReserved || (spec.runtime === "claude" && AWS_VARIABLES.includes(name)))
@@ -72,7 +79,7 @@ function variableFaults({ installation }: EnvironmentModel, agent: CompiledAgent
   ];
 }
 
-function serverFaults(agent: CompiledAgent, server: Use<RemoteServerSpec>): Fault[] {
+function serverProblems(agent: CompiledAgent, server: Use<RemoteServerSpec>): PartProblem[] {
   const { object, spec, namedAt } = server;
   const [{ runtime }, { name }] = [agent, object];
   const ignored = Object.entries({
@@ -86,7 +93,7 @@ function serverFaults(agent: CompiledAgent, server: Use<RemoteServerSpec>): Faul
     ...(spec.passthrough
       ? [refuses(agent, namedAt, { refused: "server-passthrough", name }, runtime === "codex")]
       : []),
-    ...ignored.map(([field]): Fault => ({
+    ...ignored.map(([field]): PartProblem => ({
       ...fieldOf(server, ["spec", field]),
       rule: "ignored-by-runtime",
       key: field,
@@ -96,11 +103,11 @@ function serverFaults(agent: CompiledAgent, server: Use<RemoteServerSpec>): Faul
 }
 
 /** What the Agent's Harness refuses or ignores, models and tool lists aside. */
-export function harnessFaults(
+export function harnessProblems(
   cluster: EnvironmentModel,
   agent: CompiledAgent,
   servers: readonly Use<RemoteServerSpec>[],
-): Fault[] {
+): PartProblem[] {
   const { object, members, runtime } = agent;
   const images = members
     .flatMap(({ object: { body }, spec }) =>
@@ -108,7 +115,7 @@ export function harnessFaults(
     )
     .filter(Boolean);
   return [
-    ...variableFaults(cluster, agent),
+    ...variableProblems(cluster, agent),
     ...pastSandboxLimit(
       { holder: object, keys: ["spec", "template"] },
       "images",
@@ -127,6 +134,6 @@ export function harnessFaults(
           ]
         : [],
     ),
-    ...(isVendorRuntime(agent) ? servers.flatMap((server) => serverFaults(agent, server)) : []),
+    ...(isVendorRuntime(agent) ? servers.flatMap((server) => serverProblems(agent, server)) : []),
   ];
 }

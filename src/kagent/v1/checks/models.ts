@@ -5,7 +5,7 @@ import { isRecord, recordAt, textAt, valueAt } from "../../../model/values.js";
 import type { EnvironmentModel } from "../../environment-model.js";
 import type { ModelSpec } from "../../v0/read/model.js";
 import type { CompiledAgent } from "../resolve/agent.js";
-import { failure, fieldOf, isVendorRuntime, refuses, type Fault, type Use } from "./fault.js";
+import { failure, fieldOf, isVendorRuntime, refuses, type PartProblem, type Use } from "./part-problem.js";
 
 const UNSUPPORTED_PROVIDERS = ["GeminiVertexAI", "AnthropicVertexAI", "SAPAICore"];
 const BEDROCK_KEY = "AWS_BEARER_TOKEN_BEDROCK";
@@ -22,7 +22,7 @@ const SCHEMA_DEFAULTS = new Map<string, unknown>([
   ["cacheTTL", "5m"],
 ]);
 
-function vendorFaults(agent: CompiledAgent, model: Use<ModelSpec>): Fault[] {
+function vendorProblems(agent: CompiledAgent, model: Use<ModelSpec>): PartProblem[] {
   const { object, spec } = model;
   const { name, body, provenance } = object;
   const [block, ...allowed] = VENDOR_SETTINGS.get(`${agent.runtime} ${spec.provider}`) ?? [];
@@ -31,55 +31,59 @@ function vendorFaults(agent: CompiledAgent, model: Use<ModelSpec>): Fault[] {
     return [refuses(agent, model.namedAt, { refused: "provider", name, detail: spec.provider }, isCertain)];
   }
   // The settings of the chart's model differ between its releases.
-  const refuse = (refused: Refused, path: string[], isCertain = true): Fault =>
+  const refuse = (refused: Refused, path: string[], isCertain = true): PartProblem =>
     refuses(
       agent,
       fieldOf(model, ["spec", ...path]),
       { refused, name, detail: path.join(".") },
       isCertain && provenance === "manifest",
     );
-  const faults = Object.entries(recordAt(body, "spec", block))
+  const problems = Object.entries(recordAt(body, "spec", block))
     .filter(
       ([field, value]) => value !== null && !allowed.includes(field) && SCHEMA_DEFAULTS.get(field) !== value,
     )
     .map(([field]) => refuse("model-field", [block, field]));
   if (Object.keys(recordAt(body, "spec", "defaultHeaders")).length > 0)
-    faults.push(refuse("model-field", ["defaultHeaders"]));
+    problems.push(refuse("model-field", ["defaultHeaders"]));
   if (isRecord(valueAt(body, "spec", "tls")))
-    faults.push(refuse("model-field", ["tls"], spec.tls.verifyOff !== undefined));
-  if (spec.passthrough) faults.push(refuse("model-field", [String(spec.passthrough.at(-1))]));
+    problems.push(refuse("model-field", ["tls"], spec.tls.verifyOff !== undefined));
+  if (spec.passthrough) problems.push(refuse("model-field", [String(spec.passthrough.at(-1))]));
   const format = textAt(body, "spec", "openAI", "apiFormat");
   if (block === "openAI" && format !== "responses")
-    faults.push(refuse("api-format", [block, "apiFormat"], !hasPlaceholder(format)));
+    problems.push(refuse("api-format", [block, "apiFormat"], !hasPlaceholder(format)));
   if (agent.runtime === "codex" && block === "bedrock" && !/(^|[./])gpt-/.test(spec.model))
-    faults.push(refuse("bedrock-model", ["model"], !hasPlaceholder(spec.model)));
-  return faults;
+    problems.push(refuse("bedrock-model", ["model"], !hasPlaceholder(spec.model)));
+  return problems;
 }
 
-function unusable(cluster: EnvironmentModel, use: Use<ModelSpec>): Fault | undefined {
+function unusable(cluster: EnvironmentModel, use: Use<ModelSpec>): PartProblem | undefined {
   const { provider, apiKey, missingBlock } = use.spec;
   const model = use.object.subject;
-  const fault = { ...fieldOf(use, ["spec", "provider"]), rule: "model-unusable", key: model };
+  const problem = { ...fieldOf(use, ["spec", "provider"]), rule: "model-unusable", key: model };
   if (UNSUPPORTED_PROVIDERS.includes(provider))
-    return { ...fault, ...failure(true), cause: { type: "provider-unsupported", model, provider } };
+    return { ...problem, ...failure(true), cause: { type: "provider-unsupported", model, provider } };
   const keys = provider === "Bedrock" && apiKey ? dataNamed(cluster, apiKey.subject)?.keys : undefined;
   if (keys && !keys.includes(BEDROCK_KEY))
-    return { ...fault, ...failure(true), cause: { type: "bedrock-without-token", model, key: BEDROCK_KEY } };
+    return {
+      ...problem,
+      ...failure(true),
+      cause: { type: "bedrock-without-token", model, key: BEDROCK_KEY },
+    };
   // 0.x refuses this. That 1.0 does has not been seen.
   return missingBlock === undefined
     ? undefined
-    : { ...fault, ...failure(false), cause: { type: "model-without-block", model, block: missingBlock } };
+    : { ...problem, ...failure(false), cause: { type: "model-without-block", model, block: missingBlock } };
 }
 
-export function modelFaults(
+export function modelProblems(
   cluster: EnvironmentModel,
   agent: CompiledAgent,
   models: readonly Use<ModelSpec>[],
-): Fault[] {
+): PartProblem[] {
   const modelless = agent.runtime === "byo" ? [] : agent.members.filter(({ spec }) => !spec.model);
   return [
     // A Harness that we cannot see may be `byo`.
-    ...modelless.map(({ object, spec }): Fault => ({
+    ...modelless.map(({ object, spec }): PartProblem => ({
       holder: object,
       keys: spec.keys,
       ...failure(agent.harness !== undefined),
@@ -88,7 +92,7 @@ export function modelFaults(
       cause: { type: "template-without-model" },
     })),
     ...models.flatMap(
-      (model) => unusable(cluster, model) ?? (isVendorRuntime(agent) ? vendorFaults(agent, model) : []),
+      (model) => unusable(cluster, model) ?? (isVendorRuntime(agent) ? vendorProblems(agent, model) : []),
     ),
   ];
 }

@@ -32,7 +32,7 @@ export function heldReferenceProblems(
   return own?.is === "policy" || object.provenance === "chart" ? problems.map(withoutFailure) : problems;
 }
 
-/** For a fault that fails no Agent. */
+/** For a problem that fails no Agent. */
 export function withoutFailure(problem: Problem): Problem {
   return { ...problem, rejectsAgent: false, atMost: problem.atMost ?? "warning" };
 }

@@ -5,13 +5,13 @@ import type { EnvironmentModel } from "../../environment-model.js";
 import type { Named } from "../../v0/read/cursor.js";
 import type { SubAgentBinding } from "../read/template.js";
 import type { CompiledAgent, Member } from "../resolve/agent.js";
-import { failure, isVendorRuntime, refuses, type Fault } from "./fault.js";
+import { failure, isVendorRuntime, refuses, type PartProblem } from "./part-problem.js";
 
 /** kagent allows one level, and each template and each name once. */
-function shapeFaults(root: Member, { object: holder, spec, via }: Member): Fault[] {
-  const repeated = (by: "name" | "template", nameIn: (binding: SubAgentBinding) => Named): Fault[] =>
+function shapeProblems(root: Member, { object: holder, spec, via }: Member): PartProblem[] {
+  const repeated = (by: "name" | "template", nameIn: (binding: SubAgentBinding) => Named): PartProblem[] =>
     repeats(spec.subAgents.map(nameIn), ({ name }) => name).flatMap((group) =>
-      group.slice(1, 2).map(({ name, keys }): Fault => ({
+      group.slice(1, 2).map(({ name, keys }): PartProblem => ({
         holder,
         keys,
         ...failure(true),
@@ -20,13 +20,13 @@ function shapeFaults(root: Member, { object: holder, spec, via }: Member): Fault
       })),
     );
   return [
-    ...spec.subAgents.flatMap(({ target, keys }): Fault[] => {
-      const fault = { holder, keys, key: target, ...failure(true) };
+    ...spec.subAgents.flatMap(({ target, keys }): PartProblem[] => {
+      const problem = { holder, keys, key: target, ...failure(true) };
       const above = [root.object.subject, ...via];
       if (above.includes(target))
         return [
           {
-            ...fault,
+            ...problem,
             cause: {
               type: "delegation-cycle",
               path: [holder.subject, ...above.slice(above.indexOf(target))],
@@ -35,7 +35,7 @@ function shapeFaults(root: Member, { object: holder, spec, via }: Member): Fault
         ];
       if (via.length !== 1) return [];
       const cause = { type: "sub-agent-nested", parent: holder.subject, child: target } as const;
-      return [{ ...fault, rule: "delegation-too-deep", cause }];
+      return [{ ...problem, rule: "delegation-too-deep", cause }];
     }),
     ...repeated("name", ({ name }) => name),
     ...repeated("template", ({ target, keys }) => ({ name: nameOf(target), keys })),
@@ -54,7 +54,7 @@ function vendorLimits(
   agent: CompiledAgent,
   root: Member,
   member: Member,
-): Fault[] {
+): PartProblem[] {
   const { object: holder, spec } = member;
   const [extra] = [...spec.bindings, ...spec.skills, ...spec.plugins];
   const [own, roots] = [modelAccess(cluster, member), modelAccess(cluster, root)];
@@ -74,11 +74,11 @@ function vendorLimits(
   ];
 }
 
-export function subAgentFaults(cluster: EnvironmentModel, agent: CompiledAgent): Fault[] {
+export function subAgentProblems(cluster: EnvironmentModel, agent: CompiledAgent): PartProblem[] {
   const [root, ...below] = agent.members;
   if (!root || root.spec.subAgents.length === 0) return [];
   return [
-    ...agent.members.flatMap((member) => shapeFaults(root, member)),
+    ...agent.members.flatMap((member) => shapeProblems(root, member)),
     ...(isVendorRuntime(agent) ? below.flatMap((member) => vendorLimits(cluster, agent, root, member)) : []),
   ];
 }

@@ -6,7 +6,7 @@ import { runProgram } from "../program.js";
 import type { Workspace } from "../workspace.js";
 
 /** Something in a kustomization's files for which kustomize refuses all of it. */
-export interface Fault {
+export interface BuildProblem {
   readonly key: string;
   /** The same after a move. */
   readonly signature: string;
@@ -18,7 +18,7 @@ export interface Fault {
   readonly mayBeIncluded?: boolean;
 }
 
-export function faultAt(at: Place, what: string, reason: string): Fault {
+export function problemAt(at: Place, what: string, reason: string): BuildProblem {
   return { key: `${at.path} ${what}`, signature: `${what} ${basename(at.path)}`, at, reason };
 }
 
@@ -35,7 +35,7 @@ function complaintAbout(workspace: Workspace, path: string): string | undefined 
   return "reason" in result && result.reason === "refused" ? result.error : undefined;
 }
 
-export function syntaxFault(workspace: Workspace, path: string): Fault | undefined {
+export function syntaxProblem(workspace: Workspace, path: string): BuildProblem | undefined {
   const { layout, kinds } = workspace;
   const [problem] = layout.parsed.get(path)?.problems ?? [];
   // A file that may hold objects of ours has an error of its own.
@@ -43,19 +43,19 @@ export function syntaxFault(workspace: Workspace, path: string): Fault | undefin
   const complaint = complaintAbout(workspace, path);
   if (!complaint || !/yaml/i.test(complaint.replaceAll("file.yaml", ""))) return undefined;
   const error = /yaml: (line \d+: .*?)(?: in File|': |$)/.exec(complaint)?.[1] ?? "it is not valid YAML";
-  return faultAt(fileLine(path, problem.line), "syntax", `${path}: ${error}`);
+  return problemAt(fileLine(path, problem.line), "syntax", `${path}: ${error}`);
 }
 
-function doubledKey({ layout }: Workspace, path: string): Fault | undefined {
+function doubledKey({ layout }: Workspace, path: string): BuildProblem | undefined {
   const doubled = layout.manifests(path).find(({ duplicateKeys }) => duplicateKeys.length > 0);
   const keys = doubled?.duplicateKeys[0];
   if (!doubled || !keys) return undefined;
   const hint =
     keys.length === 1 && /^(apiVersion|kind)$/.test(String(keys[0])) ? ", as if a --- were lost" : "";
-  return faultAt(placeOf(doubled, keys), "keys", `${path} has the key ${String(keys.at(-1))} twice${hint}`);
+  return problemAt(placeOf(doubled, keys), "keys", `${path} has the key ${String(keys.at(-1))} twice${hint}`);
 }
 
-function strayDocument(workspace: Workspace, path: string): Fault | undefined {
+function strayDocument(workspace: Workspace, path: string): BuildProblem | undefined {
   const stray = workspace.layout.parsed
     .get(path)
     ?.documents.find(
@@ -67,10 +67,10 @@ function strayDocument(workspace: Workspace, path: string): Fault | undefined {
   if (!/missing \w+/.test(complaintAbout(workspace, path) ?? "")) return undefined;
   const lacking = textAt(stray.value, "kind") ? "metadata.name" : "kind";
   const at = { path, document: stray.index, keys: [] };
-  return faultAt(at, "document", `${path} has a document with no ${lacking}`);
+  return problemAt(at, "document", `${path} has a document with no ${lacking}`);
 }
 
 /** Why kustomize cannot take a file as a resource. */
-export function fileFault(workspace: Workspace, path: string): Fault | undefined {
-  return doubledKey(workspace, path) ?? syntaxFault(workspace, path) ?? strayDocument(workspace, path);
+export function fileProblem(workspace: Workspace, path: string): BuildProblem | undefined {
+  return doubledKey(workspace, path) ?? syntaxProblem(workspace, path) ?? strayDocument(workspace, path);
 }

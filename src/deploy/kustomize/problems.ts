@@ -6,7 +6,7 @@ import { hasPlaceholder } from "../../model/secrets.js";
 import { isKustomizationFile } from "../layout.js";
 import { runProgram } from "../program.js";
 import type { Workspace } from "../workspace.js";
-import { faultAt, fileFault, syntaxFault, type Fault } from "./file-faults.js";
+import { problemAt, fileProblem, syntaxProblem, type BuildProblem } from "./file-problems.js";
 import { deployable, levels, type Followed } from "./follow.js";
 import { omissionKey, transforms, type Kustomization, type Omission } from "./kustomization.js";
 import { failsAnywhere, runKustomize, signatureOf } from "./run.js";
@@ -35,7 +35,7 @@ function listingError({ key, reason }: Omission): string | undefined {
   return reason === "above-root" ? `${key} is listed, but leads above the root of the repository` : undefined;
 }
 
-function omissionFaults(workspace: Workspace, level: Kustomization, isRewritten: boolean): Fault[] {
+function omittedProblems(workspace: Workspace, level: Kustomization, isRewritten: boolean): BuildProblem[] {
   return level.omissions.flatMap((omission) => {
     const { key, at } = omission;
     const reason =
@@ -57,7 +57,7 @@ function omissionFaults(workspace: Workspace, level: Kustomization, isRewritten:
 }
 
 /** The kustomization file itself. */
-function ownFault(workspace: Workspace, { at: { path }, folder }: Kustomization): Fault | undefined {
+function ownProblem(workspace: Workspace, { at: { path }, folder }: Kustomization): BuildProblem | undefined {
   const { layout, kinds } = workspace;
   const fields = layout.fields(path);
   if (layout.parsed.get(path)?.problems.length) {
@@ -65,16 +65,16 @@ function ownFault(workspace: Workspace, { at: { path }, folder }: Kustomization)
     const isAboveOurs = layout
       .under(folder)
       .some((entry) => layout.parsed.has(entry.path) && layout.manifests(entry.path).some(kinds.isOurs));
-    return fields || isAboveOurs ? undefined : syntaxFault(workspace, path);
+    return fields || isAboveOurs ? undefined : syntaxProblem(workspace, path);
   }
   const isEmpty = Object.entries(fields ?? {}).every(
     ([key, value]) => value === null || key === "kind" || key === "apiVersion",
   );
-  return isEmpty ? faultAt(fileLine(path), "empty", `${path} is empty`) : undefined;
+  return isEmpty ? problemAt(fileLine(path), "empty", `${path} is empty`) : undefined;
 }
 
 /** A Component under `resources`, or a Kustomization under `components`. */
-function misplaced({ top, children }: Followed): Fault[] {
+function misplaced({ top, children }: Followed): BuildProblem[] {
   return children.flatMap((child) => {
     if (typeof child === "string") return [];
     const { folder, fields } = child.top;
@@ -83,7 +83,11 @@ function misplaced({ top, children }: Followed): Fault[] {
         ? (["components", "resources"] as const)
         : (["resources", "components"] as const);
     return top[wrong].includes(folder) && child.top.omissions.every(({ key }) => key !== "kind")
-      ? faultAt(top.at, `kind ${basename(folder)}`, `${folder} is under ${wrong}, and belongs under ${right}`)
+      ? problemAt(
+          top.at,
+          `kind ${basename(folder)}`,
+          `${folder} is under ${wrong}, and belongs under ${right}`,
+        )
       : [];
   });
 }
@@ -93,7 +97,7 @@ function mayRename(level: Kustomization): boolean {
 }
 
 /** One object twice in one list. Ours have a rule of their own, and what is transformed first may differ by then. */
-function repeated({ layout, kinds }: Workspace, { top, children }: Followed): Fault[] {
+function repeated({ layout, kinds }: Workspace, { top, children }: Followed): BuildProblem[] {
   const objects = children
     .flatMap((child) => {
       if (typeof child === "string") return deployable(layout, child);
@@ -133,7 +137,7 @@ function fallibleParts(followed: Followed): Followed[] {
   return mayFail ? [followed] : [];
 }
 
-function buildFault(workspace: Workspace, part: Followed): Fault[] {
+function buildProblem(workspace: Workspace, part: Followed): BuildProblem[] {
   const result = runKustomize(workspace, part, []);
   if (!("reason" in result) || result.reason !== "refused" || !failsAnywhere(part, result)) return [];
   const { folder, at } = part.top;
@@ -152,16 +156,20 @@ export interface Use {
 }
 
 /** Found in all of a kustomization, including the parts that nothing else makes us build. */
-export function faultsOf(workspace: Workspace, followed: Followed, { byFlux, isEdited }: Use): Fault[] {
+export function problemsOf(
+  workspace: Workspace,
+  followed: Followed,
+  { byFlux, isEdited }: Use,
+): BuildProblem[] {
   const isRewritten = (level: Kustomization): boolean => byFlux && level === followed.top;
   const files = unique(followed.kustomizations.flatMap(({ resources }) => resources));
   const all = [...levels(followed)];
   const found = [
     ...all.flatMap((level) => [
-      ...omissionFaults(workspace, level.top, isRewritten(level.top)),
+      ...omittedProblems(workspace, level.top, isRewritten(level.top)),
       isRewritten(level.top) || !isKustomizationFile(level.top.at.path)
         ? undefined
-        : ownFault(workspace, level.top),
+        : ownProblem(workspace, level.top),
       ...misplaced(level),
     ]),
     // Each level above sees the same pair again.
@@ -169,11 +177,11 @@ export function faultsOf(workspace: Workspace, followed: Followed, { byFlux, isE
       all.flatMap((level) => repeated(workspace, level)),
       ({ signature }) => signature,
     ),
-    ...files.filter((path) => workspace.layout.isFile(path)).map((path) => fileFault(workspace, path)),
-  ].filter((fault) => fault !== undefined);
+    ...files.filter((path) => workspace.layout.isFile(path)).map((path) => fileProblem(workspace, path)),
+  ].filter((problem) => problem !== undefined);
   const paths = new Set(found.map(({ at }) => at.path));
   const parts = unique(fallibleParts(followed)).filter(
     (part) => part.files.some(isEdited) && !part.files.some((path) => paths.has(path)),
   );
-  return [...found, ...parts.flatMap((part) => buildFault(workspace, part))];
+  return [...found, ...parts.flatMap((part) => buildProblem(workspace, part))];
 }

@@ -9,7 +9,7 @@ import type { RemoteServerSpec } from "../../v0/read/servers.js";
 import type { CompiledAgent } from "../resolve/agent.js";
 
 /** A problem of an Agent, and the object in which it is written. */
-export interface Fault extends ObjectProblem {
+export interface PartProblem extends ObjectProblem {
   readonly holder: ClusterObject;
 }
 
@@ -20,7 +20,7 @@ export interface Use<Spec> {
   readonly namedAt: Spot;
 }
 
-export type Spot = Pick<Fault, "holder" | "keys">;
+export type Spot = Pick<PartProblem, "holder" | "keys">;
 
 /** A field of a server or model. The chart's have no lines, so there it is the reference. */
 export function fieldOf({ object, namedAt }: Use<unknown>, keys: KeyPath): Spot {
@@ -28,7 +28,7 @@ export function fieldOf({ object, namedAt }: Use<unknown>, keys: KeyPath): Spot 
 }
 
 /** An error that fails the Agent, or a warning where we cannot be sure that it does. */
-export function failure(isCertain: boolean): Pick<Fault, "rejectsAgent" | "atMost"> {
+export function failure(isCertain: boolean): Pick<PartProblem, "rejectsAgent" | "atMost"> {
   return isCertain ? { rejectsAgent: true } : { atMost: "warning" };
 }
 
@@ -37,7 +37,7 @@ export function refuses(
   spot: Spot,
   what: { refused: Refused; name: string; detail?: string },
   isCertain = true,
-): Fault {
+): PartProblem {
   return {
     ...spot,
     ...failure(isCertain),
@@ -52,7 +52,7 @@ export function pastSandboxLimit(
   found: number,
   most: number,
   isCertain = true,
-): Fault[] {
+): PartProblem[] {
   if (found <= most) return [];
   const cause = { type: "past-sandbox-limit", counted, found, most } as const;
   return [{ ...spot, ...failure(isCertain), rule: "harness-incompatible", cause, key: counted }];
