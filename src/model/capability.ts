@@ -54,6 +54,8 @@ interface Common {
   readonly address?: string;
   /** The same, without its path. */
   readonly listener?: string;
+  /** The same for every URL that leads to one MCP server. */
+  readonly serverAddress?: string;
   /** Its value is a restriction that is switched on, such as `READ_ONLY=true`. */
   readonly isRestriction?: boolean;
   readonly traits?: Partial<Traits>;

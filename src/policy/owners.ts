@@ -12,7 +12,7 @@ function isServerOn(side: InventoryIndex, subject: Subject): boolean {
 }
 
 function addressOf(side: InventoryIndex, server: Subject): string | undefined {
-  return grantsOfKind(side.get(server), "endpoint")[0]?.address;
+  return grantsOfKind(side.get(server), "endpoint")[0]?.serverAddress;
 }
 
 /** Finds all the names of a server: its own, those of what stands behind it, and of the servers at its address. */

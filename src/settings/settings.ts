@@ -12,6 +12,14 @@ const Texts = z.array(Text).default([]);
 
 const Approver = z.string().regex(/^@[\w-]+(\/[\w.-]+)?$/, "write @user or @org/team");
 
+/** One that can match no server would leave its owners unasked, and nobody would notice. */
+const ServerPattern = z
+  .string()
+  .regex(
+    /^(\*.*|(RemoteMCPServer|MCPServer|Service|\w*[*{][^/]*)\/([^*]*\*.*|[^/]+\/[^/]+))$/,
+    "write a server as Kind/namespace/name, or a pattern; the kinds are RemoteMCPServer, MCPServer and Service",
+  );
+
 const ApprovalRule = z.strictObject({
   count: z.int().min(0).max(20).optional(),
   from: z.array(Approver).optional(),
@@ -71,10 +79,7 @@ export const Settings = z.strictObject({
     .default({})
     .describe("By rule id: off, a severity, or a risk. `error` on a rule that rates changes forbids them."),
   owners: z
-    .record(
-      z.string().regex(/^(\*.*|[^/]+\/.+)$/, "write a server as Kind/namespace/name, or a pattern"),
-      z.array(Approver).min(1),
-    )
+    .record(ServerPattern, z.array(Approver).min(1))
     .default({})
     .describe("By server: one of these must approve whenever an agent gains something on it."),
   waivers: z.array(Waiver).default([]),
@@ -82,6 +87,8 @@ export const Settings = z.strictObject({
 export type Settings = z.infer<typeof Settings> & {
   /** The environments as the organisation's policy writes them. A repository's paths cannot take from theirs. */
   readonly policyEnvironments?: z.infer<typeof Settings>["environments"];
+  /** The same for each linked repository, by its name, where the policy's entries make them differ. */
+  readonly linkedEnvironments?: Readonly<Record<string, z.infer<typeof Settings>["environments"]>>;
 };
 
 export const DEFAULT_SETTINGS: Settings = Settings.parse({}, { jitless: true });

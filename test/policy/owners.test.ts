@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { renderText } from "../../src/report/text.js";
+import { linksTo } from "../support/linked.js";
 import {
   agent,
   diff,
@@ -96,6 +97,45 @@ test("another name for the same address does not get around them", () => {
   expect(asked([payroll, sales()], [payroll, front, sales(tools("mine", ["list_charges"]))])).toContain(
     "list_charges",
   );
+});
+
+test.each([
+  "http://pay.team.svc/sse",
+  "http://pay.team.svc",
+  "http://pay.team.svc/mcp?x=1",
+  "http://me@pay.team.svc/mcp/",
+  "http://pay.team.svc/a/..//%6dcp",
+])("nor does the URL %s", (url) => {
+  const head = [pay, remote("mine", { url }), sales(tools("mine", ["list_charges"]))];
+  expect(asked([pay, sales()], head)).toContain("list_charges");
+});
+
+test.each(["https://pay.example.net/mcp", "http://backend.cards.svc/mcp"])(
+  "nor does a server at %s, when nothing else leads to the owner's repository",
+  (url) => {
+    const head = [remote("mine", { url }), sales(tools("mine", ["list_charges"]))];
+    const linked = linksTo({ cards: { "server.yaml": remote("cards/ledger", { url }) } });
+    const owned = (pattern) =>
+      underPolicy([sales()], head, { owners: { [pattern]: FINANCE } }, undefined, {
+        linked,
+      }).approvals.flatMap(({ servers = [] }) => servers);
+    expect(owned("RemoteMCPServer/cards/*")).toEqual(["RemoteMCPServer/cards/ledger"]);
+    expect(owned("RemoteMCPServer/wiki/*")).toEqual([]);
+  },
+);
+
+test.each([
+  ["team/pay", "fail"],
+  ["team/*", "fail"],
+  ["RemoteMcpServer/team/pay", "fail"],
+  ["RemoteMCPServer/pay", "fail"],
+  ["RemoteMCPServer/team/pay", "needs-approval"],
+  ["RemoteMCPServer/*", "needs-approval"],
+  ["{MCPServer,RemoteMCPServer}/team/pay", "needs-approval"],
+  ["*/pay", "needs-approval"],
+])("a pattern either can match a server or is refused: %s", (pattern, verdict) => {
+  const policy = { owners: { [pattern]: FINANCE } };
+  expect(underPolicy([pay, sales()], [pay, sales(charges())], policy).verdict).toBe(verdict);
 });
 
 test("nor does moving a server to their path on one gateway", () => {

@@ -1,6 +1,8 @@
 import type { Deployed } from "../../deploy/deploy.js";
 import { isKagent } from "../../kagent/kinds.js";
 import { groupBy, lazy } from "../../model/collections.js";
+import { nameMatcher } from "../../settings/patterns.js";
+import type { Settings } from "../../settings/settings.js";
 import { involves, itemsOf, rootsReadBy, type AnyItem } from "./items.js";
 import { ALWAYS, itemOf, namespaceKey, SELECTORS } from "./keys.js";
 import type { Link, Links } from "./links.js";
@@ -36,7 +38,12 @@ function ownItems(side: Deployed): AnyItem[] {
 }
 
 /** `unbuilt` is what the reviewed repository makes, but no object in `sides` needs. */
-export function bearingOn(links: Links, sides: readonly Deployed[], unbuilt: readonly AnyItem[]): Bearing {
+export function bearingOn(
+  links: Links,
+  sides: readonly Deployed[],
+  unbuilt: readonly AnyItem[],
+  { owners }: Settings,
+): Bearing {
   const bySide = sides.map(ownItems);
   const own = new Set([...bySide.flat(), ...unbuilt]);
   const [kept, feeders] = [new Set<Link>(), new Set<Link>()];
@@ -98,6 +105,14 @@ export function bearingOn(links: Links, sides: readonly Deployed[], unbuilt: rea
   follow(true);
   users.forEach(reach);
   follow(false);
+  // Nothing refers to an owned server that is used under another name, and its owners must still be asked.
+  const isOwned = nameMatcher(Object.keys(owners));
+  for (const { leadsTo } of Object.keys(owners).length > 0 ? reached : []) {
+    if (!leadsTo || needed.has(leadsTo.key)) continue;
+    needed.add(leadsTo.key);
+    for (const { link, item } of links.offering.get(leadsTo.key) ?? [])
+      if (item.leadsTo && isOwned(item.leadsTo.subject)) kept.add(link);
+  }
   for (const { deployers } of kept) deployers.forEach(keep);
 
   const all = [...links.readable.values()];

@@ -1,3 +1,4 @@
+import { parseAddress } from "../../cluster/address.js";
 import { SECRET_MAKERS, WORKLOAD_KINDS } from "../../cluster/kinds.js";
 import type { ChartRelease, Key } from "../../deploy/deployment.js";
 import { givenTo } from "../../deploy/reach.js";
@@ -22,6 +23,8 @@ export interface ObjectItem extends Item {
   readonly references: readonly (readonly [string, readonly string[]])[];
   /** Its own, and those that it mentions. */
   readonly namespaces: readonly string[];
+  /** For a remote server or an ExternalName Service. All that may lead to one address offer one key. */
+  readonly leadsTo?: { readonly key: string; readonly subject: string };
 }
 
 /** Every object of kagent's needs it: the installation, or a binding for all. */
@@ -104,13 +107,21 @@ function offered(object: Manifest): string[] {
   return keys.map((key) => keyIn(isLocal(key) ? namespace : ANYWHERE, key));
 }
 
+function leadsTo({ kind, namespace, name, body }: Manifest): ObjectItem["leadsTo"] {
+  const field = kind === "RemoteMCPServer" ? "url" : kind === "Service" ? "externalName" : undefined;
+  const [label] = field ? parseAddress(textAt(body, "spec", field)).host.split(".") : [];
+  return label ? { key: `address ${label}`, subject: `${kind}/${namespace}/${name}` } : undefined;
+}
+
 function readItem(object: Manifest): ObjectItem {
   const { kind, namespace, name, body } = object;
   const isOurs = isKagent(object);
   const mentions = mentionsOf({ ...body, apiVersion: null, metadata: null }, namespace);
   const canBeMeant = isOurs || kind === "Service" || kind === "ConfigMap";
+  const address = leadsTo(object);
   return {
-    offers: unique(offered(object)),
+    leadsTo: address,
+    offers: unique([...offered(object), ...(address ? [address.key] : [])]),
     needs: unique([
       ...inEach(mentions.namespaces, needsOf(object)),
       ...mentions.needs,

@@ -66,7 +66,7 @@ export function deployLinked(
         repositories: repositoriesOf([], links.names, links.own),
       }).flatMap((side) => itemsOf(side, ""));
     if (sides.some(({ hasUnbuilt }) => hasUnbuilt)) unbuilt ??= (base ? [base, head] : [head]).flatMap(built);
-    const bearing = bearingOn(links, sides, unbuilt ?? []);
+    const bearing = bearingOn(links, sides, unbuilt ?? [], options.settings);
     // The first round is a guess. After it the set only grows, so this ends.
     const wanted = new Set([...bearing.mounts, ...(round === 0 ? [] : mounts)]);
     if (wanted.size === mounts.length && mounts.every((link) => wanted.has(link))) {

@@ -1,3 +1,4 @@
+import { unescape } from "node:querystring";
 import type { ClusterObject } from "../../../cluster/cluster.js";
 import { canonicalAddress, destinationOf } from "../../../cluster/hosts.js";
 import { egressOf } from "../../../cluster/network-policy.js";
@@ -19,6 +20,14 @@ import { podGrants, privilege } from "./pod.js";
 import { programGrants } from "./program.js";
 import { callerToken, fixedHeader, outsideHost, receiver, sharedWith, tlsGrants } from "./traffic.js";
 
+/** Without a user, a query or the transport's own ending. The rest of the path may choose a server behind a gateway. */
+function serverUrl(url: string): string {
+  const parsed = URL.parse(url);
+  if (!parsed) return url;
+  const path = unescape(parsed.pathname).replace(/\/+/g, "/");
+  return `${parsed.protocol}//${parsed.host}${path.replace(/\/(mcp|sse)\/?$/, "")}`;
+}
+
 export function remoteServerGrants(
   cluster: EnvironmentModel,
   server: ClusterObject,
@@ -39,6 +48,7 @@ export function remoteServerGrants(
       url,
       address: canonicalAddress(cluster, url, server.namespace),
       listener: canonicalAddress(cluster, url.replace(/(\/\/[^/?#]*).*/s, "$1"), server.namespace),
+      serverAddress: canonicalAddress(cluster, serverUrl(url), server.namespace),
     },
     ...mergeHeaders(spec.headers).map((header) => fixedHeader(cluster, server, header, to)),
     ...(spec.passthrough ? [callerToken(server, spec.passthrough, to, "tokenPassthrough")] : []),
