@@ -11,6 +11,7 @@ import { withProgress } from "./progress.js";
 import { printDeployment } from "./remarks.js";
 import { tuneForOneReview } from "./tuning.js";
 import type { Review } from "../model/review.js";
+import type { Organisation } from "../settings/organisation.js";
 import type { Tree } from "../tree/tree.js";
 
 export interface DiffOptions extends OutputOptions, OrganisationOptions {
@@ -35,7 +36,12 @@ export function diffCommand(
   if (bare !== undefined)
     throw new InputError(`${bare} is a bare repository. Review it with --repo, --base and --head.`);
   return printReview(
-    reviewTrees(folderTree(baseFolder), folderTree(headFolder), headFolder, options),
+    reviewTrees(
+      folderTree(baseFolder),
+      folderTree(headFolder),
+      organisationOf(headFolder, options, baseFolder),
+      options,
+    ),
     options,
   );
 }
@@ -44,17 +50,17 @@ function diffRepository(options: DiffOptions): Promise<void> {
   const { repo = ".", base, head, format } = options;
   const repository = openRepository(repo);
   const { result, baseName } = withMergedTrees(repository, { base, head }, (trees) => ({
-    result: reviewTrees(trees.base, trees.head, repository.directory, options),
+    result: reviewTrees(trees.base, trees.head, organisationOf(repository.directory, options), options),
     baseName: trees.baseName,
   }));
   return printReview(result, { format, baseName });
 }
 
-function reviewTrees(base: Tree, head: Tree, folder: string, options: DiffOptions): Review {
+function reviewTrees(base: Tree, head: Tree, organisation: Organisation, options: DiffOptions): Review {
   const { verbose, existing, format } = options;
   tuneForOneReview(base);
   if (verbose) printDeployment(head, base);
   // The text format shows only what is new or fixed.
   const input = { base, head, now: new Date(), existing: existing && format !== "text", suggestions: false };
-  return withProgress("Reviewing", () => review({ ...input, ...organisationOf(folder, options) }));
+  return withProgress("Reviewing", () => review({ ...input, ...organisation }));
 }

@@ -11,8 +11,8 @@ function nameAt(directory: string): string | undefined {
   return isRepository(directory) ? nameOfRepository({ directory }) : undefined;
 }
 
-/** What the flags say of the repositories around the one in `root`. */
-export function organisationOf(root: string, options: OrganisationOptions): Organisation {
+/** What the flags say of the repositories around the one in `root`. `base` is a second folder of that one. */
+export function organisationOf(root: string, options: OrganisationOptions, base = root): Organisation {
   const { policy: folder, with: checkouts = [] } = options;
   if (folder === undefined && checkouts.length === 0) return {};
   const repository = options.name ?? nameAt(root);
@@ -22,7 +22,7 @@ export function organisationOf(root: string, options: OrganisationOptions): Orga
     .map((checkout) => ({ name: checkout.name, tree: localTree(checkout.folder) }));
   if (folder === undefined) return { repository, linked };
   const tree = localTree(folder);
-  if (realpathSync(folder) !== realpathSync(root))
+  if ([root, base].every((own) => realpathSync(own) !== realpathSync(folder)))
     return { repository, linked, policy: { name: nameAt(folder) ?? UNNAMED, tree } };
   return { repository: repository ?? UNNAMED, linked, policy: { name: repository ?? UNNAMED } };
 }

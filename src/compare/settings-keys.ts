@@ -5,7 +5,7 @@ import type { KeyPath } from "../model/location.js";
 import { listAt, recordAt, textAt, valueAt, type Fields } from "../model/values.js";
 import { keyName, layOver, writtenKeys, type Key } from "../settings/keys.js";
 import { without } from "../settings/layers.js";
-import type { LoadedPolicy } from "../settings/load-policy.js";
+import { matchesRepository, type LoadedPolicy } from "../settings/load-policy.js";
 import { directionOf, type InForce } from "../settings/loosening.js";
 import { POLICY_PATH, PolicyFile } from "../settings/policy-file.js";
 
@@ -56,11 +56,14 @@ function keepOrder(before: readonly string[], after: readonly string[]): boolean
   );
 }
 
-/** The entry for some repositories, laid over the policy's other keys. */
+/** The entry for some repositories, laid over the policy's other keys together with the entries that cover them all. */
 function entryOf(policy: LoadedPolicy, match: string): Written {
   const index = matchesOf(policy).indexOf(match);
   const written = without(recordAt(policy.written, "repositories", index), ["match"]);
-  const settings = PolicyFile.parse(layOver(policy.written, written));
+  const entries = listAt(policy.written, "repositories")
+    .filter((entry) => matchesRepository([textAt(entry, "match")], match))
+    .map((entry) => without(recordAt(entry), ["match"]));
+  const settings = PolicyFile.parse(entries.reduce((under, over) => layOver(under, over), policy.written));
   return { written, settings, rules: policy.rules, at: ["repositories", index] };
 }
 

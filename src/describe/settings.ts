@@ -20,7 +20,7 @@ const EFFECTS: ReadonlyMap<string, Prose> = new Map([
   ["waivers", "More will be waived, or for longer"],
   ["owners", "Other people, or nobody, will be asked about those servers"],
   ["allow", "Repositories will be able to loosen the policy with those keys"],
-  ["together", "Reviews will read other repositories"],
+  ["together", "It decides which repositories are reviewed together"],
 ]);
 const VERBS = { wider: "loosens", narrower: "tightens", neutral: "changes" } as const;
 

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
@@ -85,6 +85,16 @@ test("the policy's own folder is linted and tested as the policy", async () => {
     2,
     expect.stringMatching(/policy\.yml:2: .*did you mean `allow`/),
   ]);
+});
+
+test("of two folders, either may be the policy", async () => {
+  const edited = join(scratch, "edited");
+  cpSync(POLICY, edited, { recursive: true });
+  appendFileSync(join(edited, "policy.yml"), "enforce: false\n");
+  for (const policy of [POLICY, edited]) {
+    const { status, stdout } = await kagentReview(["diff", POLICY, edited, "--policy", policy]);
+    expect([status, stdout]).toEqual([3, expect.stringContaining("loosens `enforce`")]);
+  }
 });
 
 test.each([

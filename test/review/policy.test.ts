@@ -299,6 +299,18 @@ describe("a pull request to the policy itself", () => {
     review({ base: tree(before), head: tree(after), now: NOW, repository: POLICY, policy: { name: POLICY } });
   const keys = ({ changes }) => changes.map(({ direction, item }) => `${direction} ${item}`);
 
+  test("loosens when it drops an entry that made an exception to a wider one", () => {
+    const entry = (match, count) => ({ match, approvals: { high: { count } } });
+    const policy = (...repositories) => ({ "policy.yml": { repositories } });
+    const result = edit(policy(entry("acme/*", 0), entry("acme/pay", 1)), policy(entry("acme/*", 0)));
+    expect(keys(result)).toEqual(["wider repositories[acme/pay].approvals.high"]);
+  });
+
+  test("says what a broken policy does to the others", () => {
+    const { findings } = edit({ "policy.yml": {} }, { "policy.yml": { alow: [] } });
+    expect(findings).toMatchObject([{ fix: expect.stringContaining("every check under this policy fails") }]);
+  });
+
   test("needs the strictest approvers, whatever the policy or the repository says of such edits", () => {
     const policy = {
       ...STRICT,

@@ -1,6 +1,7 @@
 import type { PolicyCause } from "../../model/causes/policy.js";
 import { code, withFullStop } from "../../model/prose.js";
 import { withoutGroup } from "../../model/subject.js";
+import { isPolicyFile } from "../../settings/load-policy.js";
 import type { Wording } from "./wording.js";
 
 export const POLICY_WORDING: Wording<PolicyCause> = {
@@ -11,7 +12,9 @@ export const POLICY_WORDING: Wording<PolicyCause> = {
   }),
   "settings-invalid": ({ error }, { at }) => ({
     message: `${code(at.path)} cannot be used: ${withFullStop(error)}`,
-    fix: "Fix it. While it is broken on the base, it is not applied, and every pull request needs approval.",
+    fix: isPolicyFile(at.path)
+      ? "Fix it. While it is broken on the default branch, every check under this policy fails."
+      : "Fix it. While it is broken on the base, it is not applied, and every pull request needs approval.",
   }),
   "policy-invalid": ({ error, isUnreadable }, { at }) => ({
     message: `The organisation's policy ${isUnreadable ? "cannot be read" : "is invalid"}, so no pull request can pass${
