@@ -1,6 +1,6 @@
 import { groupBy, memoize, unique } from "../model/collections.js";
 import type { Settings } from "../settings/settings.js";
-import { rootOf } from "../tree/mounts.js";
+import { rootOf, unmount } from "../tree/mounts.js";
 import { DEFAULT_ENVIRONMENT, partitionOf, type Partition } from "./partition.js";
 import { settingsAt } from "./repositories.js";
 import type { Scan } from "./scan.js";
@@ -13,7 +13,10 @@ function isHosted({ home, path }: Unit): boolean {
 }
 
 /** The policy names environments in every repository. */
-function underPolicy(settings: Settings, { policyEnvironments }: Settings): Settings {
+function underPolicy(workspace: Workspace, root: string): Settings {
+  const [settings, reviewed] = [settingsAt(workspace, root), workspace.settings];
+  const policyEnvironments =
+    reviewed.linkedEnvironments?.[unmount(root).repository ?? ""] ?? reviewed.policyEnvironments;
   return {
     ...settings,
     policyEnvironments,
@@ -72,7 +75,7 @@ export function joinedPartition(sides: readonly Scan[], workspace: Workspace): P
   const partOf = memoize((root: string) =>
     partitionOf(
       split.map((scanOf) => scanOf(root)),
-      root ? underPolicy(settingsAt(workspace, root), workspace.settings) : workspace.settings,
+      root ? underPolicy(workspace, root) : workspace.settings,
       root,
     ),
   );

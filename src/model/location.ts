@@ -9,6 +9,12 @@ export interface Location {
   readonly repository?: string;
 }
 
+/** Stands where a private repository's name would. */
+export const PRIVATE = "private";
+/** The path of what concerns a whole repository. */
+export const NO_FILE = ".";
+export const IN_PRIVATE: Location = { repository: PRIVATE, path: NO_FILE, line: 1, side: "head" };
+
 export type KeyPath = readonly (string | number)[];
 
 /** Where an object is written. Stages name key paths, and lines are worked out for the report only. */

@@ -1,10 +1,10 @@
 import type { BlockContent, PhrasingContent } from "mdast";
 import { groupBy, unique } from "../model/collections.js";
 import type { Location } from "../model/location.js";
-import { code, count, type Prose } from "../model/prose.js";
+import { count, type Prose } from "../model/prose.js";
 import type { AgentSummary, Change } from "../model/review.js";
 import { compareRisk, type Risk } from "../model/risk.js";
-import { partsOf, qualifiedName, type Subject } from "../model/subject.js";
+import { partsOf, type Subject } from "../model/subject.js";
 import {
   bullets,
   folded,
@@ -18,7 +18,7 @@ import {
   words,
 } from "./nodes.js";
 import { countRisks } from "./shrink.js";
-import { isRemoval, reach, route, waiverOf, type Where } from "./wording.js";
+import { fileOf, isInFile, isRemoval, reach, route, titleInProse, waiverOf, type Where } from "./wording.js";
 
 export interface Layout {
   readonly link: (location: Location) => string | undefined;
@@ -70,11 +70,12 @@ function withoutRemovedUsers(changes: readonly Change[]): Change[] {
 }
 
 function titleOf({ subject, location }: Change): string {
-  return subject ?? location.path;
+  return subject ?? fileOf(location);
 }
 
-function kindOf({ subject }: Change, layout: Layout): string {
-  return layout.agents.get(subject)?.label ?? (subject ? partsOf(subject).kind : "file");
+function kindOf({ subject, location }: Change, layout: Layout): string {
+  if (subject) return `(${layout.agents.get(subject)?.label ?? partsOf(subject).kind})`;
+  return isInFile(location) ? "(file)" : "";
 }
 
 /** All that a section shows, but for its name and links. */
@@ -111,7 +112,7 @@ function section({ changes, alike }: Section, layout: Layout): BlockContent[] {
     ...inline(text),
   ]);
   return [
-    caption(alike, [`(${kindOf(changes[0], layout)})`, ...common, reach(subject, changes)], layout),
+    caption(alike, [kindOf(changes[0], layout), ...common, reach(subject, changes)], layout),
     rows(open, rowLayout),
     ...folded(
       `${count(rest.length, "more change")}: ${countRisks(rest)}`,
@@ -123,14 +124,18 @@ function section({ changes, alike }: Section, layout: Layout): BlockContent[] {
 
 /** Rows link to the first subject's lines, so where there are several, each name links to its own. */
 function caption(alike: readonly Change[], remarks: readonly string[], layout: Layout): BlockContent {
-  const names = alike.flatMap(({ subject, location }) => {
-    const name = strong(inline(code(subject ? qualifiedName(subject) : location.path)));
-    return [words(", "), ...linked(name, alike.length > 1 ? layout.link(location) : undefined)];
+  const names = alike.flatMap((change) => {
+    const name = strong(inline(titleInProse(change)));
+    return [words(", "), ...linked(name, alike.length > 1 ? layout.link(change.location) : undefined)];
   });
   const rest = [...remarks, alike.length > 1 ? "each with" : ""].filter(Boolean).join(", ");
   return {
     type: "paragraph",
-    children: [...names.slice(1), words(" "), ...inline(alike.length > 1 ? `${rest}:` : rest)],
+    children: [
+      ...names.slice(1),
+      ...(rest ? [words(" ")] : []),
+      ...inline(alike.length > 1 ? `${rest}:` : rest),
+    ],
   };
 }
 

@@ -6,7 +6,7 @@ import type { Severity } from "../model/risk.js";
 import { nameOf } from "../model/subject.js";
 import type { Layout } from "./change-tables.js";
 import { folded, inline, LINE_BREAK, linked, openAndFolded, strong, words } from "./nodes.js";
-import { place } from "./wording.js";
+import { isInFile, placeInProse } from "./wording.js";
 
 const LABELS: Readonly<Record<Severity, string>> = {
   error: "❌ Error",
@@ -52,12 +52,14 @@ function block([finding, ...others]: Alike, layout: Layout): BlockContent[] {
   );
   const fix = finding.state === "fixed" ? "" : finding.fix;
   const link = ({ location }: Finding): PhrasingContent[] =>
-    linked(inline(code(place(location))), layout.link(location));
+    linked(inline(placeInProse(location)), layout.link(location));
   const list = (findings: readonly Finding[]): PhrasingContent[] =>
     findings
       .flatMap((other) => [
         words(", "),
-        ...(other.subject ? [...inline(code(nameOf(other.subject))), words(" at ")] : []),
+        ...(other.subject
+          ? [...inline(code(nameOf(other.subject))), words(isInFile(other.location) ? " at " : " ")]
+          : []),
         ...link(other),
       ])
       .slice(1);

@@ -68,9 +68,11 @@ export function leadSentences(review: Review): Prose[] {
   const isListed = rosters.some(({ isWorst }) => isWorst);
   // It explains agents and tools that come and go with no edit of their own.
   const release = ranked.find(({ kind }) => kind === "chart-version-changed");
+  const error = errorLead(errors);
   return [
-    errorLead(errors),
-    isListed || !worst ? "" : changeLead(worst, ranked),
+    error,
+    // The error for a forbidden change has its sentence already.
+    isListed || !worst || error.includes(worst.summary) ? "" : changeLead(worst, ranked),
     ...rosters.map(({ text }) => text),
     release && release !== worst ? release.summary : "",
   ].filter(Boolean);

@@ -3,7 +3,6 @@ import type { Location } from "../model/location.js";
 import { code, count, type Prose } from "../model/prose.js";
 import type { Change, Finding, Review } from "../model/review.js";
 import { compareRisk } from "../model/risk.js";
-import { qualifiedName } from "../model/subject.js";
 import { waitingFor } from "./approvers.js";
 import { changeTables, RISK_ICONS, type Layout } from "./change-tables.js";
 import { diagram } from "./diagram.js";
@@ -11,7 +10,7 @@ import { findingBlocks, findingList } from "./finding-list.js";
 import { headline, leadSentences, lintHeadline, tally } from "./headline.js";
 import { codeBlock, folded, heading, inline, LINE_BREAK, paragraph, serialise } from "./nodes.js";
 import { countParts, longestThatFits, partsByImportance, type Part } from "./shrink.js";
-import { place, whereIn } from "./wording.js";
+import { isInFile, place, titleInProse, whereIn } from "./wording.js";
 
 export interface MarkdownOptions {
   /** In UTF-8. May be `Infinity`. */
@@ -119,9 +118,12 @@ function withoutRepeats(changes: readonly Change[], findings: readonly Finding[]
   const told = new Map(findings.map((finding) => [`${finding.message} ${finding.fix}`.trim(), finding]));
   return changes.map((change) => {
     const finding = told.get(change.what);
-    return finding
-      ? { ...change, what: `see the ${finding.severity} at ${code(place(finding.location))}` }
-      : change;
+    if (!finding) return change;
+    const { severity, location, rule } = finding;
+    return {
+      ...change,
+      what: `see the ${severity} ${isInFile(location) ? `at ${code(place(location))}` : code(rule)}`,
+    };
   });
 }
 
@@ -131,10 +133,11 @@ function isMinor({ kind, risk, needsApproval, waived }: Change): boolean {
 
 function promptDiffs(changes: readonly Change[], maxBytes: number): BlockContent[] {
   const longest = Math.floor(maxBytes * DIFF_SHARE);
-  const blocks = changes.flatMap(({ kind, subject, location, what, diff = "" }) => {
+  const blocks = changes.flatMap((change) => {
+    const { kind, what, diff = "" } = change;
     const cut =
       diff.length > longest ? [paragraph(`${count(diff.length - longest, "more character")} left out.`)] : [];
-    const name = code(subject ? qualifiedName(subject) : location.path);
+    const name = titleInProse(change);
     const caption = kind === "not-analysed" ? name : `${name}: ${kind === "agent-added" ? "prompt" : what}`;
     return [paragraph(caption), codeBlock("diff", diff.slice(0, longest)), ...cut];
   });

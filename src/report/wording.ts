@@ -1,14 +1,36 @@
 import { NOT_DEPLOYED } from "../deploy/unreached.js";
 import { unique } from "../model/collections.js";
-import type { Location } from "../model/location.js";
+import { NO_FILE, PRIVATE, type Location } from "../model/location.js";
 import { code, codeList, type Prose } from "../model/prose.js";
 import type { Change, Review } from "../model/review.js";
 import { nameOf, partsOf, qualifiedName, type Subject } from "../model/subject.js";
 
 // Phrases that the comment and the terminal share.
 
-export function place({ path, line, repository }: Location): string {
-  return `${repository === undefined ? "" : `${repository}:`}${path}:${line}`;
+export function isInFile({ path, repository }: Location): boolean {
+  return repository === undefined || (repository !== PRIVATE && path !== NO_FILE);
+}
+
+/** The file, or the repository where no file of it can be named. */
+export function fileOf(location: Location): string {
+  const { path, repository } = location;
+  if (repository === undefined) return path;
+  if (repository === PRIVATE) return "a private repository";
+  return isInFile(location) ? `${repository}:${path}` : repository;
+}
+
+export function place(location: Location): string {
+  return isInFile(location) ? `${fileOf(location)}:${location.line}` : fileOf(location);
+}
+
+export function placeInProse(location: Location): Prose {
+  return location.repository === PRIVATE ? `in ${place(location)}` : code(place(location));
+}
+
+/** What a change is listed under. */
+export function titleInProse({ subject, location }: Change): Prose {
+  if (subject) return code(qualifiedName(subject));
+  return location.repository === PRIVATE ? `In ${fileOf(location)}` : code(fileOf(location));
 }
 
 export function waiverOf({ waived }: Change): Prose {

@@ -2,11 +2,19 @@ import type { Rule } from "../catalogue/rule-file.js";
 import { matters } from "../kagent/kinds.js";
 import { InputError } from "../model/errors.js";
 import { fingerprint } from "../model/hash.js";
+import { PRIVATE } from "../model/location.js";
 import type { Manifest } from "../model/manifest.js";
 import { fileLine } from "../model/problem.js";
 import { policyOf, type Policy } from "../policy/policy.js";
 import { onlyKeys, type Key } from "../settings/keys.js";
-import { allowedBy, policyLayers, settingsOf, without, type Layer } from "../settings/layers.js";
+import {
+  allowedBy,
+  linkedEnvironmentsOf,
+  policyLayers,
+  settingsOf,
+  without,
+  type Layer,
+} from "../settings/layers.js";
 import { loadPolicy, type LoadedPolicy } from "../settings/load-policy.js";
 import { isOwnFile, loadSettings, type LoadedSettings } from "../settings/load.js";
 import type { InForce } from "../settings/loosening.js";
@@ -16,7 +24,7 @@ import { POLICY_PATH } from "../settings/policy-file.js";
 import { RULES_FOLDER, SETTINGS_PATH, SNAPSHOT_FOLDER, type Settings } from "../settings/settings.js";
 import { loadSnapshot } from "../settings/snapshot.js";
 import { memoryTree } from "../tree/memory-tree.js";
-import { mountedPath, withMounts } from "../tree/mounts.js";
+import { mountedPath, withMounts, type Mount } from "../tree/mounts.js";
 import type { Tree } from "../tree/tree.js";
 import type { Cache } from "./cache.js";
 
@@ -55,9 +63,14 @@ export function inForce({ policy: { settings }, rules }: BaseConfig): InForce {
   return { settings, rules };
 }
 
+/** A private policy's files do not stand under its name, so that no path can give that away. */
+export function policyMount({ name, tree = memoryTree({}), private: isPrivate }: OtherRepository): Mount {
+  return { name: isPrivate ? PRIVATE : name, tree };
+}
+
 /** The policy's files, where they stand in other repositories' reviews. */
-export function mountedPolicy({ name, tree = memoryTree({}) }: OtherRepository): Tree {
-  return withMounts(memoryTree({}), [{ name, tree }]);
+export function mountedPolicy(policy: OtherRepository): Tree {
+  return withMounts(memoryTree({}), [policyMount(policy)]);
 }
 
 function checked(loaded: LoadedPolicy, now: Date): LoadedPolicy {
@@ -78,7 +91,7 @@ function organisationPolicy(
   if (!policy) return undefined;
   if (holdsPolicy(organisation)) return [checked(loadPolicy(tree), now), tree];
   const files = mountedPolicy(policy);
-  const loaded = checked(loadPolicy(files, mountedPath(policy.name, "")), now);
+  const loaded = checked(loadPolicy(files, mountedPath(policyMount(policy).name, "")), now);
   if (repository === undefined && loaded.file.repositories.length > 0)
     throw new InputError(
       "The policy has entries for some repositories. Name this one with --name OWNER/NAME.",
@@ -118,9 +131,16 @@ export function baseConfigsOf(tree: Tree, organisation: Organisation, now: Date,
   const layers = policyLayers(shared.written, organisation.repository);
   // No entry for some repositories, and no key of its own, may loosen the review of the policy itself.
   const isAllowed = holdsPolicy(organisation) ? () => false : allowedBy(layers);
-  const own = configOf(settingsOf(layers, loaded.written), () => true);
+  const linkedEnvironments = linkedEnvironmentsOf(shared, organisation.linked ?? []);
+  const own = configOf({ ...settingsOf(layers, loaded.written), linkedEnvironments }, () => true);
   const floor = configOf(
-    settingsOf(holdsPolicy(organisation) ? layers.slice(0, 1) : layers, onlyKeys(loaded.written, isAllowed)),
+    {
+      ...settingsOf(
+        holdsPolicy(organisation) ? layers.slice(0, 1) : layers,
+        onlyKeys(loaded.written, isAllowed),
+      ),
+      linkedEnvironments,
+    },
     isAllowed,
   );
   const isSame =

@@ -1,22 +1,20 @@
 import { describeProblem } from "../describe/problem.js";
 import { findLines } from "../manifests/locate.js";
 import { fingerprint } from "../model/hash.js";
+import { IN_PRIVATE } from "../model/location.js";
 import type { Finding, Review } from "../model/review.js";
 import { redact } from "../model/secrets.js";
 import { holdsPolicy, type Organisation } from "../settings/organisation.js";
-import { POLICY_PATH } from "../settings/policy-file.js";
 import { unmount, withMounts, withRepositoryNames } from "../tree/mounts.js";
 import type { Tree } from "../tree/tree.js";
-import { mountedPolicy, type BaseConfigs } from "./base-config.js";
+import { mountedPolicy, policyMount, type BaseConfigs } from "./base-config.js";
 
 const RULE = "policy-invalid";
 
 /** So that lines can be found in the policy's files too. */
 export function withPolicyFiles(tree: Tree, organisation: Organisation): Tree {
   const { policy } = organisation;
-  return policy?.tree && !holdsPolicy(organisation)
-    ? withMounts(tree, [{ name: policy.name, tree: policy.tree }])
-    : tree;
+  return policy?.tree && !holdsPolicy(organisation) ? withMounts(tree, [policyMount(policy)]) : tree;
 }
 
 /** The whole review, when the policy cannot be used. No setting bears on it, since the policy might overrule any. */
@@ -38,9 +36,7 @@ export function refusalFor(organisation: Organisation, configs: BaseConfigs): Re
       at,
       cause: { type: RULE, error, isUnreadable: !policy.tree },
     });
-    const place = policy.private
-      ? { repository: "policy", path: POLICY_PATH, line: 1 }
-      : { ...unmount(at.path), line: lines.get(at) ?? 1 };
+    const place = policy.private ? IN_PRIVATE : { ...unmount(at.path), line: lines.get(at) ?? 1 };
     return {
       rule: RULE,
       severity: "error",

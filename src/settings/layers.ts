@@ -1,6 +1,6 @@
 import { listAt, recordAt, textAt, textsAt, type Fields } from "../model/values.js";
 import { isAmong, isEnvironmentPaths, layOver, type Key } from "./keys.js";
-import { matchesRepository } from "./load-policy.js";
+import { matchesRepository, type LoadedPolicy } from "./load-policy.js";
 import { POLICY_PATH } from "./policy-file.js";
 import { Settings } from "./settings.js";
 
@@ -51,6 +51,16 @@ export function stacked(layers: readonly Layer[]): Fields {
 export function settingsOf(policy: readonly Layer[], own: Fields): Settings {
   const alone = without(stacked(policy), ["allow"]);
   return { ...Settings.parse(layOver(alone, own)), policyEnvironments: Settings.parse(alone).environments };
+}
+
+export function linkedEnvironmentsOf(
+  { file, written }: LoadedPolicy,
+  linked: readonly { readonly name: string }[],
+): Settings["linkedEnvironments"] {
+  if (file.repositories.every(({ environments }) => Object.keys(environments).length === 0)) return undefined;
+  return Object.fromEntries(
+    linked.map(({ name }) => [name, settingsOf(policyLayers(written, name), {}).environments]),
+  );
 }
 
 /** Tells the keys with which a repository may loosen the policy. */

@@ -1,16 +1,13 @@
 import { groupBy, unique, uniqueBy } from "../../model/collections.js";
 import { canonical } from "../../model/hash.js";
-import type { Location } from "../../model/location.js";
+import { IN_PRIVATE, PRIVATE, type Location } from "../../model/location.js";
 import { code, type Prose } from "../../model/prose.js";
 import type { ApprovalRule, Change, Finding, Review } from "../../model/review.js";
 import { nameOf, partsOf, withoutGroup, type Subject } from "../../model/subject.js";
 import type { Linking } from "./linking.js";
-import { PRIVATE } from "./unreadable.js";
 
 // The pull request is reviewed a second time without the private repositories. Every word comes from that review, or
 // from this file. The full review gives only ratings, approvers, hashes and counts.
-
-const NOWHERE: Location = { repository: PRIVATE, path: ".", line: 1, side: "head" };
 
 /** What readers may know. */
 interface Open {
@@ -59,7 +56,7 @@ function placed(
 ): Pick<Change, "subject" | "location" | "environments"> {
   return {
     subject: subject !== null && open.subjects.has(subject) ? subject : null,
-    location: open.isPrivate(location) ? NOWHERE : location,
+    location: open.isPrivate(location) ? IN_PRIVATE : location,
     environments: environments.filter((name) => open.environments.has(name)),
   };
 }

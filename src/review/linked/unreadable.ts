@@ -2,13 +2,11 @@ import { notAnalysed } from "../../deploy/built.js";
 import type { Deployed } from "../../deploy/deploy.js";
 import { knownFrom, reachOf } from "../../deploy/reach.js";
 import { fingerprint } from "../../model/hash.js";
+import { NO_FILE, PRIVATE } from "../../model/location.js";
 import { fileLine, type Problem } from "../../model/problem.js";
 import { mountedPath } from "../../tree/mounts.js";
 import type { Tree } from "../../tree/tree.js";
 import type { Linking } from "./linking.js";
-
-/** Stands where a private repository's name would. */
-export const PRIVATE = "private";
 
 /** The paths that differ, but for prose. */
 function editedPaths(base: Tree, head: Tree): string[] {
@@ -37,7 +35,7 @@ export function unreadableLinks({ links, privateNames }: Linking, base: Tree, he
     const isPrivate = privateNames.has(name.toLowerCase());
     return notAnalysed(
       `${fingerprint(name.toLowerCase())} linked`,
-      fileLine(mountedPath(isPrivate ? PRIVATE : name, ".")),
+      fileLine(mountedPath(isPrivate ? PRIVATE : name, NO_FILE)),
       { type: "linked-unreadable", ...(!isPrivate && { repository: name, error }) },
       edits,
     );
