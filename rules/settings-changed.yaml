@@ -1,4 +1,4 @@
-title: The review's own settings, rules or saved cluster state change
+title: The review's own settings, rules, saved cluster state or tool lists change
 each: change
 risk: high
 why: >-

@@ -3,7 +3,7 @@ each: agent
 severity: warning
 why: >-
   kagent never checks tool names, so the agent just lacks the tool. We check against the built-in
-  catalogue and `status.discoveredTools`.
+  catalogue, saved tool lists and `status.discoveredTools`.
 fix: Correct the name.
 references:
   - https://github.com/kagent-dev/kagent/tree/v0.10.0-rc3/go/adk/pkg

@@ -5,6 +5,7 @@ import { SystemError } from "../model/system-error.js";
 import { visible } from "../report/plain.js";
 import type { AgentsOptions } from "./agents.js";
 import type { DiffOptions } from "./diff.js";
+import { hostPattern, onePattern, toolClasses } from "./filter-options.js";
 import type { InitOptions } from "./init.js";
 import type { LintOptions } from "./lint.js";
 import { linkedCheckout, repositoryName, type PolicyListOptions } from "./organisation-options.js";
@@ -13,6 +14,7 @@ import type { ReplayOptions } from "./replay.js";
 import type { PrOptions } from "./pr.js";
 import type { ServeOptions } from "./serve.js";
 import type { SetupOptions } from "./setup.js";
+import type { ImportOptions } from "./tools.js";
 
 const REVIEW_STATUS = "\nExit status of a review: 0 pass, 1 fail, 3 needs approval, 2 no review.";
 
@@ -77,12 +79,41 @@ program
   .command("agents")
   .description("show what each agent can do today, or who can call a tool")
   .argument("[name]", "an agent, as NAME or NAMESPACE/NAME")
-  .option("--tool <tool>", "only the agents that can call this tool")
+  .option("--tool <pattern>", "only the tools of this name, and the agents that can call one", onePattern)
+  .option("--class <classes>", "only these classes, with commas: read, write, destructive, exec", toolClasses)
+  .option("--ungated", "only the tools that run without asking")
+  .option(
+    "--server <pattern>",
+    "only the tools of this server: NAME, NAMESPACE/NAME or KIND/NAMESPACE/NAME",
+    onePattern,
+  )
+  .option("--host <pattern>", "only the tools of servers at this host", hostPattern)
+  .option("--environment <pattern>", "only the agents in this environment", onePattern)
+  .option("--ref <ref>", "a branch, tag or commit (default: the working tree, or HEAD of a bare repository)")
   .addOption(verbose)
   .addOption(repo)
-  .addOption(listFormat)
+  .addOption(policy)
+  .addOption(ownName)
+  .addOption(linked)
+  .addOption(
+    new Option("--format <format>", "how to print the list")
+      .choices([...LIST_FORMATS, "csv"])
+      .default("text"),
+  )
   .action(async (name: string | undefined, options: AgentsOptions) => {
     (await import("./agents.js")).agentsCommand(name, options);
+  });
+
+program
+  .command("tools")
+  .description("keep the lists of tools that servers have")
+  .command("import")
+  .description("save a server's reply to tools/list, or kubectl's output for it; no server is called")
+  .argument("<subject>", "the server, as NAMESPACE/NAME or KIND/NAMESPACE/NAME")
+  .argument("[file]", "a file, or - for standard input (default)")
+  .addOption(repo)
+  .action(async (subject: string, file: string | undefined, options: ImportOptions) => {
+    await (await import("./tools.js")).importCommand(subject, file, options);
   });
 
 program

@@ -8,9 +8,10 @@ import { readText, type Tree } from "../tree/tree.js";
 
 /** The paths among some that differ between two trees. */
 export function editedPaths(base: Tree, head: Tree, isWanted: (path: string) => boolean): string[] {
-  return unique([base, head].flatMap((tree) => [...tree.entries.keys()].filter(isWanted))).filter(
-    (path) => base.entries.get(path)?.id !== head.entries.get(path)?.id,
-  );
+  return unique([base, head].flatMap((tree) => [...tree.entries.keys()].filter(isWanted))).filter((path) => {
+    const [before, after] = [base.entries.get(path), head.entries.get(path)];
+    return before?.id !== after?.id || before?.type !== after?.type;
+  });
 }
 
 /** An edit of one of the review's own files: its `keys`, where it has some that differ, or else the whole file. */

@@ -7,18 +7,19 @@ import { ALL_TOOLS, power, toolKey, type Tool } from "../model/tool.js";
 import { formerObject, renameFor, type Comparison, type Pair, type Rename } from "./comparison.js";
 import { isMigration } from "./migration.js";
 import { toolCovers } from "./order.js";
+import { servedRows } from "./served-tools.js";
+import { heldIn, toolSet, type ToolRow, type ToolSet } from "./tool-set.js";
 
-type ToolSet = ReadonlyMap<string, Tool>;
-
-type Row = Pick<Difference & { type: "tool" }, "kind" | "tool" | "had" | "listed"> &
-  Partial<Pick<Difference, "at" | "side">>;
-
-const WIDER: readonly ToolChangeKind[] = ["tool-added", "approval-removed"];
+const DIRECTIONS: Readonly<Record<ToolChangeKind, Difference["direction"]>> = {
+  "tool-added": "wider",
+  "approval-removed": "wider",
+  "tool-description-changed": "neutral",
+  "tool-removed": "narrower",
+  "tools-restricted": "narrower",
+  "approval-added": "narrower",
+  "tool-class-lowered": "narrower",
+};
 const BACKING: readonly Grant["kind"][] = ["endpoint", "image", "package", "command", "secret", "env-source"];
-
-function toolSet(tools: readonly Tool[]): ToolSet {
-  return new Map(tools.map((tool) => [toolKey(tool), tool]));
-}
 
 function formerToolSet(comparison: Comparison, tools: readonly Tool[], rename?: Rename): ToolSet {
   return toolSet(
@@ -37,20 +38,6 @@ function migratedToolSet(comparison: Comparison, before: InventoryObject, after:
     .effectiveTools(before.subject)
     .filter(({ server }) => server !== "" || !hasShell);
   return formerToolSet(comparison, tools, renameFor(comparison, after.subject));
-}
-
-/** How a set holds a tool: by name, or as one of all the tools of its server. */
-function heldIn(tools: ToolSet, tool: Tool): Tool | undefined {
-  const named = tools.get(toolKey(tool));
-  const all = tools.get(toolKey({ server: tool.server, name: ALL_TOOLS }));
-  if (!all || named?.owner === all.owner) return named;
-  // Approval goes by bare name, so another entry of the same agent can gate it.
-  const gate = all.gatedByName
-    ? [...tools.values()].find(({ name, owner, gated }) => gated && name === tool.name && owner === all.owner)
-    : all.gated
-      ? all
-      : undefined;
-  return gate && named ? named : { ...tool, gated: gate !== undefined, gateAt: gate?.gateAt };
 }
 
 function allows(tools: ToolSet, tool: Tool): boolean {
@@ -72,29 +59,30 @@ function backing(head: InventoryIndex, { route, server }: Tool): unknown {
   ];
 }
 
-function gained(tool: Tool, had: Tool | undefined): Row {
+function gained(tool: Tool, had: Tool | undefined): ToolRow {
   if (!had?.gated || tool.gated) return { kind: "tool-added", tool, had };
   const gate = tool.via.length === 0 && had.gateAt ? ({ at: had.gateAt, side: "base" } as const) : {};
   return { kind: "approval-removed", tool, had, ...gate };
 }
 
-function keptRows(head: InventoryIndex, tool: Tool, before: ToolSet): Row[] {
+function keptRows(head: InventoryIndex, tool: Tool, before: ToolSet): ToolRow[] {
   const had = heldIn(before, tool);
   const listed = tool.name === ALL_TOOLS && !had ? namesOn(before, tool).map(({ name }) => name) : [];
   if (listed.length > 0) return [{ ...gained(tool, had), listed }];
   if (!had || (had.gated && !tool.gated)) return [gained(tool, had)];
-  // Its server now stands for more. A server that has left our view only makes us guess.
+  // Its server now stands for more. A server that has left our view, or a tool that has left its list, only makes us guess.
   const grew =
     power(tool) > power(had) || (tool.name === ALL_TOOLS && tool.builtInServer && !had.builtInServer);
-  if (grew && head.get(tool.server)) return [gained(tool, had)];
+  const isUnlisted = had.classFrom === "list" && tool.name !== ALL_TOOLS && !tool.served?.has(tool.name);
+  if (grew && !isUnlisted && (head.get(tool.server) ?? tool.served)) return [gained(tool, had)];
   return had.gated || !tool.gated ? [] : [{ kind: "approval-added", tool, had, at: tool.gateAt }];
 }
 
-function lostRows(tool: Tool, after: ToolSet): Row[] {
+function lostRows(tool: Tool, after: ToolSet): ToolRow[] {
   if (after.has(toolKey(tool))) return [];
   const stillServed = [...after.values()].filter(
-    ({ name, server, offers }) =>
-      name === ALL_TOOLS && (server === tool.server || offers?.includes(tool.name)),
+    ({ name, server, offers, served }) =>
+      name === ALL_TOOLS && (server === tool.server || offers?.includes(tool.name) || served?.has(tool.name)),
   );
   const ungated = stillServed.flatMap(({ server, route }) => {
     const held = heldIn(after, { ...tool, server, route });
@@ -108,14 +96,14 @@ function lostRows(tool: Tool, after: ToolSet): Row[] {
     return [{ kind: "approval-added", tool: held, had: tool, at: held.gateAt }];
   if (held) return ungated;
   const kept = tool.name === ALL_TOOLS ? namesOn(after, tool) : [];
-  const row: Row = kept[0]
+  const row: ToolRow = kept[0]
     ? { kind: "tools-restricted", tool, listed: kept.map(({ name }) => name), at: kept[0].at }
     : { kind: "tool-removed", tool, side: "base" };
   return [row, ...ungated];
 }
 
 /** What comes through sub-agents that are new to this agent. What a sub-agent itself gains is its own change. */
-function delegatedRows(comparison: Comparison, { before, after }: Pair, own: ToolSet): Row[] {
+function delegatedRows(comparison: Comparison, { before, after }: Pair, own: ToolSet): ToolRow[] {
   const { base, head } = comparison;
   const formerTools = (object: InventoryObject | undefined): ToolSet =>
     formerToolSet(comparison, object ? base.effectiveTools(object.subject) : []);
@@ -144,6 +132,27 @@ function delegatedRows(comparison: Comparison, { before, after }: Pair, own: Too
   );
 }
 
+/** A row about a saved list says more exactly what grew than one about the agent's entry. */
+function withServed(rows: ToolRow[], served: readonly ToolRow[]): ToolRow[] {
+  if (served.length === 0) return rows;
+  const gains = served.filter(({ kind }) => kind === "tool-added").map(({ tool }) => tool);
+  const isTold = ({ kind, tool, had }: ToolRow): boolean =>
+    kind === "tool-added" &&
+    tool.name === ALL_TOOLS &&
+    had?.builtInServer === tool.builtInServer &&
+    gains.some(
+      (gain) => gain.server === tool.server && gain.gated === tool.gated && power(gain) >= power(tool),
+    );
+  return uniqueBy([...served, ...rows.filter((row) => !isTold(row))], ({ kind, tool }) =>
+    [kind, toolKey(tool), tool.gated, ...tool.via].join("\0"),
+  );
+}
+
+/** An approval is bound to what a saved list said too. */
+function listedContent({ tool, descriptions }: ToolRow): unknown[] {
+  return descriptions || tool.classFrom === "list" ? [tool.class, descriptions?.[1]] : [];
+}
+
 export function toolChanges(comparison: Comparison, pair: Pair): Difference[] {
   const { head } = comparison;
   const before =
@@ -156,19 +165,25 @@ export function toolChanges(comparison: Comparison, pair: Pair): Difference[] {
     ...[...before.values()].flatMap((tool) => lostRows(tool, after)),
     ...delegatedRows(comparison, pair, after),
   ];
-  return rows.map((row) => {
+  return withServed(rows, servedRows(before, after)).map((row) => {
     const { kind, tool, at = tool.at, side = "head" } = row;
-    const isWider = WIDER.includes(kind);
+    const direction = DIRECTIONS[kind];
     return {
       ...row,
       type: "tool",
       subject: pair.after.subject,
       item: tool.name,
-      direction: isWider ? "wider" : "narrower",
+      direction,
       at,
       side,
       traits: { capability: "tool" },
-      content: [tool.server, tool.gated, tool.via.at(-1), isWider ? backing(head, tool) : null],
+      content: [
+        tool.server,
+        tool.gated,
+        tool.via.at(-1),
+        direction === "wider" ? backing(head, tool) : null,
+        ...listedContent(row),
+      ],
     };
   });
 }

@@ -17,7 +17,7 @@ import {
 import { linkText, reachOf, settingText } from "./dependency.js";
 import { describeGrant } from "./grant.js";
 import { describeProblem } from "./problem.js";
-import { settingsKeyText } from "./settings.js";
+import { settingsKeyText, toolListText } from "./settings.js";
 import { describeTool, describeToolChange } from "./tool.js";
 
 type Of<Type extends Difference["type"]> = Difference & { readonly type: Type };
@@ -168,6 +168,7 @@ const CHANGE_WORDING: { readonly [Type in Difference["type"]]: (change: Of<Type>
       before,
       after,
       toolClass: change.tool.class,
+      diff: change.descriptions && (textDiff(...change.descriptions) || undefined),
     };
   },
   "object-added": creation,
@@ -245,6 +246,7 @@ const CHANGE_WORDING: { readonly [Type in Difference["type"]]: (change: Of<Type>
     after: event,
     diff: texts && textDiff(...texts),
   }),
+  "tool-list": toolListText,
   "settings-key": settingsKeyText,
   "broken-settings": ({ item, error }) =>
     notAnalysed(`${code(item)} is broken on the base, so this review ran without it: ${withFullStop(error)}`),

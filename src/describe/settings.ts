@@ -1,6 +1,7 @@
 import type { Difference } from "../model/difference.js";
 import { canonical } from "../model/hash.js";
 import { code, codeList, type Prose } from "../model/prose.js";
+import { ALL_TOOLS } from "../model/tool.js";
 import { asText, isRecord } from "../model/values.js";
 import type { ChangeText } from "./change-text.js";
 
@@ -22,6 +23,7 @@ const EFFECTS: ReadonlyMap<string, Prose> = new Map([
   ["allow", "Repositories will be able to loosen the policy with those keys"],
   ["together", "It decides which repositories are reviewed together"],
 ]);
+const MOST_MOVES = 20;
 const VERBS = { wider: "loosens", narrower: "tightens", neutral: "changes" } as const;
 
 /** As it would be written on one line of YAML. */
@@ -59,5 +61,28 @@ export function settingsKeyText(change: Difference & { readonly type: "settings-
     what: `${VERBS[direction]} ${code(item)}${effect ? `. ${effect}` : ""}`,
     before,
     after,
+  };
+}
+
+export function toolListText({
+  item,
+  event,
+  lowered,
+}: Difference & { readonly type: "tool-list" }): ChangeText {
+  const moves = lowered.map(({ name, before, after }) =>
+    name === ALL_TOOLS ? `all tools together (no longer ${before})` : `${code(name)} (${before} to ${after})`,
+  );
+  const more = moves.length > MOST_MOVES ? ` and ${moves.length - MOST_MOVES} more` : "";
+  const effect =
+    moves.length > 0
+      ? `Later pull requests will get a lower class for ${moves.slice(0, MOST_MOVES).join(", ")}${more}`
+      : event === "removed"
+        ? "What its server gains will no longer be seen"
+        : "Later pull requests will be reviewed by it";
+  return {
+    summary: `The tool list ${code(item)} is ${event}. ${effect}.`,
+    what: `tool list ${code(item)}. ${effect}`,
+    before: "",
+    after: event,
   };
 }

@@ -9,7 +9,9 @@ function describeClass({ class: toolClass, escalates, returnsSecrets, classFrom 
     : returnsSecrets && toolClass === "read"
       ? "can return Secrets"
       : "";
-  return [toolClass, extra, classFrom === "name" ? "guessed" : ""].filter(Boolean).join(", ");
+  return [toolClass, extra, classFrom === "name" ? "guessed" : classFrom === "list" ? "by its server" : ""]
+    .filter(Boolean)
+    .join(", ");
 }
 
 /** "`get_page` on `wiki` (read)" */
@@ -54,6 +56,18 @@ export function describeToolChange({ kind, tool, had, listed }: Difference & { t
         after: only,
       };
     }
+    case "tool-class-lowered":
+      return {
+        says: `keeps ${what}, which counts as less dangerous once this is merged`,
+        before: had?.class ?? "",
+        after: tool.class,
+      };
+    case "tool-description-changed":
+      return {
+        says: `reads a changed description of ${what}`,
+        before: "earlier description",
+        after: "changed description",
+      };
     case "tool-removed":
       return { says: `can no longer call ${what}`, before: gate, after: "" };
   }

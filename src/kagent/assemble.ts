@@ -12,6 +12,7 @@ import { install } from "./chart/install.js";
 import { installationsOf } from "./chart/installation.js";
 import { matchersOf, readObject, type EnvironmentModel } from "./environment-model.js";
 import { isReadable, subjectOfManifest } from "./kinds.js";
+import type { ListFinder } from "./tool-lists.js";
 import type { Spec } from "./v0/read/read.js";
 import { V1_GROUP } from "./v1/kinds.js";
 
@@ -51,7 +52,7 @@ export function assembler(
   settings: Settings,
   saved: readonly Manifest[],
   namespaces: ReadonlySet<string>,
-): (environment: Environment) => Assembled {
+): (environment: Environment, findList?: ListFinder) => Assembled {
   const [matchers, snapshot] = [matchersOf(settings), bySubject(saved)];
   const savedObjects = [...snapshot].map(([subject, manifest]) =>
     clusterObject(manifest, subject, "snapshot"),
@@ -68,7 +69,7 @@ export function assembler(
       }),
     ),
   );
-  return (environment) => {
+  return (environment, findList) => {
     const { objects, context, release, otherRelease, isLayer } = environment;
     const hasV1Objects = [objects, context].some((each) => each.some(({ group }) => group === V1_GROUP));
     const { installation, charts } = installed(release)(otherRelease)(hasV1Objects);
@@ -100,7 +101,7 @@ export function assembler(
     );
     const spec = (subject: Subject): Spec | undefined => readObject(cluster, subject)?.spec;
     return {
-      model: { ...cluster, ...matchers, installation, snapshot, spec },
+      model: { ...cluster, ...matchers, installation, snapshot, findList, spec },
       problems: [...environment.problems, ...(isLayer ? [] : real.flatMap((each) => each.problems))],
     };
   };

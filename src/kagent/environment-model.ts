@@ -7,6 +7,7 @@ import type { Subject } from "../model/subject.js";
 import { nameMatcher } from "../settings/patterns.js";
 import type { Settings } from "../settings/settings.js";
 import { toolClassifier, type Classifier } from "./tool-class.js";
+import type { ListFinder } from "./tool-lists.js";
 import type { Installation } from "./chart/installation.js";
 import { imageArtifact } from "./v0/program.js";
 import { newTrail } from "./v0/read/cursor.js";
@@ -26,6 +27,8 @@ export interface EnvironmentModel extends Cluster, Matchers {
   readonly installation: Installation;
   /** Saved `kubectl` output, including what a manifest hides. */
   readonly snapshot: ReadonlyMap<Subject, Manifest>;
+  /** Undefined when there are no saved tool lists. */
+  readonly findList?: ListFinder;
   readonly spec: (subject: Subject) => Spec | undefined;
 }
 

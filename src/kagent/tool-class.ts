@@ -1,10 +1,11 @@
 import { apiToolClass, builtInTools } from "../catalogue/built-in-tools.js";
 import { memoize } from "../model/collections.js";
 import { withoutGroup, type Subject } from "../model/subject.js";
+import type { ToolList } from "../model/tool-list.js";
 import { ALL_TOOLS, power, TOOL_CLASSES, type Classified } from "../model/tool.js";
 import { nameMatcher, patternIndex } from "../settings/patterns.js";
 import type { Settings } from "../settings/settings.js";
-import { guessNature } from "./tool-name.js";
+import { guessNature, hintedNature } from "./tool-name.js";
 
 /** What a tool's class depends on. */
 interface ToolServer {
@@ -12,6 +13,7 @@ interface ToolServer {
   readonly builtIn: boolean;
   readonly isApi?: boolean;
   readonly offers?: readonly string[];
+  readonly list?: ToolList;
 }
 
 export type Classifier = (server: ToolServer, tool: string) => Classified;
@@ -33,6 +35,12 @@ export function toolClassifier(settings: Settings): Classifier {
   const declaredFor = memoize((server: Subject) => onServer(withoutGroup(server)));
   const guess = memoize((tool: string): Classified => ({ ...guessNature(tool), classFrom: "name" }));
 
+  function unknownTool({ list }: ToolServer, tool: string): Classified {
+    const hint = list?.hints.get(tool) ?? "none";
+    const nature = hint === "none" ? undefined : hintedNature(tool, hint);
+    return nature?.class === hint ? { ...nature, classFrom: "list" } : guess(tool);
+  }
+
   function classify(server: ToolServer, tool: string): Classified {
     if (tool === ALL_TOOLS) return worstOf(server);
     const setting = declaredFor(server.subject).find(({ isTool }) => isTool(tool));
@@ -41,8 +49,9 @@ export function toolClassifier(settings: Settings): Classifier {
     if (server.isApi)
       return { class: apiToolClass(tool), escalates: false, returnsSecrets: false, classFrom: "catalogue" };
     const known = builtInTools().get(tool);
+    const own = unknownTool(server, tool);
     // A gateway may stand before the built-in server, so a known name is never taken for less than it is.
-    if (!known || (!server.builtIn && power(known) <= power(guess(tool)))) return guess(tool);
+    if (!known || (!server.builtIn && power(known) <= power(own))) return own;
     return {
       class: known.class,
       escalates: known.escalates,
@@ -54,7 +63,11 @@ export function toolClassifier(settings: Settings): Classifier {
   /** A server can add tools at any time, so all of them is never just `read`. */
   function worstOf(server: ToolServer): Classified {
     if (server.isApi && !server.offers) return classify(server, "start_sandbox_process");
-    const names = server.offers ?? (server.builtIn ? [...builtInTools().keys()] : []);
+    // A saved list may be stale, so it only adds to what else is known.
+    const names = [
+      ...(server.offers ?? (server.builtIn ? builtInTools().keys() : [])),
+      ...(server.list?.hints.keys() ?? []),
+    ];
     const tools = names.filter((name) => name !== ALL_TOOLS).map((name) => classify(server, name));
     return {
       class:
@@ -62,7 +75,7 @@ export function toolClassifier(settings: Settings): Classifier {
         "write",
       escalates: tools.some(({ escalates }) => escalates),
       returnsSecrets: tools.some(({ returnsSecrets }) => returnsSecrets),
-      classFrom: server.builtIn ? "catalogue" : "name",
+      classFrom: server.builtIn ? "catalogue" : server.list?.tools ? "list" : "name",
     };
   }
 

@@ -1,3 +1,4 @@
+import type { Hint } from "../model/tool-list.js";
 import type { ToolClass, ToolNature } from "../model/tool.js";
 
 const set = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
@@ -99,4 +100,11 @@ function classOf(words: readonly string[]): ToolClass {
 export function guessNature(name: string): ToolNature {
   const words = wordsOf(name);
   return { class: classOf(words), escalates: false, returnsSecrets: words.some((word) => SECRETS.has(word)) };
+}
+
+/** A server's own word on a tool replaces the guess, unless the name says `exec` or `destructive`. */
+export function hintedNature(name: string, hint: Hint): ToolNature {
+  const guess = guessNature(name);
+  const isAlarming = guess.class === "exec" || guess.class === "destructive";
+  return hint === "none" || isAlarming ? guess : { ...guess, class: hint };
 }

@@ -8,7 +8,7 @@ import type { Prose } from "./prose.js";
 import type { Change } from "./review.js";
 import type { DependencySetting } from "./setting.js";
 import type { Subject } from "./subject.js";
-import type { Tool } from "./tool.js";
+import type { Tool, ToolClass } from "./tool.js";
 
 /** What rules may ask about a change, besides the traits of its capability. */
 export const NO_CHANGE_TRAITS = {
@@ -22,7 +22,13 @@ export const NO_CHANGE_TRAITS = {
 };
 
 export type ToolChangeKind =
-  "tool-added" | "tool-removed" | "tools-restricted" | "approval-added" | "approval-removed";
+  | "tool-added"
+  | "tool-removed"
+  | "tools-restricted"
+  | "approval-added"
+  | "approval-removed"
+  | "tool-class-lowered"
+  | "tool-description-changed";
 
 /** The facts of a change, from which `describe/` words it. */
 type Detail =
@@ -35,6 +41,8 @@ type Detail =
       readonly had?: Tool;
       /** For all tools of a server: the names that the other side lists. */
       readonly listed?: readonly string[];
+      /** In the saved list, before and after. */
+      readonly descriptions?: readonly [string, string];
     }
   | { readonly type: "object-added" | "object-removed"; readonly object: InventoryObject }
   | { readonly type: "setting"; readonly before?: DependencySetting; readonly after?: DependencySetting }
@@ -69,6 +77,15 @@ type Detail =
       readonly type: "own-file";
       readonly event: "added" | "edited" | "removed";
       readonly texts?: readonly [string, string];
+    }
+  | {
+      readonly type: "tool-list";
+      readonly event: "added" | "edited" | "removed";
+      readonly lowered: readonly {
+        readonly name: string;
+        readonly before: ToolClass;
+        readonly after?: ToolClass;
+      }[];
     }
   /** `before` and `after` are as they are written. */
   | {

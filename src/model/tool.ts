@@ -16,7 +16,16 @@ export interface ToolNature {
 }
 
 export interface Classified extends ToolNature {
-  readonly classFrom: "settings" | "catalogue" | "name";
+  readonly classFrom: "settings" | "catalogue" | "list" | "name";
+}
+
+/** A tool in its server's saved list. */
+export interface ServedTool {
+  readonly nature: Classified;
+  /** Once the pull request is merged, and its list may lower a class. */
+  readonly later: Classified;
+  readonly description: string;
+  readonly at: Place;
 }
 
 /** How an agent calls a server. An approval of a tool is one of this too. */
@@ -42,6 +51,8 @@ export interface Tool extends Classified {
   readonly builtInServer: boolean;
   /** What its server is known to serve. */
   readonly offers?: readonly string[];
+  /** Its server's saved list. */
+  readonly served?: ReadonlyMap<string, ServedTool>;
   readonly gated: boolean;
   /** For all tools of a server: a name that its agent gates on any server is gated here too. */
   readonly gatedByName?: boolean;
@@ -60,4 +71,11 @@ export function toolKey({ server, name }: Pick<Tool, "server" | "name">): string
 export function power({ class: toolClass, escalates, returnsSecrets }: ToolNature): number {
   if (toolClass === "exec" || escalates) return 3;
   return toolClass !== "read" ? 2 : Number(returnsSecrets);
+}
+
+/** Finer than `power`, which takes `write` and `destructive` alike. */
+export function isWorse(one: ToolNature, other: ToolNature): boolean {
+  return (
+    (power(one) - power(other) || TOOL_CLASSES.indexOf(one.class) - TOOL_CLASSES.indexOf(other.class)) > 0
+  );
 }

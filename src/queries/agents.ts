@@ -17,6 +17,7 @@ import type { InventoryIndex } from "../model/inventory-index.js";
 import {
   grantsOf,
   isUnderReview,
+  toolsOf,
   unreadOf,
   type AgentDetails,
   type InventoryObject,
@@ -25,40 +26,42 @@ import { nearest } from "../model/nearest.js";
 import { code, codeList } from "../model/prose.js";
 import { redact } from "../model/secrets.js";
 import { nameOf, partsOf, withoutGroup } from "../model/subject.js";
-import { ALL_TOOLS, power, type Tool } from "../model/tool.js";
+import { power } from "../model/tool.js";
 import { textAt } from "../model/values.js";
-import { readTree, type SingleTree } from "../review/single-tree.js";
+import { readingsOf, type InventoriedEnvironment, type SingleTree } from "../review/single-tree.js";
 import type { Organisation } from "../settings/organisation.js";
 import { unmount, withRepositoryNames } from "../tree/mounts.js";
 import type { Tree } from "../tree/tree.js";
 import { listDependencies } from "./behind.js";
+import { doubtsAbout, joinDoubts } from "./doubts.js";
+import { reachedTools, shellOf, type Reached } from "./reach.js";
+import { isFiltered, matcherOf, selector, spellingsOf, type ToolFilter } from "./tool-filter.js";
 import { unreadParts } from "./unread.js";
 
-export interface AgentsInput extends Organisation {
+export interface AgentsInput extends Organisation, ToolFilter {
   readonly tree: Tree;
   /** Where the settings come from, if not from `tree`. */
   readonly base?: Tree;
   readonly name?: string;
-  /** Only the agents that can call it, or may: a BYO agent's tools are unknown. */
-  readonly tool?: string;
+  /** A name or a pattern. */
+  readonly environment?: string;
+  /** For a list that shows nothing but tools. A filter implies it. */
+  readonly shellAsTool?: boolean;
   readonly now: Date;
 }
 
 const RUNS_AGENTS = /Agent$|^(AgentHarness|Team)$/;
 
-function mayBe(tool: Tool, name: string | undefined): boolean {
-  return (
-    name === undefined ||
-    tool.name === name ||
-    (tool.name === ALL_TOOLS && (tool.offers?.includes(name) ?? true))
-  );
+function byPower(tools: readonly Reached[]): ListedTool[] {
+  return tools.toSorted((a, b) => power(b) - power(a) || Number(a.gated) - Number(b.gated)).map(listedTool);
 }
 
-function listedTool(tool: Tool): ListedTool {
+function listedTool(tool: Reached): ListedTool {
   const { name, server, class: toolClass, classFrom, escalates, returnsSecrets, gated, via } = tool;
   return {
     name,
     server: withoutGroup(server) || null,
+    host: redact(tool.route?.to.host ?? ""),
     class: toolClass,
     classFrom,
     escalates,
@@ -66,6 +69,7 @@ function listedTool(tool: Tool): ListedTool {
     gated,
     via: via.map(withoutGroup),
     summary: describeTool(tool),
+    ...(tool.includes && { includes: byPower(tool.includes), listKnown: !tool.isOpenEnded }),
   };
 }
 
@@ -73,20 +77,20 @@ function listing(
   inventory: InventoryIndex,
   object: InventoryObject,
   agent: AgentDetails,
-  wanted: string | undefined,
+  tools: readonly Reached[],
+  isWhole: boolean,
 ): Omit<ListedAgent, "environments" | "location"> {
   const { subject } = object;
-  const tools = inventory.effectiveTools(subject).filter((tool) => mayBe(tool, wanted));
   const summary = describeAgent(inventory, subject, agent);
   const used = [
     ...tools.map(({ server }) => server),
-    ...(wanted === undefined ? object.dependsOn.filter((each) => inventory.get(each)?.role === "model") : []),
+    ...(isWhole ? object.dependsOn.filter((each) => inventory.get(each)?.role === "model") : []),
   ];
   return {
     ...summary,
-    facts: wanted === undefined ? summary.facts : [],
-    tools: tools.sort((a, b) => power(b) - power(a) || Number(a.gated) - Number(b.gated)).map(listedTool),
-    capabilities: (wanted === undefined ? grantsOf(object) : [])
+    facts: isWhole ? summary.facts : [],
+    tools: byPower(tools),
+    capabilities: (isWhole ? grantsOf(object) : [])
       .filter((grant) => grant.kind !== "prompt" && !allowsAnyEgress(grant))
       .filter((grant) => grant.kind !== "command" || !grant.traits?.stock)
       .map((grant) => ({
@@ -114,60 +118,123 @@ function unreadAgents({ environments }: SingleTree): Unread[] {
   return uniqueBy(parts, ({ path, message }) => `${path}\0${message}`);
 }
 
-/** What each agent can do. An agent that is the same in several environments is listed once. */
-export function listAgents({ tree, base, name, tool, now, ...organisation }: AgentsInput): AgentList {
-  const read = readTree(tree, now, { ...organisation, base });
-  const unread = [...unreadParts(read), ...unreadAgents(read)].map(({ path, message }) => ({
-    path: withRepositoryNames(path),
-    message: withRepositoryNames(message),
-  }));
-  const all = read.environments.flatMap(({ environment, inventory }) =>
-    inventory.objects.flatMap((object) => {
+/** An agent in one environment, as each reading of the tree has it. */
+interface Found {
+  readonly object: InventoryObject;
+  readonly agent: AgentDetails;
+  readonly readings: readonly [InventoriedEnvironment, ...InventoriedEnvironment[]];
+}
+
+function agentsIn(environments: readonly InventoriedEnvironment[], withUnused: boolean): Found[] {
+  const all = environments.flatMap((reading) =>
+    reading.inventory.objects.flatMap((object) => {
       const { agent, subject, provenance } = object;
       const assumed =
-        provenance === "assumed" && (name !== undefined || inventory.users(subject).some(isUnderReview));
-      return agent && (assumed || isUnderReview(object))
-        ? [{ environment: environment.name, inventory, object, agent }]
-        : [];
+        provenance === "assumed" && (withUnused || reading.inventory.users(subject).some(isUnderReview));
+      return agent && (assumed || isUnderReview(object)) ? [{ reading, object, agent }] : [];
     }),
   );
+  return [
+    ...groupBy(all, ({ reading, object }) => `${reading.environment.name}\0${object.subject}`).values(),
+  ].map(([{ reading, object, agent }, ...others]) => ({
+    object,
+    agent,
+    readings: [reading, ...others.map((each) => each.reading)],
+  }));
+}
+
+function notFound(what: string, hint: string, unread: readonly Unread[]): InputError {
+  const paths = unreadPaths(unread);
+  const doubt = paths.length > 0 ? ` It may be in what could not be read: ${codeList(paths)}.` : "";
+  return new InputError(`There is no ${what}.${hint}${doubt}`);
+}
+
+function didYouMean(meant: string | undefined): string {
+  return meant ? ` Did you mean ${meant}?` : "";
+}
+
+function environmentsCalled(
+  all: readonly InventoriedEnvironment[],
+  pattern: string | undefined,
+  unread: readonly Unread[],
+): readonly InventoriedEnvironment[] {
+  const isWanted = matcherOf(pattern);
+  const wanted = all.filter(({ environment }) => isWanted(environment.name));
+  if (pattern === undefined || wanted.length > 0) return wanted;
+  const names = unique(all.map(({ environment }) => environment.name)).sort();
+  const meant =
+    nearest(pattern, names) ?? names.find((name) => name.includes(pattern) || pattern.includes(name));
+  const known = names.length > 0 ? ` The environments are ${codeList(names, 20)}.` : "";
+  throw notFound(`environment named ${pattern}`, didYouMean(meant) + known, unread);
+}
+
+/** That a repository does not use some server is a fair answer, so only a near miss is refused. */
+function requireServer(
+  all: readonly InventoriedEnvironment[],
+  pattern: string,
+  unread: readonly Unread[],
+): void {
+  const servers = all
+    .flatMap(({ inventory }) => inventory.objects)
+    .flatMap((object) =>
+      object.role === "server" ? object.subject : toolsOf(object).map(({ server }) => server),
+    );
+  const names = unique(servers).flatMap(spellingsOf);
+  const meant = names.some(matcherOf(pattern)) ? undefined : nearest(pattern, names);
+  if (meant) throw notFound(`server named ${pattern}`, didYouMean(meant), unread);
+}
+
+/** What each agent can do. An agent that is the same in several environments is listed once. */
+export function listAgents(input: AgentsInput): AgentList {
+  const { tree, name, now, server } = input;
+  const reads = readingsOf(tree, now, input);
+  const unread = uniqueBy(
+    reads.flatMap((read) => [...unreadParts(read), ...unreadAgents(read)]),
+    ({ path, message }) => `${path}\0${message}`,
+  ).map(({ path, message }) => ({ path: withRepositoryNames(path), message: withRepositoryNames(message) }));
+  const environments = reads.flatMap((read) => read.environments);
+  if (server !== undefined) requireServer(environments, server, unread);
+  const all = agentsIn(environmentsCalled(environments, input.environment, unread), name !== undefined);
   const named = all.filter(
     ({ object }) => name === undefined || isCalled(withoutGroup(object.subject), name),
   );
   if (name !== undefined && named.length === 0) {
-    const meant = nearest(
-      name,
-      all.map(({ object }) => nameOf(object.subject)),
-      3,
-    );
-    const paths = unreadPaths(unread);
-    const doubt = paths.length > 0 ? ` It may be in what could not be read: ${codeList(paths)}.` : "";
-    throw new InputError(`There is no agent named ${name}.${meant ? ` Did you mean ${meant}?` : ""}${doubt}`);
+    const names = all.map(({ object }) => nameOf(object.subject));
+    throw notFound(`agent named ${name}`, didYouMean(nearest(name, names, 3)), unread);
   }
-  const found = named
-    .map(({ environment, inventory, object, agent }) => ({
-      environment,
+
+  const [select, isNarrowed] = [selector(input), isFiltered(input)];
+  const selected = named.map((each) => {
+    const { object, readings } = each;
+    const shell = isNarrowed || input.shellAsTool ? shellOf(readings[0], object.subject) : [];
+    return { ...each, selection: select([...reachedTools(readings, object.subject), ...shell]) };
+  });
+  const found = selected
+    .filter(({ agent, selection }) => !isNarrowed || selection.tools.length > 0 || agent.type === "BYO")
+    .map(({ object, agent, readings: [{ environment, inventory }], selection }) => ({
+      environment: environment.name,
       object,
-      at: object.at,
-      listed: listing(inventory, object, agent, tool),
-    }))
-    .filter(({ listed }) => tool === undefined || listed.tools.length > 0 || listed.type === "BYO");
+      listed: listing(inventory, object, agent, selection.tools, !isNarrowed),
+    }));
   const lines = findLines(
-    read.tree,
-    found.map(({ at }) => at),
+    reads[0]?.tree ?? tree,
+    found.map(({ object }) => object.at),
   );
   const agents = [...groupBy(found, ({ listed }) => JSON.stringify(listed)).values()]
     .map((same): ListedAgent => {
-      const [{ object, at, listed }] = same;
-      const location = isUnderReview(object)
-        ? ({ ...unmount(at.path), line: lines.get(at) ?? 1, side: "head" } as const)
-        : null;
+      const [{ object, listed }] = same;
+      const { at } = object;
       return {
         ...listed,
         environments: unique(same.map(({ environment }) => environment)).sort(),
-        location,
+        location: isUnderReview(object)
+          ? { ...unmount(at.path), line: lines.get(at) ?? 1, side: "head" }
+          : null,
       };
     })
     .sort((a, b) => compareText(a.subject, b.subject));
-  return { agents, unread };
+  const doubts = selected.flatMap(({ object, readings, selection }) =>
+    doubtsAbout(readings[0].inventory, object.subject, selection, input),
+  );
+  return { agents, unread, incomplete: joinDoubts(doubts) };
 }

@@ -15,6 +15,8 @@ import { longestThatFits } from "./shrink.js";
 import { sentence } from "./text.js";
 import { place } from "./wording.js";
 
+const INCOMPLETE = "This may be incomplete:";
+
 function title({ subject, type }: ListedAgent): Prose {
   return `${code(qualifiedName(subject))} (${type})`;
 }
@@ -53,10 +55,41 @@ function remarks({ type, tools, facts, capabilities, dependencies }: ListedAgent
   ];
 }
 
-export function agentsText(agents: readonly ListedAgent[]): string {
+/** A filter's answer names what matched among all tools of a server. */
+function toolsShown({ tools }: ListedAgent, showsIncluded: boolean): readonly ListedTool[] {
+  if (!showsIncluded) return tools;
+  return tools.flatMap((tool) => {
+    const included = (tool.includes ?? []).map((each) => ({
+      ...each,
+      summary: `${each.summary}, among all its tools`,
+    }));
+    return tool.listKnown && included.length > 0 ? included : [tool, ...included];
+  });
+}
+
+function unreadCaveat({ unread }: AgentList): Prose[] {
+  return unread.length > 0 ? [`Not all was read of ${codeList(unreadPaths(unread))}.`] : [];
+}
+
+function caveats(list: AgentList): Prose[] {
+  return [
+    ...unreadCaveat(list),
+    ...list.incomplete.map(
+      ({ message, agents }) => `${message} It concerns ${codeList(agents.map(qualifiedName))}.`,
+    ),
+  ];
+}
+
+/** Empty when the list is complete. */
+export function caveatsText(list: AgentList): string {
+  const lines = caveats(list).map((caveat) => `  - ${sentence(caveat)}\n`);
+  return lines.length > 0 ? `${INCOMPLETE}\n${lines.join("")}` : "";
+}
+
+export function agentsText(agents: readonly ListedAgent[], showsIncluded = false): string {
   const blocks = agents.map((agent) => [
     sentence(`${title(agent)} ${whereabouts(agent)}`),
-    ...agent.tools.map(
+    ...toolsShown(agent, showsIncluded).map(
       (tool) =>
         `  ${describeGate(tool).padEnd(12)}  ${sentence(`${tool.summary}${tool.via.length > 0 ? ` via ${path(tool)}` : ""}`)}`,
     ),
@@ -84,16 +117,17 @@ function agentBlocks(agent: ListedAgent, most: number): BlockContent[] {
 }
 
 /** The most powerful tools come first, so they are the last to go when it must shrink. */
-export function agentsMarkdown({ agents, unread }: AgentList, maxBytes = Infinity): string {
-  const paths = unreadPaths(unread);
-  const caveat =
-    paths.length > 0 ? [paragraph(`This may be incomplete. Not all was read of ${codeList(paths)}.`)] : [];
+export function agentsMarkdown(list: AgentList, maxBytes = Infinity, showsIncluded = false): string {
+  const agents = list.agents.map((agent) => ({ ...agent, tools: toolsShown(agent, showsIncluded) }));
+  const doubts = caveats(list);
+  const caveat = (most: number): BlockContent[] =>
+    doubts.length > 0 ? [paragraph(INCOMPLETE), bullets(doubts.slice(0, Math.max(most, 1)).map(inline))] : [];
   const longest = agents.reduce(
     (most, agent) => Math.max(most, agent.tools.length, remarks(agent).length),
-    0,
+    doubts.length,
   );
   const render = (most: number): string =>
-    serialise([...caveat, ...agents.flatMap((agent) => agentBlocks(agent, most))]);
+    serialise([...caveat(most), ...agents.flatMap((agent) => agentBlocks(agent, most))]);
   return (
     longestThatFits(longest, maxBytes, render) ??
     serialise([paragraph(`${count(agents.length, "agent")} have that name. Add the namespace.`)])

@@ -21,8 +21,15 @@ import type { InForce } from "../settings/loosening.js";
 import { holdsPolicy, type Organisation, type OtherRepository } from "../settings/organisation.js";
 import type { FileProblem } from "../settings/own-file.js";
 import { POLICY_PATH } from "../settings/policy-file.js";
-import { RULES_FOLDER, SETTINGS_PATH, SNAPSHOT_FOLDER, type Settings } from "../settings/settings.js";
+import {
+  RULES_FOLDER,
+  SETTINGS_PATH,
+  SNAPSHOT_FOLDER,
+  TOOLS_FOLDER,
+  type Settings,
+} from "../settings/settings.js";
 import { loadSnapshot } from "../settings/snapshot.js";
+import { loadToolLists, type SavedLists } from "../settings/tool-lists.js";
 import { memoryTree } from "../tree/memory-tree.js";
 import { mountedPath, withMounts, type Mount } from "../tree/mounts.js";
 import type { Tree } from "../tree/tree.js";
@@ -33,6 +40,9 @@ export interface BaseConfig {
   readonly policy: Policy;
   readonly rules: readonly Rule[];
   readonly snapshot: readonly Manifest[];
+  readonly lists: SavedLists;
+  /** Whether a saved tool list may lower a class. Any may raise one. */
+  readonly trustsLists: boolean;
   /** Equal where all that an analysis may rest on is equal. */
   readonly id: string;
 }
@@ -55,6 +65,7 @@ export interface BaseConfigs {
 export const KEY_OF_FOLDER: ReadonlyMap<string, string> = new Map([
   [RULES_FOLDER, "rules"],
   [SNAPSHOT_FOLDER, "external"],
+  [TOOLS_FOLDER, "tools"],
 ]);
 /** These act only once a tree has been analysed. */
 const JUDGING_KEYS = ["enforce", "riskLabel", "approvals", "owners", "waivers"];
@@ -103,7 +114,8 @@ export function baseConfigsOf(tree: Tree, organisation: Organisation, now: Date,
   const [shared, sharedFiles] = organisationPolicy(tree, organisation, now) ?? [];
   const sharedRules = shared?.rules ?? [];
   const [loaded, saved] = [loadSettings(tree, sharedRules), loadSnapshot(tree, cache.parsed)];
-  const problems = [...loaded.problems, ...saved.problems];
+  const lists = loadToolLists(tree);
+  const problems = [...loaded.problems, ...saved.problems, ...lists.problems];
   const ownFiles = [...tree.entries.values()].filter(({ path }) => isOwnFile(path) && path !== SETTINGS_PATH);
 
   function partsOf(settings: Settings, isAllowed: (key: Key) => boolean): Omit<BaseConfig, "policy"> {
@@ -112,6 +124,8 @@ export function baseConfigsOf(tree: Tree, organisation: Organisation, now: Date,
     return {
       rules: [...sharedRules, ...(counts(RULES_FOLDER) ? loaded.rules : [])],
       snapshot: counts(SNAPSHOT_FOLDER) ? saved.objects.filter(matters) : [],
+      lists,
+      trustsLists: counts(TOOLS_FOLDER),
       id: fingerprint([
         without(settings, JUDGING_KEYS),
         sharedRules.map(({ path = "" }) => [path, sharedFiles?.entries.get(path)?.id]),
@@ -144,6 +158,8 @@ export function baseConfigsOf(tree: Tree, organisation: Organisation, now: Date,
     isAllowed,
   );
   const isSame =
-    floor.id === own.id && fingerprint(floor.policy.settings) === fingerprint(own.policy.settings);
+    floor.id === own.id &&
+    (floor.trustsLists || !organisation.linked?.some((each) => each.tree && loadToolLists(each.tree).id)) &&
+    fingerprint(floor.policy.settings) === fingerprint(own.policy.settings);
   return { own, floor: isSame ? own : floor, loaded, organisation: shared, layers, isAllowed };
 }

@@ -7,6 +7,7 @@ import { InputError } from "../model/errors.js";
 import { canonical } from "../model/hash.js";
 import type { Manifest } from "../model/manifest.js";
 import { textAt } from "../model/values.js";
+import { isToolListPath, serverOfList } from "../settings/tool-lists.js";
 import { mountedRoot } from "../tree/mounts.js";
 import type { Tree } from "../tree/tree.js";
 import type { Cache } from "./cache.js";
@@ -16,6 +17,7 @@ import {
   ALWAYS,
   itemOf,
   knownNamespaceKey,
+  nameKey,
   releaseItem,
   selectorOf,
   SELECTORS,
@@ -126,7 +128,17 @@ export function changedKeys(
     [...facts].flatMap(([text, keys]) => (others.has(text) ? [] : keys));
   const built = new Set(sides.flat().flatMap(({ scan }) => scan.units.flatMap(({ files }) => files)));
   const isContent = edited.some((path) => !PROSE.test(path) || built.has(`${mountedRoot(name)}/${path}`));
-  return unique([...onlyIn(old, now), ...onlyIn(now, old), ...(isContent ? [contentKey(name)] : [])])
+  // Whoever uses a server reads its saved list.
+  const listed = edited.filter(isToolListPath).map((path) => {
+    const [namespace = "", server = ""] = serverOfList(path).split("/");
+    return nameKey(namespace, server);
+  });
+  return unique([
+    ...onlyIn(old, now),
+    ...onlyIn(now, old),
+    ...listed,
+    ...(isContent ? [contentKey(name)] : []),
+  ])
     .map(hashKey)
     .sort();
 }

@@ -6,9 +6,11 @@ import type { Installation } from "../kagent/chart/installation.js";
 import { lazy, memoize } from "../model/collections.js";
 import { fingerprint } from "../model/hash.js";
 import type { Side } from "../model/location.js";
+import { loadToolLists } from "../settings/tool-lists.js";
 import type { Tree } from "../tree/tree.js";
 import type { BaseConfig } from "./base-config.js";
 import { deployLinked, type Linking } from "./linked/linking.js";
+import { listsInForce, type ListsInForce } from "./tool-lists.js";
 
 /** One environment on one side. */
 export interface Modelled extends Assembled {
@@ -27,10 +29,11 @@ export interface ModelledTree {
 export function modelTrees(
   base: Tree | undefined,
   head: Tree,
-  { policy, snapshot, id }: BaseConfig,
+  config: BaseConfig,
   options: Pick<DeployOptions, "cache" | "files" | "dryRun">,
   linking?: Linking,
 ): Record<Side, ModelledTree> {
+  const { policy, snapshot, id } = config;
   const all = { ...options, settings: policy.settings, kinds: REVIEWED_KINDS };
   const { sides, settings } = linking
     ? deployLinked(base, head, all, linking)
@@ -42,17 +45,21 @@ export function modelTrees(
   const assemble = assembler(settings, snapshot, namespaces);
   const shared = lazy(() => fingerprint([id, settings.kagent, [...namespaces].sort()]));
   const hash = memoize<Installation, string>(fingerprint);
-  const modelled = (deployment: Deployed | undefined): ModelledTree => ({
+  const modelled = (deployment: Deployed | undefined, lists: ListsInForce): ModelledTree => ({
     deployment,
     environments: (deployment?.environments ?? []).map((environment) => {
-      const assembled = assemble(environment);
+      const assembled = assemble(environment, lists.find);
       linking?.environments.push({ name: environment.name, all: assembled.model.all });
       return {
         ...assembled,
         environment,
-        premises: () => [shared(), hash(assembled.model.installation)].join(" "),
+        premises: () => [shared(), lists.id, hash(assembled.model.installation)].join(" "),
       };
     }),
   });
-  return { base: modelled(sides.at(-2)), head: modelled(sides.at(-1)) };
+  const mounts = linking?.mounts ?? [];
+  return {
+    base: modelled(sides.at(-2), listsInForce(config, config.lists, mounts)),
+    head: modelled(sides.at(-1), listsInForce(config, loadToolLists(head), mounts)),
+  };
 }

@@ -1,5 +1,6 @@
 import { brokenOnBase, editedPaths, ownFileChanges } from "../compare/own-files.js";
 import { keyChanges, policyKeyChanges } from "../compare/settings-keys.js";
+import { loweredTools, toolListChanges } from "../compare/tool-lists.js";
 import type { Difference } from "../model/difference.js";
 import type { Side } from "../model/location.js";
 import { fileLine, type Problem } from "../model/problem.js";
@@ -10,7 +11,8 @@ import { isOwnFile } from "../settings/load.js";
 import { directionOf } from "../settings/loosening.js";
 import { holdsPolicy, type Organisation } from "../settings/organisation.js";
 import { POLICY_PATH } from "../settings/policy-file.js";
-import { RULES_FOLDER, SETTINGS_PATH } from "../settings/settings.js";
+import { RULES_FOLDER, SETTINGS_PATH, TOOLS_FOLDER } from "../settings/settings.js";
+import { isToolListPath } from "../settings/tool-lists.js";
 import type { Tree } from "../tree/tree.js";
 import { baseConfigsOf, inForce, KEY_OF_FOLDER, type BaseConfigs } from "./base-config.js";
 import type { Cache } from "./cache.js";
@@ -43,7 +45,10 @@ export function overruledSettings(tree: Tree, { own, floor, loaded, isAllowed }:
     .filter((key) => !isAllowed(key) && directionOf(key, inForce(floor), inForce(own)) === "wider")
     .map((keys) => problem(keyName(keys), keyName(keys), { path: SETTINGS_PATH, document: 0, keys }));
   const saved = [...KEY_OF_FOLDER].flatMap(([folder, key]) => {
-    const first = [...tree.entries.keys()].find((path) => path.startsWith(folder));
+    const first =
+      folder === TOOLS_FOLDER
+        ? [...own.lists.byPath].find(([, tools]) => loweredTools(undefined, tools).length > 0)?.[0]
+        : [...tree.entries.keys()].find((path) => path.startsWith(folder));
     return first && folder !== RULES_FOLDER && !isAllowed([key])
       ? [problem(folder, key, fileLine(first))]
       : [];
@@ -79,9 +84,11 @@ export function reviewOwnFiles(input: Input, configs: BaseConfigs, review: Revie
   const proposed = paths.length > 0 ? baseConfigsOf(head, input, now, cache) : configs;
   const brokenPolicy = isPolicy ? (configs.organisation?.problems ?? []) : [];
   const edits = paths.flatMap((path) =>
-    ownFileChanges(base, head, path, editedKeys(path, configs, proposed)).map((change) =>
-      isOwnFile(path) ? change : { ...change, editsPolicy: true },
-    ),
+    isToolListPath(path)
+      ? toolListChanges(base, head, path)
+      : ownFileChanges(base, head, path, editedKeys(path, configs, proposed)).map((change) =>
+          isOwnFile(path) ? change : { ...change, editsPolicy: true },
+        ),
   );
   const editedRules = isPolicy
     ? proposed.organisation?.rules.filter(({ path = "" }) => paths.includes(path))

@@ -1,5 +1,7 @@
 import { inventoryOf } from "../kagent/inventory.js";
 import type { Surroundings } from "../kagent/references/missing-target.js";
+import { unique } from "../model/collections.js";
+import { InputError } from "../model/errors.js";
 import { indexInventory, type InventoryIndex } from "../model/inventory-index.js";
 import type { Problem } from "../model/problem.js";
 import { settingsProblems } from "../policy/judge.js";
@@ -8,6 +10,7 @@ import type { Organisation } from "../settings/organisation.js";
 import type { Tree } from "../tree/tree.js";
 import { baseConfigsOf, type BaseConfig } from "./base-config.js";
 import { newCache, type Cache } from "./cache.js";
+import { refusalFor } from "./invalid-policy.js";
 import type { Linking } from "./linked/linking.js";
 import { openLinkingOf, withLinkedFiles } from "./linked/together.js";
 import { unreadableLinks } from "./linked/unreadable.js";
@@ -62,18 +65,26 @@ export function readTreeUnder(
   };
 }
 
+/** Under the repository's own settings alone. */
+export function readTree(tree: Tree, now: Date): SingleTree {
+  const cache = newCache();
+  return readTreeUnder(baseConfigsOf(tree, {}, now, cache).own, tree, { cache });
+}
+
 /**
- * The settings come from `base`. Under a policy they are its floor, which a repository cannot use to hide anything.
- * Private linked repositories are left out.
+ * The settings come from `base`. Under a policy the tree is read with its floor, which a repository cannot use to hide
+ * anything, and again with the repository's settings, which may be stricter. Private linked repositories are left out.
  */
-export function readTree(
+export function readingsOf(
   tree: Tree,
   now: Date,
-  { base = tree, ...organisation }: Organisation & { readonly base?: Tree } = {},
-): SingleTree {
+  { base = tree, ...organisation }: Organisation & { readonly base?: Tree },
+): SingleTree[] {
   const cache = newCache();
-  return readTreeUnder(baseConfigsOf(base, organisation, now, cache).floor, tree, {
-    cache,
-    linking: openLinkingOf(organisation, cache),
-  });
+  const configs = baseConfigsOf(base, organisation, now, cache);
+  const [refusal] = refusalFor(organisation, configs)?.findings ?? [];
+  if (refusal) throw new InputError(refusal.message);
+  return unique([configs.floor, configs.own]).map((config) =>
+    readTreeUnder(config, tree, { cache, linking: openLinkingOf(organisation, cache) }),
+  );
 }

@@ -6,6 +6,7 @@ export const SETTINGS_PATH = ".github/kagent-review.yml";
 export const OWN_FOLDER = ".github/kagent-review/";
 export const RULES_FOLDER = `${OWN_FOLDER}rules/`;
 export const SNAPSHOT_FOLDER = `${OWN_FOLDER}cluster/`;
+export const TOOLS_FOLDER = `${OWN_FOLDER}tools/`;
 
 const Text = z.string().min(1);
 const Texts = z.array(Text).default([]);

@@ -47,7 +47,9 @@ describe("agents says what it could not read", () => {
     setVariables({ PATH: "" });
     expect(await run(files, "agents --tool shell")).toMatchObject({
       status: 0,
-      stdout: "No agent can call shell in what could be read.\n",
+      stdout: expect.stringMatching(
+        /^No agent can call shell in what could be read.\n\nThis may be incomplete:/,
+      ),
       stderr: expect.stringContaining(`warning: ${path}: `),
     });
     expect(JSON.parse((await run(files, "agents --format json")).stdout).unread).toMatchObject([{ path }]);

@@ -79,6 +79,33 @@ test("no short cut changes a review: at first, on the next push, or once the bas
   );
 });
 
+test("nor when a saved tool list is edited, alone or with an agent", () => {
+  const hints = fc.constantFrom({}, { readOnlyHint: true }, { destructiveHint: true });
+  const listed = fc.record({
+    name: fc.constantFrom("get_a", "set_b", "run_shell"),
+    description: fc.constantFrom("One.", "Other."),
+    annotations: hints,
+  });
+  const list = fc
+    .option(fc.uniqueArray(listed, { selector: ({ name }) => name }))
+    .map((tools) =>
+      tools ? { ".github/kagent-review/tools/team/crm.json": JSON.stringify({ tools }) } : {},
+    );
+  const users = [
+    agent("all", { tools: [tools("crm")] }),
+    agent("some", { tools: [tools("crm", ["get_a"])] }),
+  ];
+  const other = fc.constantFrom([], [agent("other", { tools: [tools("crm", ["set_b"])] })]);
+  fc.assert(
+    fc.property(list, list, list, other, (first, second, third, more) => {
+      const cache = newCache();
+      expectSame(tree(users, first), tree([...users, ...more], second), cache);
+      expectSame(tree(users, second), tree([...users, ...more], third), cache);
+    }),
+    fuzzRuns(15),
+  );
+});
+
 // With several edits at once, a wide one would hide what a narrow one fails to reach.
 test("nor for any one edit of one file", () => {
   fc.assert(

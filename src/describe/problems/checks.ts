@@ -160,13 +160,15 @@ export const CHECK_WORDING: Wording<CheckCause> = {
     message: `${code(name)} in ${code(isV1Subject(subject) ? "tools" : "toolNames")} is taken literally, and matches no tool.`,
     fix: "List each tool by its name.",
   }),
-  "tool-not-served": ({ server, name, meant, disabled }) => ({
-    message: `${code(nameOf(server))} serves no tool ${code(name)}. kagent accepts the agent, and it silently lacks the tool.`,
+  "tool-not-served": ({ server, name, meant, disabled, bySavedList }) => ({
+    message: `${code(nameOf(server))} serves no tool ${code(name)}${bySavedList ? ", by its saved list" : ""}. kagent accepts the agent, and it silently lacks the tool.`,
     fix: disabled
       ? "The tool server's settings leave it out. Enable it there, or take it off the list."
       : meant
         ? `Did you mean ${code(meant)}?`
-        : "Check the name against the server's list.",
+        : bySavedList
+          ? "Check the name, or refresh the list with `kagent-review tools import`."
+          : "Check the name against the server's list.",
   }),
   "tool-name-clash": ({ name, wholeServer, runtime }) => ({
     message: `${code(wholeServer ? `all tools of ${name}` : name)} reaches the agent twice. ${runtime === "kagent" ? "Every turn then probably fails." : runtime === "go" ? "On the Go runtime every turn then fails." : "On the Python runtime the later one runs, and the model's provider may refuse the request."}`,

@@ -7,14 +7,20 @@ import type { Server } from "../v0/resolve/server.js";
 import type { ObjectProblem } from "./object-problem.js";
 
 /** A listed name that the server does not serve. */
-export function absentTool({ offers, subject, builtIn }: Server, { name, keys }: Named): ObjectProblem[] {
+export function absentTool(server: Server, { name, keys }: Named): ObjectProblem[] {
+  const { subject, builtIn } = server;
+  // The catalogue knows better what kagent's own server has switched on.
+  const saved = builtIn && server.offers ? undefined : server.list?.tools;
+  if (saved?.has(name)) return [];
+  const offers = saved ? [...saved.keys(), ...(server.offers ?? [])] : server.offers;
   const problem = { rule: "tool-not-served", key: `${subject} ${name}`, keys };
   if (hasPlaceholder(name) || offers?.includes(name)) return [];
   if (/[*?]/.test(name)) return [{ ...problem, cause: { type: "tool-pattern", name } }];
   if (!offers) return [];
-  const cause = { type: "tool-not-served", server: subject, name } as const;
+  const cause = { type: "tool-not-served", server: subject, name, bySavedList: saved && true } as const;
   if (
     builtIn &&
+    !saved &&
     builtInTools().has(name) &&
     (!builtInTools().get(name)?.addedInV1 || partsOf(subject).otherGroup)
   )
@@ -28,7 +34,8 @@ export function absentTool({ offers, subject, builtIn }: Server, { name, keys }:
     {
       ...problem,
       cause: { ...cause, meant },
-      autofix: typo ? { type: "set-value", value: typo } : undefined,
+      // A saved list may be stale, and the name right.
+      autofix: typo && !saved ? { type: "set-value", value: typo } : undefined,
     },
   ];
 }

@@ -63,6 +63,7 @@ export type CheckCause =
       readonly server: Subject;
       readonly name: string;
       readonly disabled?: boolean;
+      readonly bySavedList?: boolean;
       readonly meant?: string;
     }
   | {

@@ -4,6 +4,7 @@ import { flatMap } from "../../../model/collections.js";
 import type { KeyPath } from "../../../model/location.js";
 import { ALL_TOOLS, toolKey, type Classified, type Tool, type ToolRoute } from "../../../model/tool.js";
 import type { EnvironmentModel } from "../../environment-model.js";
+import { servedTools } from "../../served-tools.js";
 import type { Named } from "../read/cursor.js";
 import type { ResolvedAgent } from "../resolve/agent.js";
 import { CODE_BLOCKS, runtimeTools } from "../resolve/runtime-tools.js";
@@ -37,6 +38,7 @@ export function agentTools(cluster: EnvironmentModel, agent: ResolvedAgent): Too
       feature,
       builtInServer: server?.builtIn ?? false,
       offers: server?.offers,
+      served: server?.list && servedTools(cluster, server.subject),
       gated: gate !== undefined,
       gatedByName: name === ALL_TOOLS,
       gateAt: gate && placeOf(object, gate),

@@ -5,9 +5,11 @@ import type { Manifest } from "../../../model/manifest.js";
 import { query } from "../../../model/query-cache.js";
 import { hasPlaceholder } from "../../../model/secrets.js";
 import { nameOf, partsOf, type Subject } from "../../../model/subject.js";
+import type { ToolList } from "../../../model/tool-list.js";
 import { listAt, textAt } from "../../../model/values.js";
 import { installationFor, installationsOf } from "../../chart/installation.js";
 import type { EnvironmentModel } from "../../environment-model.js";
+import { listOfServer } from "../../tool-lists.js";
 import type { Setting } from "../read/common.js";
 import { discoveredTools } from "../read/servers.js";
 
@@ -27,6 +29,7 @@ export interface Server {
   readonly isApi: boolean;
   /** Its tools, where they are known. */
   readonly offers?: readonly string[];
+  readonly list?: ToolList;
 }
 
 type Endpoint = Pick<Server, "url" | "noUrl"> & Partial<Pick<Server, "sse" | "headers">>;
@@ -86,5 +89,8 @@ export const resolveServer = query((cluster: EnvironmentModel, subject): Server 
     isApi: own.apiService !== undefined && behind.includes(own.apiService),
     builtIn: toolServer !== undefined || runsToolsImage || namedLikeIt,
     offers: discovered ?? toolServer?.tools,
+    list:
+      cluster.findList &&
+      listOfServer(cluster.findList, subject, behind, (each) => providerOf(cluster, each)?.origin.path ?? ""),
   };
 });

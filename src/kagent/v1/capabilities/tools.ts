@@ -1,29 +1,13 @@
-import { providersOf } from "../../../cluster/cluster.js";
-import { followHost } from "../../../cluster/hosts.js";
 import { placeOf } from "../../../manifests/manifest.js";
 import type { KeyPath } from "../../../model/location.js";
-import { partsOf } from "../../../model/subject.js";
-import { ALL_TOOLS, toolKey, type Classified, type Tool } from "../../../model/tool.js";
+import { ALL_TOOLS, toolKey, type Tool } from "../../../model/tool.js";
 import type { EnvironmentModel } from "../../environment-model.js";
+import { classInV1, servedTools } from "../../served-tools.js";
 import { routeTo } from "../../v0/capabilities/traffic.js";
 import type { Named } from "../../v0/read/cursor.js";
-import type { Server } from "../../v0/resolve/server.js";
 import type { HarnessRuntime } from "../read/harness.js";
 import type { Binding } from "../read/template.js";
 import type { CompiledAgent } from "../resolve/agent.js";
-
-/** Settings may class a server's tools under the MCPServer or Service that answers at its address. */
-function classOf(cluster: EnvironmentModel, server: Server, name: string): Classified {
-  const services = followHost(cluster, server.url ?? "", partsOf(server.subject).namespace).services;
-  const aliases = services.flatMap((service) => [
-    service,
-    ...providersOf(cluster, service).map(({ subject }) => subject),
-  ]);
-  const declared = [server.subject, ...aliases].map((subject) =>
-    cluster.classify({ ...server, subject }, name),
-  );
-  return declared.find(({ classFrom }) => classFrom === "settings") ?? cluster.classify(server, name);
-}
 
 /** `claude` ignores the list. A `byo` image may ignore the gate too. */
 function enforced(
@@ -56,12 +40,13 @@ export function compiledTools(
         tools.set(key, {
           kind: "tool",
           name,
-          ...classOf(cluster, server, name),
+          ...classInV1(cluster, server, name),
           server: server.subject,
           route,
           feature: "",
           builtInServer: server.builtIn,
           offers: server.offers,
+          served: server.list && servedTools(cluster, server.subject),
           gated: gate !== undefined,
           gateAt: gate && placeOf(object, gate),
           owner: agent.subject,
