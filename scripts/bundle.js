@@ -93,6 +93,8 @@ await build({
   outdir: "dist/bundle",
   format: "esm",
   splitting: true,
+  // write-file-atomic hashes it into the names of its temporary files.
+  define: { __filename: "import.meta.url" },
   banner: {
     js: 'import { createRequire as requireAt } from "node:module"; const require = requireAt(import.meta.url);',
   },
@@ -114,7 +116,7 @@ await build({
   outfile: "dist/bundle/program.cjs",
   format: "cjs",
   external: [...LEFT_OUT, "./pr.js", "./serve.js", "./setup.js", "./doctor.js"],
-  define: { "import.meta.url": "moduleUrl" },
+  define: { "import.meta.url": "moduleUrl", __filename: "moduleUrl" },
   banner: { js: '(function (require, moduleUrl) { "use strict";' },
   footer: { js: "})" },
 });

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -46,6 +47,13 @@ test.each([
   ],
 ])("%s gives the same sorted file", async (_, input) => {
   expect(await importing(input)).toMatchObject({ status: 0, saved: SAVED });
+});
+
+test("the built command writes the file too", () => {
+  const { root } = aFolder();
+  const args = ["dist/cli/main.js", "tools", "import", "team/crm", "--repo", root];
+  execFileSync(process.execPath, args, { input: WHOLE, stdio: "pipe" });
+  expect(readFileSync(join(root, PATH), "utf8")).toBe(SAVED);
 });
 
 test("a file may be named, and the kind left out", async () => {
