@@ -1,34 +1,51 @@
-import { hintedNature } from "../kagent/tool-name.js";
+import type { Rule } from "../catalogue/rule-file.js";
+import { toolClassifier } from "../kagent/tool-class.js";
 import { unique } from "../model/collections.js";
 import type { Difference } from "../model/difference.js";
 import { fileLine } from "../model/problem.js";
-import type { SavedTools } from "../model/tool-list.js";
-import { ALL_TOOLS, isWorse, type ToolNature } from "../model/tool.js";
+import { hintsOf, type SavedTools } from "../model/tool-list.js";
+import { ALL_TOOLS, isWorse, power, type ToolNature } from "../model/tool.js";
+import { DEFAULT_SETTINGS } from "../settings/settings.js";
 import { loadToolLists } from "../settings/tool-lists.js";
 import type { Tree } from "../tree/tree.js";
 
-function natureIn(tools: SavedTools | undefined, name: string): ToolNature {
-  return hintedNature(name, tools?.get(name)?.hint ?? "none");
+type Lowered = (Difference & { readonly type: "tool-list" })["lowered"];
+
+/** Without the settings, which may name the tool only for now. */
+function naturesUnder(tools: SavedTools | undefined): (name: string) => ToolNature {
+  const classify = toolClassifier(DEFAULT_SETTINGS);
+  const server = { subject: "", builtIn: false, list: { hints: hintsOf(tools) } };
+  return (name) => classify(server, name);
 }
 
-/** All tools of a server are never taken for less than `write`. */
-function runsCode(tools: SavedTools | undefined): boolean {
-  return [...(tools?.keys() ?? [])].some((name) => natureIn(tools, name).class === "exec");
-}
-
-/** The tools that count as less dangerous under `after`. Where there is no list, their names decide. */
-export function loweredTools(before: SavedTools | undefined, after: SavedTools | undefined): string[] {
+/** The tools that count as less dangerous under `after`, and `*` if all of them together do. */
+export function loweredTools(
+  before: SavedTools | undefined,
+  after: SavedTools | undefined,
+  ownRules: readonly Rule[] = [],
+): Lowered {
+  const [was, is] = [naturesUnder(before), naturesUnder(after)];
   const names = unique([...(before?.keys() ?? []), ...(after?.keys() ?? [])]).sort();
-  return [
-    ...names.filter((name) => isWorse(natureIn(before, name), natureIn(after, name))),
-    ...(runsCode(before) && !runsCode(after) ? [ALL_TOOLS] : []),
-  ];
+  const [allWere, allAre] = [was(ALL_TOOLS), is(ALL_TOOLS)];
+  // No built-in rule rates all tools of a server lower for being `write` and not `destructive`.
+  const isMilder =
+    power(allWere) > power(allAre) ||
+    (allWere.returnsSecrets && !allAre.returnsSecrets) ||
+    (isWorse(allWere, allAre) && ownRules.some(({ when = "" }) => /\bclass\b/.test(when)));
+  return [...names.filter((name) => isWorse(was(name), is(name))), ...(isMilder ? [ALL_TOOLS] : [])].map(
+    (name) => ({ name, before: was(name).class, after: is(name).class }),
+  );
 }
 
 /** An edit of a list is one of the settings only where later pull requests get off more lightly by it. */
-export function toolListChanges(base: Tree, head: Tree, path: string): Difference[] {
+export function toolListChanges(
+  base: Tree,
+  head: Tree,
+  path: string,
+  ownRules: readonly Rule[],
+): Difference[] {
   const [before, after] = [base, head].map((tree) => loadToolLists(tree).byPath.get(path));
-  const lowered = loweredTools(before, after);
+  const lowered = loweredTools(before, after, ownRules);
   if (before && after && lowered.length === 0) return [];
   const [old, entry] = [base.entries.get(path), head.entries.get(path)];
   return [
@@ -39,11 +56,7 @@ export function toolListChanges(base: Tree, head: Tree, path: string): Differenc
       item: path,
       direction: lowered.length > 0 || (before && !after) ? "wider" : "neutral",
       event: !old ? "added" : entry ? "edited" : "removed",
-      lowered: lowered.map((name) =>
-        name === ALL_TOOLS
-          ? { name, before: "exec" }
-          : { name, before: natureIn(before, name).class, after: natureIn(after, name).class },
-      ),
+      lowered,
       at: fileLine(path),
       side: entry ? "head" : "base",
       content: entry?.id,

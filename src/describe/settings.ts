@@ -70,7 +70,7 @@ export function toolListText({
   lowered,
 }: Difference & { readonly type: "tool-list" }): ChangeText {
   const moves = lowered.map(({ name, before, after }) =>
-    name === ALL_TOOLS ? `all tools together (no longer ${before})` : `${code(name)} (${before} to ${after})`,
+    name === ALL_TOOLS ? "all tools together" : `${code(name)} (${before} to ${after})`,
   );
   const more = moves.length > MOST_MOVES ? ` and ${moves.length - MOST_MOVES} more` : "";
   const effect =

@@ -84,7 +84,7 @@ type Detail =
       readonly lowered: readonly {
         readonly name: string;
         readonly before: ToolClass;
-        readonly after?: ToolClass;
+        readonly after: ToolClass;
       }[];
     }
   /** `before` and `after` are as they are written. */

@@ -85,7 +85,7 @@ export function reviewOwnFiles(input: Input, configs: BaseConfigs, review: Revie
   const brokenPolicy = isPolicy ? (configs.organisation?.problems ?? []) : [];
   const edits = paths.flatMap((path) =>
     isToolListPath(path)
-      ? toolListChanges(base, head, path)
+      ? toolListChanges(base, head, path, configs.own.rules)
       : ownFileChanges(base, head, path, editedKeys(path, configs, proposed)).map((change) =>
           isOwnFile(path) ? change : { ...change, editsPolicy: true },
         ),

@@ -160,8 +160,22 @@ describe("a list that lets more through later is an edit of the settings", () =>
     ["a warning taken back", list({ card: DESTROYS }), list({ card: {} })],
     ["a warned tool dropped", list({ get_b: DESTROYS }), list({})],
     ["the last tool that runs code dropped", list({ run_shell: {} }), list({})],
+    ["the last that creates workloads dropped", list({ k8s_apply_manifest: {} }), list({})],
   ])("%s", (_, before, after) => {
     expect(rows(pull(sales(["get_z"]), before, sales(["get_z"]), after))).toEqual([SETTINGS_EDIT]);
+  });
+
+  test("as is dropping the last destructive tool, where a rule tells it from `write`", () => {
+    const rule = { title: "Ask", each: "tool", when: 'tool.class == "destructive"', severity: "error" };
+    const dropped = (files) =>
+      rows(
+        pull(sales(["get_z"]), { ...files, ...list({ delete_a: {} }) }, sales(["get_z"]), {
+          ...files,
+          ...list({}),
+        }),
+      );
+    expect(dropped({})).toEqual([]);
+    expect(dropped({ ".github/kagent-review/rules/ask.yaml": rule })).toEqual([SETTINGS_EDIT]);
   });
 
   test("and says which class falls, and for whom", () => {
