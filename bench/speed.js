@@ -10,6 +10,7 @@ import { newCache } from "../dist/review/cache.js";
 import { startAppProcess } from "../test/support/github/app-process.js";
 import { git, writeCommit } from "../test/support/github/git.js";
 import { startGitHub } from "../test/support/github/index.js";
+import { auditRows } from "./audit.js";
 import { linkedPushRows } from "./linked-push.js";
 import { linkedPushes } from "./linked.js";
 import * as make from "./manifests.js";
@@ -203,6 +204,7 @@ async function allRows() {
 try {
   await (process.argv[3] === "linked" ? linkedRows() : allRows());
   await linkedPushRows(row);
+  if (process.argv[3] !== "linked") await auditRows(row);
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

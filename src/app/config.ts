@@ -80,18 +80,31 @@ export interface Config {
 }
 
 /** A blank variable counts as unset. No message repeats a value. */
-export function readConfig(env: NodeJS.ProcessEnv, role: Role = "all"): Config {
-  const parsed = Variables.safeParse(
+function parse<Parsed>(schema: z.ZodType<Parsed>, env: NodeJS.ProcessEnv): Parsed {
+  const parsed = schema.safeParse(
     Object.fromEntries(Object.entries(env).filter(([, value]) => value?.trim())),
   );
-  if (!parsed.success) {
-    throw new InputError(
-      parsed.error.issues.map(({ path, message }) => `${path.join(".")} ${message}.`).join(" "),
-    );
-  }
+  if (parsed.success) return parsed.data;
+  throw new InputError(
+    parsed.error.issues.map(({ path, message }) => `${path.join(".")} ${message}.`).join(" "),
+  );
+}
+
+/** Undefined unless `GHE_HOST` is set. */
+export function readEnterpriseUrl(env: NodeJS.ProcessEnv): string | undefined {
+  const { GHE_HOST, GHE_PROTOCOL } = parse(Variables.pick({ GHE_HOST: true, GHE_PROTOCOL: true }), env);
+  return GHE_HOST && `${GHE_PROTOCOL}://${GHE_HOST}/api/v3`;
+}
+
+export function readCredentials(env: NodeJS.ProcessEnv): Pick<Config, "appId" | "privateKey"> {
+  const variables = parse(Variables.pick({ APP_ID: true, PRIVATE_KEY: true, PRIVATE_KEY_PATH: true }), env);
+  return { appId: variables.APP_ID, privateKey: readPrivateKey(variables) };
+}
+
+export function readConfig(env: NodeJS.ProcessEnv, role: Role = "all"): Config {
+  const variables = parse(Variables, env);
   // A bad proxy is refused now, not at each call.
   readProxies(env);
-  const variables = parsed.data;
   if (role !== "all" && !variables.REDIS_URL) throw new InputError(`The role ${role} needs REDIS_URL.`);
   return {
     role,
@@ -105,12 +118,9 @@ export function readConfig(env: NodeJS.ProcessEnv, role: Role = "all"): Config {
     sweepMs: variables.SWEEP_SECONDS * 1000,
     sweepCalls: variables.SWEEP_CALLS,
     lockMs: variables.TAKEOVER_SECONDS * 1000,
-    appId: variables.APP_ID,
-    privateKey: readPrivateKey(variables),
+    ...readCredentials(env),
     webhookSecret: variables.WEBHOOK_SECRET,
-    baseUrl: variables.GHE_HOST
-      ? `${variables.GHE_PROTOCOL}://${variables.GHE_HOST}/api/v3`
-      : "https://api.github.com",
+    baseUrl: readEnterpriseUrl(env) ?? "https://api.github.com",
     host: variables.HOST,
     port: variables.PORT,
     logLevel: variables.LOG_LEVEL,
@@ -121,7 +131,10 @@ export function readConfig(env: NodeJS.ProcessEnv, role: Role = "all"): Config {
 }
 
 /** Probot's forms: PEM, PEM with `\n` for its line breaks, or PEM in base64. */
-function readPrivateKey({ PRIVATE_KEY, PRIVATE_KEY_PATH }: Variables): string {
+function readPrivateKey({
+  PRIVATE_KEY,
+  PRIVATE_KEY_PATH,
+}: Pick<Variables, "PRIVATE_KEY" | "PRIVATE_KEY_PATH">): string {
   const text = PRIVATE_KEY ?? readKeyFile(PRIVATE_KEY_PATH);
   const pem = text.includes("-----BEGIN") ? text.replaceAll("\\n", "\n") : Buffer.from(text, "base64");
   try {

@@ -141,8 +141,11 @@ function landingOf(repository: unknown, ref: string, head: string): Landing {
 
 function onPullRequest(payload: Context<"pull_request">["payload"]): Task[] {
   const lastSeen = toPullRequest(payload.pull_request);
-  // Another pull request may have shared its check, and been held back by it.
-  if (payload.action === "closed") return [{ kind: "rerun-commit", head: lastSeen.head, quiet: true }];
+  if (payload.action === "closed") {
+    const final: Task[] = lastSeen.merged ? [{ kind: "review", number: lastSeen.number, quiet: true }] : [];
+    // Another pull request may have shared its check, and been held back by it.
+    return [...final, { kind: "rerun-commit", head: lastSeen.head, quiet: true }];
+  }
   const retargeted = payload.action === "edited" && valueAt(payload, "changes", "base") !== undefined;
   return retargeted || REVIEWED_ACTIONS.has(payload.action)
     ? [{ kind: "review", number: lastSeen.number, lastSeen }]

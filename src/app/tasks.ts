@@ -1,13 +1,15 @@
 import { answerCommand } from "../gate/answer.js";
 import type { Assessment } from "../gate/assess.js";
 import { PUSH_CHECK_NAME, targetOfCheck } from "../gate/check-name.js";
+import { publishFinalReport } from "../gate/evidence/final-report.js";
+import { reviewPush } from "../gate/evidence/review-push.js";
 import type { Gate } from "../gate/gate.js";
 import { withdrawOutdated } from "../gate/organisation/outdated.js";
-import { reviewMergeGroup, reviewPush } from "../gate/review-commit.js";
+import { reviewMergeGroup } from "../gate/review-commit.js";
 import { reviewPullRequest } from "../gate/review-pull-request.js";
 import { withdrawGreens } from "../gate/withdraw.js";
 import { listChecks } from "../github/checks.js";
-import { listOpenPullRequests, type PullRequest } from "../github/pulls.js";
+import { isMerged, listOpenPullRequests, type PullRequest } from "../github/pulls.js";
 import { leaveReceipt } from "../github/receipts.js";
 import { parseRunId } from "../github/run-id.js";
 import { groupBy } from "../model/collections.js";
@@ -49,8 +51,13 @@ function twinReviews({ judged }: Assessment): Task[] {
   return twins.map((number) => ({ kind: "review", number, quiet: true }));
 }
 
-async function review(gate: Gate, task: Task & { kind: "review" }): Promise<Done> {
+async function review(gate: Gate, task: Task & { kind: "review" }, willRetry: boolean): Promise<Done> {
   const result = await reviewPullRequest(gate, task.number, task);
+  // In the pull request's own job, so that no review that is under way can write over it.
+  if (result.ending === "closed" && isMerged(result.pull)) {
+    const wrote = await publishFinalReport(gate, result.pull, { formerReport: task.formerReport, willRetry });
+    return { ending: wrote ? "published" : "closed", followers: [] };
+  }
   const { ending, newerRun } = result;
   const again: Task = { ...task, quiet: true, outdates: undefined };
   if (ending === "superseded") return { ending, followers: [again] };
@@ -85,7 +92,7 @@ export async function runTask(
 ): Promise<Done> {
   switch (task.kind) {
     case "review":
-      return review(gate, task);
+      return review(gate, task, willRetry);
     case "command": {
       const wanted = await answerCommand(gate, task.number, task.commentId);
       return {
@@ -125,8 +132,13 @@ export async function runTask(
     case "merge-group":
       await reviewMergeGroup(gate, task.landing, { quiet: task.quiet, willRetry });
       return { ending: "published", followers: [] };
-    case "push":
-      await reviewPush(gate, task.landing, task.before, { quiet: task.quiet, willRetry });
-      return { ending: "published", followers: [] };
+    case "push": {
+      const merged = await reviewPush(gate, task.landing, task.before, { quiet: task.quiet, willRetry });
+      // Their `closed` events may have been lost.
+      return {
+        ending: "published",
+        followers: merged.map((number) => ({ kind: "review", number, quiet: true })),
+      };
+    }
   }
 }

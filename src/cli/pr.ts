@@ -1,5 +1,6 @@
 import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import type { ApprovalStatus } from "../gate/approvals/status.js";
 import { assess, type Assessment } from "../gate/assess.js";
 import type { Gate } from "../gate/gate.js";
 import { UnreadRepository } from "../gate/organisation/neighbours.js";
@@ -13,6 +14,7 @@ import { connectWithToken, listTokenRepositories } from "../github/token.js";
 import { memoize } from "../model/collections.js";
 import { InputError } from "../model/errors.js";
 import { textAt } from "../model/values.js";
+import { renderJson } from "../report/json.js";
 import { visible } from "../report/plain.js";
 import { FetchError, Mirror } from "../tree/mirror.js";
 import { makeScratch } from "../tree/scratch.js";
@@ -45,6 +47,26 @@ async function run(gate: Gate, number: number, post: boolean): Promise<Assessmen
       );
   }
   throw new InputError("The pull request kept changing during the review.");
+}
+
+function approvalOf({
+  passes,
+  approvers,
+  missing,
+  lapsed,
+  refused,
+  override,
+  heldBy,
+}: ApprovalStatus): object {
+  return {
+    passes,
+    approvers,
+    missing: missing.map(({ count, from }) => ({ count, from })),
+    lapsed: lapsed.map(({ person }) => person.login),
+    refused: refused.map(({ login, why }) => ({ login, reason: why })),
+    override: override ?? null,
+    heldBy,
+  };
 }
 
 function explained(error: unknown): unknown {
@@ -97,6 +119,8 @@ export async function prCommand(name: string, { post = false, format }: PrOption
     if (summaryFile) appendFileSync(summaryFile, outcome.summary);
     if (!judged) throw new InputError("The pull request has a merge conflict.");
     if (format === "markdown") process.stdout.write(outcome.summary);
+    else if (format === "json")
+      process.stdout.write(renderJson(judged.context.review, { approval: approvalOf(judged.status) }));
     else await printReview(judged.context.review, { format });
     if (format === "text") console.log(`On GitHub: ${outcome.title}`);
     process.exitCode = EXIT_STATUS[outcome.conclusion];

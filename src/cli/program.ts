@@ -4,6 +4,7 @@ import { PRODUCT } from "../model/product.js";
 import { SystemError } from "../model/system-error.js";
 import { visible } from "../report/plain.js";
 import type { AgentsOptions } from "./agents.js";
+import type { AuditOptions } from "./audit.js";
 import type { DiffOptions } from "./diff.js";
 import { hostPattern, onePattern, toolClasses } from "./filter-options.js";
 import type { InitOptions } from "./init.js";
@@ -167,6 +168,22 @@ program
   .addOption(format)
   .action(async (name: string, options: PrOptions) => {
     await (await import("./pr.js")).prCommand(name, options);
+  });
+
+program
+  .command("audit")
+  .description("list each widening that landed on GitHub, and who let it in")
+  .addHelpText("after", "\nExit status: 0 complete, 1 incomplete, 2 no audit.")
+  .argument("<repository...>", "OWNER/NAME")
+  .option("--since <date>", "the first day, as YYYY-MM-DD in UTC")
+  .option("--until <date>", "the last day")
+  .addOption(
+    new Option("--format <format>", "how to print the list")
+      .choices([...LIST_FORMATS, "csv"])
+      .default("text"),
+  )
+  .action(async (names: string[], options: AuditOptions) => {
+    await (await import("./audit.js")).auditCommand(names, options);
   });
 
 program

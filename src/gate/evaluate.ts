@@ -97,3 +97,15 @@ export async function evaluate(gate: Gate, commits: Commits): Promise<Evaluation
     basis: surroundings && basisOf(surroundings, isWhole ? review.reads : undefined),
   };
 }
+
+/** Reviews a commit that is on its branch already, against an earlier tip. */
+export async function evaluateLanded(
+  gate: Gate,
+  repository: Repository,
+  base: string,
+  head: string,
+): Promise<Evaluation> {
+  const evaluation = await evaluate(gate, { repository, name: "push", base, head, hasLanded: true });
+  if ("conflicts" in evaluation) throw new Error("A commit that has landed cannot conflict.");
+  return evaluation;
+}

@@ -17,6 +17,7 @@ import { MAX_RECORD_BYTES } from "./approvals/record.js";
 import type { ApprovalContext } from "./approvals/context.js";
 import type { ApprovalStatus } from "./approvals/status.js";
 import { howToProceed, notesOf, titleOf } from "./approvals/wording.js";
+import { NotYet } from "./faults.js";
 import { UnreadRepository } from "./organisation/neighbours.js";
 import type { Places } from "./places.js";
 
@@ -106,7 +107,7 @@ export function superseded(): Outcome {
 
 /** An unforeseen error may quote a manifest or name the server's files, so its text is never shown. */
 function reasonFor(error: unknown): Prose {
-  if (error instanceof InputError) return error.message.slice(0, LONGEST_REASON);
+  if (error instanceof InputError || error instanceof NotYet) return error.message.slice(0, LONGEST_REASON);
   if (error instanceof FetchError) return `The commits could not be fetched: ${code(error.message)}.`;
   if (error instanceof UnreadRepository) return `The policy cannot be read: ${code(error.why)}.`;
   const status = statusOf(error);

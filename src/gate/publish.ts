@@ -2,13 +2,31 @@ import { ensureReport, findReport } from "../github/comments.js";
 import type { PullRequest } from "../github/pulls.js";
 import { requestReviews } from "../github/reviews.js";
 import { unique } from "../model/collections.js";
-import { hiddenRecord, withPromptsOnlyOf, withPublishedReport } from "./approvals/record.js";
+import {
+  hiddenRecord,
+  withPromptsOnlyOf,
+  withPublishedReport,
+  type ReportRecord,
+} from "./approvals/record.js";
 import { recordIn, signerOf } from "./approvals/context.js";
 import { promptsOf } from "./approvals/prompts.js";
+import { agreementOf } from "./approvals/status.js";
 import type { Assessment } from "./assess.js";
+import type { Evaluation } from "./evaluate.js";
 import type { Gate } from "./gate.js";
 import { publishInline } from "./inline/publish.js";
 import { publishLabel } from "./risk-label.js";
+
+/** An earlier report may have named the agents of a repository that is now hidden. */
+export function fitToPublish(
+  gate: Gate,
+  record: ReportRecord,
+  now?: Pick<Evaluation, "review" | "basis">,
+): ReportRecord {
+  return gate.neighbours && (now?.basis?.linked.some((other) => other.private) ?? true)
+    ? withPromptsOnlyOf(record, now && Object.keys(promptsOf(now.review)))
+    : record;
+}
 
 /** Brings our one comment up to date. The record outlives a conflict or a failure, so that approvals do too. */
 export async function publishComment(
@@ -18,10 +36,11 @@ export async function publishComment(
 ): Promise<void> {
   const existing = findReport(comments);
   if (!existing && !outcome.deservesComment) return;
-  let record = recordIn(gate, pull, comments);
-  // An earlier report may have named the agents of a repository that is now hidden.
-  if (gate.neighbours && (judged?.basis?.linked.some((other) => other.private) ?? true))
-    record = withPromptsOnlyOf(record, judged && Object.keys(promptsOf(judged.context.review)));
+  let record = fitToPublish(
+    gate,
+    recordIn(gate, pull, comments),
+    judged && { review: judged.context.review, basis: judged.basis },
+  );
   if (judged && (judged.context.needed.length > 0 || judged.context.review.verdict === "fail")) {
     const { digest, needed, review } = judged.context;
     const report = {
@@ -35,7 +54,9 @@ export async function publishComment(
       }),
       prompts: promptsOf(review),
     };
-    record = withPublishedReport({ ...record, reviews: judged.status.reviews }, report);
+    const { status } = judged;
+    const agreed = status.passes ? { ...agreementOf(status), head: pull.head, digest } : undefined;
+    record = withPublishedReport({ ...record, reviews: status.reviews, agreed }, report);
   }
   await ensureReport(
     gate.api,

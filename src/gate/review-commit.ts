@@ -3,18 +3,18 @@ import { MAX_BODY_BYTES } from "../github/client.js";
 import { parseQueueBranch, QUEUE_BRANCHES } from "../github/merge-queue.js";
 import { getPullRequest, type PullRequest } from "../github/pulls.js";
 import { InputError } from "../model/errors.js";
-import { code, count, type Prose } from "../model/prose.js";
-import { hasNews, isNewError, type Review } from "../model/review.js";
+import { count, type Prose } from "../model/prose.js";
+import { isNewError, type Review } from "../model/review.js";
 import { headline, riskWords } from "../report/headline.js";
 import { renderMarkdown } from "../report/markdown.js";
 import { annotationsOf } from "./annotations.js";
 import { assess } from "./assess.js";
-import { checkName, PUSH_CHECK_NAME } from "./check-name.js";
+import { checkName } from "./check-name.js";
 import { evaluate, remoteOf, targetTip, type Commits, type Evaluation } from "./evaluate.js";
 import { isPassing } from "./faults.js";
 import type { Gate } from "./gate.js";
 import { stillHolds } from "./organisation/basis.js";
-import { failed, short } from "./outcomes.js";
+import { failed } from "./outcomes.js";
 
 /** A commit that no pull request has as its head. */
 export type Landing = Pick<PullRequest, "repository" | "target" | "head">;
@@ -28,15 +28,16 @@ export interface CommitOptions {
 
 const MOST_ATTEMPTS = 5;
 
-async function check(
+/** Gives false when the check is left open, for a retry to finish. */
+export async function checkCommit(
   gate: Gate,
   { name, before }: Pick<NewCheck, "name" | "before">,
   { head, repository }: Landing,
   { quiet, willRetry }: CommitOptions,
   decide: (gate: Gate) => Promise<CheckResult>,
-): Promise<void> {
+): Promise<boolean> {
   const [run] = quiet ? await listChecks(gate.api, name, head) : [];
-  if (run?.conclusion) return;
+  if (run?.conclusion) return true;
   const detailsUrl = `${repository.url}/commit/${head}`;
   const id = run?.id ?? (await startCheck(gate.api, { name, head, before, detailsUrl }));
   // A look-up of an approver that fails is only logged, and denies.
@@ -50,8 +51,9 @@ async function check(
     return failed(error, { before });
   });
   // A failed check takes a pull request out of the merge queue at once, where an open one blocks and waits.
-  if (result.conclusion !== "success" && willRetry && errors.some(isPassing)) return;
+  if (result.conclusion !== "success" && willRetry && errors.some(isPassing)) return false;
   await finishCheck(gate.api, id, result);
+  return true;
 }
 
 async function evaluated(gate: Gate, commits: Commits): Promise<Evaluation> {
@@ -60,7 +62,7 @@ async function evaluated(gate: Gate, commits: Commits): Promise<Evaluation> {
   return evaluation;
 }
 
-function result(
+export function commitResult(
   { review, places }: Evaluation,
   passes: boolean,
   title: string,
@@ -73,33 +75,6 @@ function result(
     summary,
     annotations: annotationsOf(review, places),
   };
-}
-
-/** Tells what a push has already done. It decides nothing, so it passes. */
-export function reviewPush(
-  gate: Gate,
-  landing: Landing,
-  before: string,
-  options: CommitOptions,
-): Promise<void> {
-  return check(gate, { name: PUSH_CHECK_NAME, before }, landing, options, async () => {
-    const evaluation = await evaluated(gate, { ...landing, name: "push", base: before, hasLanded: true });
-    const { review } = evaluation;
-    const title =
-      review.verdict === "needs-approval" || (review.verdict === "pass" && review.changes.length > 0)
-        ? riskWords(review)
-        : headline(review);
-    return result(
-      evaluation,
-      true,
-      title,
-      hasNews(review)
-        ? [
-            `For information: this is already on ${code(landing.target)}, and is compared with ${short(before)}.`,
-          ]
-        : [],
-    );
-  });
 }
 
 /** The event names no pull requests. Each has a queue branch with its number, and those ahead of this one are in it. */
@@ -149,7 +124,7 @@ async function judgeMergeGroup(gate: Gate, landing: Landing): Promise<CheckResul
 async function verdictOn(gate: Gate, landing: Landing, evaluation: Evaluation): Promise<CheckResult> {
   const { review } = evaluation;
   if (review.verdict === "pass" || !review.policy.enforce)
-    return result(evaluation, true, headline(review), []);
+    return commitResult(evaluation, true, headline(review), []);
   const agreed = await agreedIn(gate, landing);
   // A row also has fingerprints for environments that need no approval.
   const needed = new Set(review.approvals.flatMap(({ fingerprints }) => fingerprints));
@@ -157,14 +132,14 @@ async function verdictOn(gate: Gate, landing: Landing, evaluation: Evaluation): 
     fingerprints.some((each) => needed.has(each) && !agreed.has(each)),
   );
   if (newErrors(review).some((each) => !agreed.has(each)))
-    return result(evaluation, false, headline(review), []);
+    return commitResult(evaluation, false, headline(review), []);
   if (open.length === 0)
-    return result(evaluation, true, `${riskWords(review)}: approved on its pull requests`, []);
+    return commitResult(evaluation, true, `${riskWords(review)}: approved on its pull requests`, []);
   const notes = [
     "Together these pull requests do what none was approved for. Bring the last one up to date once the others have merged.",
     ...open.slice(0, 5).map(({ summary }) => `→ ${summary}`),
   ];
-  return result(
+  return commitResult(
     evaluation,
     false,
     `${riskWords(review)}: ${count(open.length, "change")} not approved`,
@@ -172,8 +147,8 @@ async function verdictOn(gate: Gate, landing: Landing, evaluation: Evaluation): 
   );
 }
 
-export function reviewMergeGroup(gate: Gate, landing: Landing, options: CommitOptions): Promise<void> {
-  return check(gate, { name: checkName(landing) }, landing, options, (watched) =>
+export async function reviewMergeGroup(gate: Gate, landing: Landing, options: CommitOptions): Promise<void> {
+  await checkCommit(gate, { name: checkName(landing) }, landing, options, (watched) =>
     judgeMergeGroup(watched, landing),
   );
 }

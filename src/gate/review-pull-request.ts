@@ -24,7 +24,8 @@ import { stands, withFormerReport, type FormerReport } from "./current-report.js
 
 type Ending =
   | { readonly ending: "published"; readonly assessment: Assessment }
-  | { readonly ending: "unchanged" | "failed" | "superseded" | "closed" };
+  | { readonly ending: "closed"; readonly pull: PullRequest }
+  | { readonly ending: "unchanged" | "failed" | "superseded" };
 
 /** After `superseded`, or with a `newerRun` of another job, the caller must review again: no event need follow. */
 export type Result = Ending & { readonly newerRun?: CheckRun };
@@ -66,7 +67,7 @@ export async function reviewPullRequest(
     if (!lastSeen?.open || (quiet && !(await mayStand(gate, lastSeen, "success")))) throw error;
     return fail(lastSeen, error);
   }
-  if (!pull.open) return { ending: "closed" };
+  if (!pull.open) return { ending: "closed", pull };
 
   const [run] = quiet ? await runsOn(gate, pull) : [];
   // An open run is never taken over: its job may be alive, and about to write what it read earlier.

@@ -4,19 +4,52 @@ export interface Push {
   readonly before: string;
   readonly after: string;
   readonly at: number;
+  readonly by?: string;
+  readonly isMerge: boolean;
+  readonly forced: boolean;
 }
 
 const MOST_PUSHES = 10;
 const MOST_DELIVERY_PAGES = 10;
 const NO_COMMIT = /^0+$/;
 
+type Activity = Awaited<ReturnType<Client["rest"]["repos"]["listActivities"]>>["data"];
+
+function toPushes(activity: Activity): Push[] {
+  return activity
+    .filter(({ before, after }) => !NO_COMMIT.test(before) && !NO_COMMIT.test(after))
+    .map(({ before, after, timestamp, activity_type: type, actor }) => ({
+      before,
+      after,
+      at: Date.parse(timestamp),
+      by: actor?.login,
+      isMerge: type === "pr_merge" || type === "merge_queue_merge",
+      forced: type === "force_push",
+    }));
+}
+
 /** The latest moves of a branch, merges included, newest first. */
 export async function listPushes({ client, owner, repo }: RepositoryApi, branch: string): Promise<Push[]> {
   const ref = `refs/heads/${branch}`;
   const { data } = await client.rest.repos.listActivities({ owner, repo, ref, per_page: MOST_PUSHES });
-  return data
-    .filter(({ before, after }) => !NO_COMMIT.test(before) && !NO_COMMIT.test(after))
-    .map(({ before, after, timestamp }) => ({ before, after, at: Date.parse(timestamp) }));
+  return toPushes(data);
+}
+
+/** The same, back to the first one before `since`, if GitHub remembers that far. */
+export async function listPushesSince(
+  { client, owner, repo }: RepositoryApi,
+  branch: string,
+  since: number,
+): Promise<Push[]> {
+  const query = { owner, repo, ref: `refs/heads/${branch}`, per_page: 100 };
+  const pushes: Push[] = [];
+  for await (const { data } of client.paginate.iterator(client.rest.repos.listActivities, query)) {
+    for (const push of toPushes(data)) {
+      pushes.push(push);
+      if (push.at < since) return pushes;
+    }
+  }
+  return pushes;
 }
 
 /**

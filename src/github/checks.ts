@@ -80,6 +80,7 @@ export interface CheckRun {
   readonly summary: string;
   readonly text: string;
   readonly conclusion: string | null;
+  readonly startedAt?: number;
   readonly completedAt?: number;
 }
 
@@ -99,7 +100,7 @@ export async function listChecks(
     per_page: 100,
   });
   return data.check_runs
-    .map(({ id, name, external_id, output, conclusion, completed_at }) => ({
+    .map(({ id, name, external_id, output, conclusion, started_at, completed_at }) => ({
       id,
       name,
       title: output.title ?? "",
@@ -107,6 +108,7 @@ export async function listChecks(
       text: output.text ?? "",
       externalId: external_id ?? "",
       conclusion,
+      startedAt: started_at ? Date.parse(started_at) : undefined,
       completedAt: completed_at ? Date.parse(completed_at) : undefined,
     }))
     .sort((a, b) => b.id - a.id);

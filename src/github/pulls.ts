@@ -15,6 +15,13 @@ export interface PullRequest {
   readonly labels: readonly string[];
   /** GitHub's clock when it was read, to compare with the times of reviews. */
   readonly readAt?: number;
+  /** `commit` is the merge commit, the squash commit, or the last of at most `commits` rebased ones. */
+  readonly merged?: {
+    readonly commit: string;
+    readonly commits: number;
+    readonly at: number;
+    readonly by: string;
+  };
   /** The base repository, which has the head of a fork too. */
   readonly repository: {
     readonly defaultBranch: string;
@@ -22,6 +29,12 @@ export interface PullRequest {
     readonly cloneUrl: string;
     readonly megabytes?: number;
   };
+}
+
+export type MergedPullRequest = PullRequest & Required<Pick<PullRequest, "merged">>;
+
+export function isMerged(pull: PullRequest): pull is MergedPullRequest {
+  return pull.merged !== undefined;
 }
 
 /** The fields that the API and webhooks agree on. */
@@ -40,6 +53,7 @@ const NOT_FOUND_WAITS_MS = [250, 1000, 3000];
 
 export function toPullRequest(data: PullRequestData): PullRequest {
   const { repo, ref } = data.base;
+  const mergedAt = Date.parse(textAt(data, "merged_at"));
   return {
     number: data.number,
     open: data.state === "open",
@@ -50,6 +64,14 @@ export function toPullRequest(data: PullRequestData): PullRequest {
     labels: listAt(data, "labels").map((label) => textAt(label, "name")),
     // Each pull request of a stack is held to the rules of the stack's final target.
     target: textAt(data, "stack", "base", "ref") || ref,
+    merged: mergedAt
+      ? {
+          commit: textAt(data, "merge_commit_sha"),
+          commits: Number(textAt(data, "commits")) || 1,
+          at: mergedAt,
+          by: textAt(data, "merged_by", "login"),
+        }
+      : undefined,
     repository: {
       defaultBranch: repo.default_branch,
       url: repo.html_url,

@@ -9,9 +9,13 @@ const ATTEMPTS = 3;
 
 async function waitAskedBy(response: Response): Promise<number | undefined> {
   const { status, headers } = response;
-  if (status !== 403 && status !== 429) return undefined;
+  const isUsedUp = headers.get("x-ratelimit-remaining") === "0";
+  // GraphQL refuses with 200.
+  const isRefusedQuery =
+    status === 200 && isUsedUp && /"type":\s*"RATE_LIMIT/.test(await response.clone().text());
+  if (status !== 403 && status !== 429 && !isRefusedQuery) return undefined;
   if (headers.has("retry-after")) return Math.max(Number(headers.get("retry-after")) * 1000 || 0, 1000);
-  if (headers.get("x-ratelimit-remaining") === "0") {
+  if (isUsedUp) {
     const now = Date.parse(headers.get("date") ?? "") || Date.now();
     return Math.max(Number(headers.get("x-ratelimit-reset")) * 1000 - now || 0, 0) + 1000;
   }
@@ -23,15 +27,26 @@ function refusal(waitMs: number): Response {
   return Response.json({ message: "GitHub's rate limit is used up" }, { status: 429, headers });
 }
 
+interface Patience {
+  readonly longestSleepMs?: number;
+  readonly onSleep?: (milliseconds: number) => void;
+}
+
 /** Obeys GitHub's rate limits. Once a token is told to wait, no request goes out with it until then. */
-export function patientFetch(send: typeof fetch): typeof fetch {
+export function patientFetch(
+  send: typeof fetch,
+  { longestSleepMs = LONGEST_SLEEP_MS, onSleep }: Patience = {},
+): typeof fetch {
   const heldUntil = new LRUCache<string, number>({ max: 10_000 });
   return async (url, init) => {
     const token = new Headers(init?.headers).get("authorization") ?? "";
     for (let attempt = 0; ; attempt += 1) {
       const remaining = (heldUntil.get(token) ?? 0) - Date.now();
-      if (remaining > LONGEST_SLEEP_MS || attempt === ATTEMPTS) return refusal(remaining);
-      if (remaining > 0) await sleep(remaining);
+      if (remaining > longestSleepMs || attempt === ATTEMPTS) return refusal(remaining);
+      if (remaining > 0) {
+        onSleep?.(remaining);
+        await sleep(remaining);
+      }
       const response = await send(url, init);
       const wait = await waitAskedBy(response);
       if (wait === undefined) return response;

@@ -42,6 +42,15 @@ function withoutRefused(error: unknown): unknown {
   return Object.assign({}, valueAt(error, "data"), Object.fromEntries(refused));
 }
 
+/** What the client may not see is null, from the top of the query down. */
+export function queryAllowingRefusals(
+  client: Pick<Client, "graphql">,
+  query: string,
+  variables: Readonly<Record<string, unknown>>,
+): Promise<unknown> {
+  return client.graphql(query, variables).catch(withoutRefused);
+}
+
 function toState(data: unknown): RepositoryState | undefined {
   const id = Number(textAt(data, "databaseId"));
   if (!id) return undefined;
@@ -69,7 +78,7 @@ export async function lookUpRepositories(
       const [owner, name] = full.split("/");
       return [[`owner${at}`, owner] as const, [`name${at}`, name] as const];
     });
-    const data = await client.graphql(queryFor(names), Object.fromEntries(variables)).catch(withoutRefused);
+    const data = await queryAllowingRefusals(client, queryFor(names), Object.fromEntries(variables));
     names.forEach((name, at) => states.set(name.toLowerCase(), toState(valueAt(data, `r${at}`))));
   }
   return states;

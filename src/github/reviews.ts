@@ -10,10 +10,11 @@ export interface Decision {
   readonly submittedAt: number;
 }
 
-/** Each person's latest. */
+/** Each person's latest, up to a time. */
 export async function latestDecisions(
   { client, owner, repo }: RepositoryApi,
   number: number,
+  until = Infinity,
 ): Promise<Decision[]> {
   const reviews = await client.paginate(client.rest.pulls.listReviews, {
     owner,
@@ -24,6 +25,7 @@ export async function latestDecisions(
   const decisions = reviews.flatMap(({ id, user, state, commit_id, submitted_at }): Decision[] => {
     const author = toPerson(user);
     if (!author || !submitted_at || state === "COMMENTED" || state === "PENDING") return [];
+    if (Date.parse(submitted_at) > until) return [];
     return [
       {
         id,

@@ -4,7 +4,7 @@ import { INVISIBLE } from "./plain.js";
 
 // Scripts rely on these fields, so each is named here: a new field of `Review` stays private until it is added.
 
-export function renderJson(review: Review): string {
+export function renderJson(review: Review, added: object = {}): string {
   const report = {
     schemaVersion: 1,
     verdict: review.verdict,
@@ -12,6 +12,7 @@ export function renderJson(review: Review): string {
     digest: review.digest,
     changes: review.changes.map(publicChange),
     findings: review.findings.map(publicFinding),
+    ...added,
   };
   return jsonText(report);
 }

@@ -17,6 +17,15 @@ export function withPolicyFiles(tree: Tree, organisation: Organisation): Tree {
   return policy?.tree && !holdsPolicy(organisation) ? withMounts(tree, [policyMount(policy)]) : tree;
 }
 
+/** Such a review says nothing of what changed. */
+export function isRefusal({ changes, findings }: Review): boolean {
+  return (
+    changes.length === 0 &&
+    findings.length > 0 &&
+    findings.every(({ rule, state }) => rule === RULE && state === "new")
+  );
+}
+
 /** The whole review, when the policy cannot be used. No setting bears on it, since the policy might overrule any. */
 export function refusalFor(organisation: Organisation, configs: BaseConfigs): Review | undefined {
   const { policy } = organisation;

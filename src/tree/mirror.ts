@@ -150,6 +150,13 @@ export class Mirror {
     );
   }
 
+  /** The newest commits on the first-parent line of a commit or range, newest first, each with that parent. */
+  async firstParents(range: string, most: number): Promise<Map<string, string | undefined>> {
+    const options = ["--first-parent", `--max-count=${most}`, "--format=%H %P", "--end-of-options"];
+    const log = await this.#git(["log", ...options, range, "--"]);
+    return new Map([...log.matchAll(/^(\w+) (\w+)?/gm)].map(([, commit = "", parent]) => [commit, parent]));
+  }
+
   /** Whether those are the commits that were last fetched under those names. */
   holds(commitsByName: Readonly<Record<string, string>>): boolean {
     return (

@@ -33,11 +33,15 @@ test("a comment whose changes have gone says so, and the check has a Re-run butt
   expect(pull.check.actions).toMatchObject([{ label: "Re-run" }]);
 });
 
-test("a push to the default branch gets a check that only informs", async () => {
+test("a push to the default branch that would have needed approval fails its own check", async () => {
   const { repository, done } = await runningApp();
   await done(repository.push(UNGATED));
   expect(repository.checkRuns).toMatchObject([
-    { name: "kagent-review (push)", conclusion: "success", output: { title: "High risk" } },
+    {
+      name: "kagent-review (push)",
+      conclusion: "failure",
+      output: { title: "High risk: went around the check" },
+    },
   ]);
 });
 

@@ -73,7 +73,7 @@ export async function listApprovals(
 ): Promise<{ given: Approval[]; reviews: ReportRecord["reviews"] }> {
   const { gate, people, pull, record, comments } = context;
   const runsOnHead = lazy(() => listChecks(gate.api, checkName(pull), pull.head));
-  const decisions = await latestDecisions(gate.api, pull.number);
+  const decisions = await latestDecisions(gate.api, pull.number, pull.merged?.at);
   const reviews: Record<string, string[]> = {};
   const all: Approval[] = [];
   for (const decision of decisions.filter(({ approves, author }) => approves && !author.bot)) {

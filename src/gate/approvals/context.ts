@@ -5,7 +5,7 @@ import { unique } from "../../model/collections.js";
 import { fingerprint } from "../../model/hash.js";
 import type { Review } from "../../model/review.js";
 import type { Gate } from "../gate.js";
-import { readRecord, type ReportRecord, type Signer } from "./record.js";
+import { bindingOf, readRecord, type ReportRecord, type Signer } from "./record.js";
 import { findReport } from "../../github/comments.js";
 
 /** One pull request with its review and its conversation: all that approvals are counted from. */
@@ -26,7 +26,7 @@ export function signerOf(
   { signingKey: key, repositoryId }: Gate,
   { number }: PullRequest,
 ): Signer | undefined {
-  return key === undefined ? undefined : { key, binding: `${repositoryId}#${number}` };
+  return key === undefined ? undefined : { key, binding: bindingOf(repositoryId, number) };
 }
 
 export function recordIn(gate: Gate, pull: PullRequest, comments: readonly Comment[]): ReportRecord {

@@ -6,7 +6,7 @@ import type { Prose } from "../../model/prose.js";
 import type { ApprovalNeed } from "../../model/review.js";
 import { listApprovals, type Approval } from "./approvals.js";
 import { findOverride, type Override } from "./override.js";
-import type { ReportRecord } from "./record.js";
+import type { Agreement, ReportRecord } from "./record.js";
 import { approvalContextOf, type ApprovalContext } from "./context.js";
 
 /** Where a pull request stands with the people who must agree. */
@@ -31,6 +31,16 @@ export interface ApprovalStatus {
 interface SharedCheck {
   readonly twins: () => Promise<PullRequest[]>;
   readonly contributors: () => Promise<number[] | undefined>;
+}
+
+/** The record has only so much room. */
+const [MOST_RECORDED_APPROVERS, LONGEST_RECORDED_REASON] = [100, 1000];
+
+export function agreementOf({ approvers, override }: ApprovalStatus): Agreement {
+  return {
+    approvers: approvers.slice(0, MOST_RECORDED_APPROVERS),
+    override: override && { ...override, reason: override.reason.slice(0, LONGEST_RECORDED_REASON) },
+  };
 }
 
 const NO_ACCESS = "they have no write access";
@@ -128,7 +138,7 @@ export async function approvalStatusOf(context: ApprovalContext): Promise<Approv
   const { gate, people, review } = context;
   const shared = sharedCheckOf(context);
   const own = await ownStatus(context, shared);
-  if (!own.passes || review.verdict === "pass") return own;
+  if (!own.passes || review.verdict === "pass" || context.pull.merged) return own;
   const twins = await shared.twins();
   const heldBy: number[] = [];
   for (const twin of twins) {

@@ -85,6 +85,14 @@ class GitHub {
   /** Its clock moves a second with each thing that happens, so that no test has to wait for one. */
   tick() {
     this.#time += 1000;
+    return this.now();
+  }
+
+  skipDays(days) {
+    this.#time += days * 86_400_000;
+  }
+
+  now() {
     return new Date(this.#time).toISOString().replace(".000", "");
   }
 

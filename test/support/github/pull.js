@@ -114,6 +114,30 @@ export class Pull {
     return this.emit("closed");
   }
 
+  /** Puts it on its base by `merge`, `squash`, `rebase` or `queue`, and sends no event. */
+  land(method = "squash", by = "admin") {
+    const { repository, head } = this;
+    const tip = repository.tip(this.base);
+    const commits = [];
+    if (method === "queue") commits.push(this.queuedAs);
+    else if (method !== "rebase")
+      commits.push(repository.commitMerge(tip, head, method === "merge" ? [tip, head] : [tip]));
+    else
+      for (const commit of repository.git("rev-list", "--reverse", `${tip}..${head}`).split("\n")) {
+        const merged = repository.commitMerge(tip, commit);
+        commits.push(repository.commitMerge(merged, merged, [commits.at(-1) ?? tip]));
+      }
+    repository.setRef(`refs/heads/${this.base}`, commits.at(-1));
+    this.state = "closed";
+    this.merged = { commits, by, at: this.github.tick() };
+    return tip;
+  }
+
+  async merge(method, by = "admin") {
+    await this.repository.announce(this.land(method, by), { branch: this.base, type: "pr_merge", by });
+    await this.emit("closed");
+  }
+
   reopen() {
     this.state = "open";
     return this.emit("reopened");
@@ -178,6 +202,10 @@ export class Pull {
       head: { sha: this.head, ref: this.branch, repo: this.source.toJSON() },
       base: { sha: this.baseSha, ref: this.base, repo },
       stack: this.stack,
+      commits: this.committers.length + 1,
+      merged_at: this.merged?.at ?? null,
+      merged_by: this.merged ? this.github.user(this.merged.by) : null,
+      merge_commit_sha: this.merged?.commits.at(-1) ?? null,
       updated_at: [this.actedAt, ...this.comments.map(({ updated_at }) => updated_at)].sort().at(-1),
       labels: this.labels.map((name) => ({ name })),
     };

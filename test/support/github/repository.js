@@ -6,6 +6,8 @@ import { Pull } from "./pull.js";
 export class Repository {
   pulls = new Map();
   checkRuns = [];
+  /** The pushes and merges that were announced, oldest first. */
+  moves = [];
   defaultBranch = "main";
   pushedAt = null;
   kilobytes = 1;
@@ -65,28 +67,39 @@ export class Repository {
 
   /** Commits to a branch that exists, and sends the event. */
   push(files, branch = "main") {
-    const [before, after] = [this.tip(branch), this.commit(branch, files)];
-    return this.emit("push", { ref: `refs/heads/${branch}`, before, after }, "admin");
+    const before = this.tip(branch);
+    this.commit(branch, files);
+    return this.announce(before, { branch });
+  }
+
+  /** Tells of all that has come to a branch since `before` as one push. */
+  announce(before, { branch = "main", type = "push", by = "admin" } = {}) {
+    const move = { ref: `refs/heads/${branch}`, before, after: this.tip(branch) };
+    this.pushedAt = this.github.now();
+    this.moves.push({ ...move, by, activity_type: type, timestamp: this.pushedAt });
+    return this.emit("push", move, by);
+  }
+
+  /** A commit with what `commit` merged into `onto` has. It is on no branch. */
+  commitMerge(onto, commit, parents = [onto]) {
+    const tree = this.git("merge-tree", "--write-tree", onto, commit);
+    const identity = ["-c", "user.name=GitHub", "-c", "user.email=github@example.com"];
+    return this.git(
+      ...identity,
+      "commit-tree",
+      ...parents.flatMap((id) => ["-p", id]),
+      "-m",
+      `Merge ${commit}`,
+      tree,
+    );
   }
 
   /** Puts pull requests in the merge queue, each squashed on the one before, and gives the last commit. */
   async queue(pulls) {
     let head = this.tip("main");
     for (const pull of pulls) {
-      const tree = this.git("merge-tree", "--write-tree", head, pull.head);
       const parent = head;
-      head = this.git(
-        "-c",
-        "user.name=queue",
-        "-c",
-        "user.email=queue@example.com",
-        "commit-tree",
-        "-p",
-        parent,
-        "-m",
-        "Queued",
-        tree,
-      );
+      head = pull.queuedAs = this.commitMerge(parent, pull.head);
       this.git("update-ref", `refs/heads/gh-readonly-queue/main/pr-${pull.number}-${parent}`, head);
     }
     await this.emit(

@@ -13,6 +13,7 @@ export const checkRoutes = {
         id: github.nextId(),
         app: { id: github.app.id },
         status: "queued",
+        started_at: github.now(),
         conclusion: null,
         output: { title: null, summary: null },
         annotations: [],

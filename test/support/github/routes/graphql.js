@@ -1,3 +1,4 @@
+import { answerNamedQuery } from "../merge-queries.js";
 import { demand } from "../refusal.js";
 
 const QUERIES = {
@@ -58,6 +59,8 @@ export const graphqlRoutes = {
     needs: "token",
     handle(call) {
       if (call.body.query.match(LOOK_UP)) return lookUp(call);
+      const data = answerNamedQuery(call);
+      if (data) return { data };
       const answer = QUERIES[call.body.query];
       if (!answer) throw new Error("the stand-in has no such query");
       return { data: answer(call) };
