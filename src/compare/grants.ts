@@ -124,7 +124,7 @@ export function grantChanges(
       pool.filter(({ kind }) => kind === grant.kind),
       grant,
     );
-  const common = (grant: Grant, event: string): GrantEvent => {
+  const common = (grant: Grant, event: "added" | "changed" | "removed"): GrantEvent => {
     const { kind, item, at, key, to, traits, uses = [] } = grant;
     const firstUse = uses.some((use) => !isKnownUse(comparison, grant, use));
     return {

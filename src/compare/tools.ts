@@ -1,6 +1,7 @@
 import type { Grant } from "../model/capability.js";
 import { uniqueBy } from "../model/collections.js";
-import type { Difference, ToolChangeKind } from "../model/difference.js";
+import type { ToolChangeKind } from "../model/change-kinds.js";
+import type { Difference } from "../model/difference.js";
 import type { InventoryIndex } from "../model/inventory-index.js";
 import { grantsOf, grantsOfKind, isUnderReview, toolsOf, type InventoryObject } from "../model/inventory.js";
 import { ALL_TOOLS, power, toolKey, type Tool } from "../model/tool.js";

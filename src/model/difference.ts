@@ -1,4 +1,5 @@
 import { NO_TRAITS, type Grant } from "./capability.js";
+import type { ChangedCapability, ChangeKind, ToolChangeKind } from "./change-kinds.js";
 import type { Exposure } from "./exposure.js";
 import type { AgentType, ChartSetting, InventoryObject } from "./inventory.js";
 import type { Side } from "./location.js";
@@ -14,21 +15,12 @@ import type { Tool, ToolClass } from "./tool.js";
 export const NO_CHANGE_TRAITS = {
   ...UNSEEN,
   ...NO_TRAITS,
-  capability: "",
+  capability: "" as ChangedCapability,
   firstUse: false,
   used: false,
   sameEndpoint: false,
   wasInvalid: false,
 };
-
-export type ToolChangeKind =
-  | "tool-added"
-  | "tool-removed"
-  | "tools-restricted"
-  | "approval-added"
-  | "approval-removed"
-  | "tool-class-lowered"
-  | "tool-description-changed";
 
 /** The facts of a change, from which `describe/` words it. */
 type Detail =
@@ -98,7 +90,8 @@ type Detail =
 
 /** A change before it is rated and worded. */
 export type Difference = Detail &
-  Pick<Change, "kind" | "subject" | "item" | "direction"> & {
+  Pick<Change, "subject" | "item" | "direction"> & {
+    readonly kind: ChangeKind;
     readonly affects?: readonly Subject[];
     /** For what is not kagent's: one agent that depends on it, and the object of kagent's through which it does. */
     readonly path?: readonly Subject[];

@@ -9,7 +9,11 @@ import type { Tool } from "./tool.js";
 /** `manifest` and `chart` objects are under review. The others only serve references. */
 export type Provenance = "manifest" | "chart" | "assumed" | "snapshot" | "neighbour";
 
-export type AgentType = "Declarative" | "BYO";
+export const AGENT_TYPES = ["Declarative", "BYO"] as const;
+export type AgentType = (typeof AGENT_TYPES)[number];
+
+/** Those of 0.x, where a BYO agent has none, and then those of 1.0. */
+export const AGENT_RUNTIMES = ["go", "python", "", "kagent", "claude", "codex", "byo"] as const;
 
 /** No diff shows a BYO agent's tools, so this is all that bounds them. */
 export interface ByoBounds {
@@ -41,7 +45,7 @@ export interface AgentDetails {
   readonly type: AgentType;
   readonly typeAt: Place;
   readonly description: string;
-  readonly runtime: string;
+  readonly runtime: (typeof AGENT_RUNTIMES)[number];
   readonly image: string;
   readonly serviceAccount: string;
   readonly egressLimited: boolean;

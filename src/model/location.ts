@@ -1,4 +1,5 @@
-export type Side = "base" | "head";
+export const SIDES = ["base", "head"] as const;
+export type Side = (typeof SIDES)[number];
 
 export interface Location {
   readonly path: string;

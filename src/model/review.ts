@@ -5,7 +5,8 @@ import type { Risk, Severity } from "./risk.js";
 import type { Subject } from "./subject.js";
 
 export type Verdict = "pass" | "needs-approval" | "fail";
-export type Direction = "wider" | "narrower" | "neutral";
+export const DIRECTIONS = ["wider", "neutral", "narrower"] as const;
+export type Direction = (typeof DIRECTIONS)[number];
 export type FindingState = "new" | "existing" | "fixed";
 
 /** An arrow from the subject of a change: a delegation, or a credential on its way. */

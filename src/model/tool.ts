@@ -5,6 +5,8 @@ import type { Subject } from "./subject.js";
 export const TOOL_CLASSES = ["read", "write", "destructive", "exec"] as const;
 export type ToolClass = (typeof TOOL_CLASSES)[number];
 
+export const CLASS_SOURCES = ["settings", "catalogue", "list", "name"] as const;
+
 /** In place of a tool's name: every tool that the server has, now or later. */
 export const ALL_TOOLS = "*";
 
@@ -16,7 +18,7 @@ export interface ToolNature {
 }
 
 export interface Classified extends ToolNature {
-  readonly classFrom: "settings" | "catalogue" | "list" | "name";
+  readonly classFrom: (typeof CLASS_SOURCES)[number];
 }
 
 /** A tool in its server's saved list. */

@@ -1,10 +1,13 @@
 import { describeChange } from "../describe/change.js";
 import { describeGrant } from "../describe/grant.js";
 import { NO_TRAITS, type Grant } from "../model/capability.js";
+import { CHANGE_KINDS, CHANGED_CAPABILITIES, GRANT_KINDS } from "../model/change-kinds.js";
 import { flatMap, unique } from "../model/collections.js";
 import { NO_CHANGE_TRAITS, toolOf, type Difference } from "../model/difference.js";
 import type { InventoryIndex } from "../model/inventory-index.js";
 import {
+  AGENT_RUNTIMES,
+  AGENT_TYPES,
   grantsOf,
   grantsOfKind,
   toolsOf,
@@ -12,13 +15,15 @@ import {
   type AgentDetails,
   type InventoryObject,
 } from "../model/inventory.js";
+import { SIDES } from "../model/location.js";
 import { UNSEEN } from "../model/network.js";
 import { code } from "../model/prose.js";
-import type { Risk } from "../model/risk.js";
+import { DIRECTIONS } from "../model/review.js";
+import { RISKS, type Risk } from "../model/risk.js";
 import { nameOf, partsOf, withoutGroup, type Subject } from "../model/subject.js";
-import { ALL_TOOLS, type Tool } from "../model/tool.js";
+import { ALL_TOOLS, CLASS_SOURCES, TOOL_CLASSES, type Tool } from "../model/tool.js";
 import { recordAt, textMapAt, type Fields } from "../model/values.js";
-import { celValue, FactMap, Facts, shapeOf, type Shape, type Table } from "./lazy-facts.js";
+import { celValue, Choices, enumerated, FactMap, Facts, shapeOf, type Shape, type Table } from "./lazy-facts.js";
 
 function fieldsOf<Source>(defaults: Fields, valuesOf: (source: Source) => object | undefined): Table<Source> {
   return Object.fromEntries(
@@ -47,8 +52,8 @@ function metadataOf(object: InventoryObject | undefined, key: string): unknown {
 
 const TOOL: Table<ToolSource> = {
   name: ({ tool }) => tool.name,
-  class: ({ tool }) => tool.class,
-  classFrom: ({ tool }) => tool.classFrom,
+  class: enumerated("tool.class", TOOL_CLASSES, ({ tool }) => tool.class),
+  classFrom: enumerated("tool.classFrom", CLASS_SOURCES, ({ tool }) => tool.classFrom),
   gated: ({ tool }) => tool.gated,
   escalates: ({ tool }) => tool.escalates,
   returnsSecrets: ({ tool }) => tool.returnsSecrets,
@@ -70,7 +75,7 @@ const TOOL: Table<ToolSource> = {
 };
 
 const CAPABILITY: Table<Grant> = {
-  kind: ({ kind }) => kind,
+  kind: enumerated("capability.kind", GRANT_KINDS, ({ kind }) => kind),
   item: ({ item }) => item,
   name: (grant) => describeGrant(grant).what.replaceAll("`", ""),
   value: (grant) =>
@@ -118,13 +123,13 @@ const AGENT: Table<AgentSource> = {
   name: ({ object }) => nameOf(object.subject),
   namespace: ({ object }) => partsOf(object.subject).namespace,
   subject: ({ object }) => withoutGroup(object.subject),
-  type: ({ agent }) => agent.type,
+  type: enumerated("agent.type", AGENT_TYPES, ({ agent }) => agent.type),
   labels: ({ object }) => metadataOf(object, "labels"),
   annotations: ({ object }) => metadataOf(object, "annotations"),
   description: ({ agent }) => agent.description,
   // 1.0's `kagent` is the runtime that rules know as `go`.
-  runtime: ({ agent }) => (agent.runtime === "kagent" ? "go" : agent.runtime),
-  model: { of: modelFacts, fields: { provider: null, name: null, host: null } },
+  runtime: enumerated("agent.runtime", AGENT_RUNTIMES.filter((runtime) => runtime !== "kagent"), ({ agent }) => (agent.runtime === "kagent" ? "go" : agent.runtime)),
+  model: { of: modelFacts, shape: { provider: null, name: null, host: null } },
   prompt: shownPrompt,
   invisibleText: (source) =>
     grantsOfKind(source.object, "prompt").some(({ text = "" }) => INVISIBLE.test(text)) ||
@@ -147,11 +152,11 @@ const AGENT: Table<AgentSource> = {
   tools: {
     of: ({ inventory, object: { subject } }) =>
       inventory.effectiveTools(subject).map((tool) => new FactMap(toolFacts(inventory, subject, tool))),
-    fields: shapeOf(TOOL),
+    shape: shapeOf(TOOL),
   },
   capabilities: {
     of: ({ object }) => grantsOf(object).map((grant) => new FactMap(capabilityFacts(grant))),
-    fields: shapeOf(CAPABILITY),
+    shape: shapeOf(CAPABILITY),
   },
 };
 
@@ -163,11 +168,11 @@ export interface ChangeSource {
 }
 
 const CHANGE: Table<ChangeSource> = {
-  kind: ({ change }) => change.kind,
+  kind: enumerated("change.kind", CHANGE_KINDS, ({ change }) => change.kind),
   subject: ({ change }) => withoutGroup(change.subject ?? ""),
   item: ({ change }) => change.item,
-  direction: ({ change }) => change.direction,
-  risk: ({ rating }) => rating.risk,
+  direction: enumerated("change.direction", DIRECTIONS, ({ change }) => change.direction),
+  risk: enumerated("change.risk", RISKS, ({ rating }) => rating.risk),
   rules: ({ rating }) => rating.rules,
   via: ({ change }) => toolOf(change)?.via.map(withoutGroup) ?? [],
   affects: ({ change }) => change.affects?.map(withoutGroup) ?? [],
@@ -175,9 +180,10 @@ const CHANGE: Table<ChangeSource> = {
   summary: ({ change }) => describeChange(change).summary,
   location: {
     of: ({ change: { at, side } }) => celValue({ path: at.path, side }),
-    fields: { path: null, side: null },
+    shape: { path: null, side: new Choices("change.location.side", SIDES) },
   },
   ...fieldsOf<ChangeSource>(NO_CHANGE_TRAITS, ({ change }) => change.traits),
+  capability: enumerated("change.capability", CHANGED_CAPABILITIES, ({ change }) => change.traits?.capability ?? ""),
 };
 
 const SHAPES = {

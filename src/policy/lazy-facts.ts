@@ -1,18 +1,36 @@
 import { isRecord } from "../model/values.js";
 
-/** The field names that a rule may use. Null stands for a value whose fields are not checked. */
-export interface Shape {
-  readonly [field: string]: Shape | null;
+/** All the values that an enumerated fact can have. */
+export class Choices {
+  constructor(
+    /** As a rule's author knows it, such as `tool.class`. */
+    readonly fact: string,
+    readonly values: readonly string[],
+  ) {}
 }
 
-/** How one fact is worked out, and the fields of its value (or of its items) if it has known ones. */
+/** The field names that a rule may use. Null stands for a value that is not checked. */
+export interface Shape {
+  readonly [field: string]: Shape | Choices | null;
+}
+
+/** How one fact is worked out, and what is known of its value (or of its items). */
 type Field<Source> =
-  ((source: Source) => unknown) | { readonly of: (source: Source) => unknown; readonly fields: Shape };
+  ((source: Source) => unknown) | { readonly of: (source: Source) => unknown; readonly shape: Shape | Choices };
 export type Table<Source> = Readonly<Record<string, Field<Source>>>;
+
+/** It does not compile while `of` can give a value that is not listed. */
+export function enumerated<Source, Value extends string>(
+  fact: string,
+  values: readonly Value[],
+  of: (source: Source) => NoInfer<Value>,
+): Field<Source> {
+  return { of, shape: new Choices(fact, values) };
+}
 
 export function shapeOf<Source>(table: Table<Source>): Shape {
   return Object.fromEntries(
-    Object.entries(table).map(([name, field]) => [name, typeof field === "function" ? null : field.fields]),
+    Object.entries(table).map(([name, field]) => [name, typeof field === "function" ? null : field.shape]),
   );
 }
 

@@ -1,5 +1,6 @@
 import { builtInRules } from "../catalogue/built-in-rules.js";
 import type { Rule } from "../catalogue/rule-file.js";
+import type { UnknownValue } from "../model/causes/policy.js";
 import { lazy, memoize } from "../model/collections.js";
 import { code, type Prose } from "../model/prose.js";
 import { RISKS, SEVERITIES, type Risk, type Severity } from "../model/risk.js";
@@ -24,6 +25,13 @@ export interface CompiledRule {
   readonly message: (bindings: Bindings) => Prose;
 }
 
+/** A comparison in a rule file that always gives the same answer. */
+export interface RuleWarning extends UnknownValue {
+  readonly rule: string;
+  readonly path: string;
+  readonly field: string;
+}
+
 /** What a waiver may be narrowed to. */
 export interface Scope {
   readonly subject: Subject | null;
@@ -38,6 +46,7 @@ export interface Policy {
   readonly conditions: readonly CompiledRule[];
   /** What is wrong with the settings and rule files. */
   readonly problems: readonly FileProblem[];
+  readonly warnings: readonly RuleWarning[];
   builtIn(id: string): Rule;
   /** Undefined when the rule is off, or waived there. */
   severity(rule: Rule, scope: Scope): Severity | undefined;
@@ -47,16 +56,27 @@ export interface Policy {
   waiver(rule: Rule, scope: Scope): Waiver | undefined;
 }
 
-function compile(rule: Rule): CompiledRule[] | FileProblem {
+interface Compiled {
+  readonly usable?: CompiledRule;
+  readonly problem?: FileProblem;
+  readonly warnings?: readonly RuleWarning[];
+}
+
+function compile(rule: Rule): Compiled {
+  const { id, path = "" } = rule;
   let field = "when";
   try {
-    if (!rule.when) return [];
+    if (!rule.when) return {};
     const when = compileExpression(rule.when, VARIABLES[rule.each]);
     field = "message";
-    return [{ rule, when, message: compileMessage(rule.message ?? rule.title, VARIABLES[rule.each]) }];
+    const message = compileMessage(rule.message ?? rule.title, VARIABLES[rule.each]);
+    const warnings = Object.entries({ when, message }).flatMap(([key, { unknownValues }]) =>
+      unknownValues.map((unknown) => ({ ...unknown, rule: id, path, field: key })),
+    );
+    return { usable: { rule, when, message: message.render }, warnings };
   } catch (error) {
-    if (!(error instanceof RuleError) || !rule.path) throw error;
-    return problemAt(rule.path, [field], `in ${code(field)}, ${error.message}`);
+    if (!(error instanceof RuleError) || !path) throw error;
+    return { problem: problemAt(path, [field], `in ${code(field)}, ${error.message}`) };
   }
 }
 
@@ -66,7 +86,7 @@ const compiledBuiltIns = lazy(() =>
     if (!rule.when) return [];
     const message = lazy(() => compileMessage(rule.message ?? rule.title, VARIABLES[rule.each]));
     const when = compileExpression(rule.when, VARIABLES[rule.each]);
-    return [{ rule, when, message: (bindings) => message()(bindings) }];
+    return [{ rule, when, message: (bindings) => message().render(bindings) }];
   }),
 );
 
@@ -79,7 +99,7 @@ export function policyOf({ settings, rules, problems }: Omit<LoadedSettings, "wr
   const overrides = new Map(Object.entries(settings.rules));
   const builtIns = new Map(builtInRules().map((rule) => [rule.id, rule]));
   const own = rules.map(compile);
-  const usable = own.flatMap((each) => (Array.isArray(each) ? each : []));
+  const usable = own.flatMap((each) => each.usable ?? []);
   const quick = compiledBuiltIns().map((each) => ({ ...each, when: withShortcuts(each.when) }));
 
   const matcher = memoize((pattern: string) => nameMatcher([pattern]));
@@ -103,7 +123,8 @@ export function policyOf({ settings, rules, problems }: Omit<LoadedSettings, "wr
   return {
     settings,
     conditions: [...quick, ...usable].filter(({ rule }) => overrides.get(rule.id) !== "off"),
-    problems: [...problems, ...own.flatMap((each) => (Array.isArray(each) ? [] : [each]))],
+    problems: [...problems, ...own.flatMap(({ problem }) => problem ?? [])],
+    warnings: own.flatMap(({ warnings = [] }) => warnings),
     builtIn(id) {
       const rule = builtIns.get(id);
       if (!rule) throw new Error(`rules/${id}.yaml is missing`);

@@ -5,7 +5,7 @@ import { compareText, groupBy, unique, uniqueBy } from "../model/collections.js"
 import { toolOf } from "../model/difference.js";
 import { canonical, fingerprint } from "../model/hash.js";
 import type { Location, Side } from "../model/location.js";
-import { isNewError, type Change, type Finding, type Review } from "../model/review.js";
+import { DIRECTIONS, isNewError, type Change, type Finding, type Review } from "../model/review.js";
 import { compareRisk, compareSeverity, highestRisk } from "../model/risk.js";
 import { withoutGroup } from "../model/subject.js";
 import { approvalNeeds } from "../policy/approvals.js";
@@ -19,7 +19,6 @@ type Locate = <Item extends Wanted>(items: readonly Item[]) => (Item & { readonl
 type SuggestAt = (location: Location, repairs: Parameters<Suggest>[1]) => ReturnType<Suggest>;
 
 const STATES = ["new", "existing", "fixed"];
-const DIRECTIONS = ["wider", "neutral", "narrower"];
 
 /** The same change in several environments is one row. */
 function joinChanges(entries: readonly ChangeEntry[], locate: Locate, suggest: SuggestAt): Change[] {

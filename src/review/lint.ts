@@ -19,6 +19,7 @@ import { together, withLinkedFiles } from "./linked/together.js";
 import { overruledSettings, ownFileProblems } from "./own-files.js";
 import { reviewPart, type PartialReview } from "./part.js";
 import { problemsIn } from "./problems.js";
+import { ruleValueProblems } from "./rule-values.js";
 import { readTreeUnder, type SingleTree } from "./single-tree.js";
 import { judgeTwice } from "./twice.js";
 
@@ -83,7 +84,7 @@ function lintWith(input: LintInput, cache: Cache, linking?: Linking): Linted {
   const configs = baseConfigsOf(tree, input, now, cache);
   const refusal = refusalFor(input, configs);
   if (refusal) return { ...refusal, hasObjects: false };
-  const inSettings = ownFileProblems(configs, holdsPolicy(input));
+  const inSettings = [...ownFileProblems(configs, holdsPolicy(input)), ...ruleValueProblems(configs.own.policy, input)];
   const overruled = { base: [], head: overruledSettings(tree, configs) };
   const objects: InventoryObject[] = [];
   const judgement = judgeTwice(input, configs, overruled, true, (config) => {

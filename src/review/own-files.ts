@@ -17,6 +17,7 @@ import type { Tree } from "../tree/tree.js";
 import { baseConfigsOf, inForce, KEY_OF_FOLDER, type BaseConfigs } from "./base-config.js";
 import type { Cache } from "./cache.js";
 import { exampleProblems, type Reviewer } from "./examples.js";
+import { ruleValueProblems } from "./rule-values.js";
 
 // What a review says about settings, rules and the policy themselves.
 
@@ -96,9 +97,10 @@ export function reviewOwnFiles(input: Input, configs: BaseConfigs, review: Revie
   return {
     differences: [...edits, ...brokenOnBase([...configs.own.policy.problems, ...brokenPolicy])],
     problems: {
-      base: ownFileProblems(configs, isPolicy),
+      base: [...ownFileProblems(configs, isPolicy), ...ruleValueProblems(configs.own.policy, input)],
       head: [
         ...ownFileProblems(proposed, isPolicy),
+        ...ruleValueProblems(proposed.own.policy, input, paths),
         ...exampleProblems(editedRules ?? [], head, now, review),
       ],
     },

@@ -1,5 +1,5 @@
 import type { PolicyCause } from "../../model/causes/policy.js";
-import { code, withFullStop } from "../../model/prose.js";
+import { code, codeList, withFullStop } from "../../model/prose.js";
 import { withoutGroup } from "../../model/subject.js";
 import { isPolicyFile } from "../../settings/load-policy.js";
 import type { Wording } from "./wording.js";
@@ -9,6 +9,10 @@ export const POLICY_WORDING: Wording<PolicyCause> = {
   "rule-failed": ({ rule, error }, { subject }) => ({
     message: `Rule ${code(rule)} could not be evaluated${subject ? ` for ${code(withoutGroup(subject))}` : ""}: ${error}.`,
     fix: "Guard a field that may be absent with `has()`.",
+  }),
+  "rule-value-unknown": ({ rule, fact, value, meant, values }) => ({
+    message: `Rule ${code(rule)} compares ${code(fact)} with ${code(JSON.stringify(value))}, which it never is.${meant ? ` Did you mean ${code(JSON.stringify(meant))}?` : ""}`,
+    fix: `Use one of ${codeList(values, 12)}.`,
   }),
   "settings-invalid": ({ error }, { at }) => ({
     message: `${code(at.path)} cannot be used: ${withFullStop(error)}`,

@@ -1,0 +1,22 @@
+import type { Problem } from "../model/problem.js";
+import type { Policy } from "../policy/policy.js";
+import type { Organisation } from "../settings/organisation.js";
+import { rootOf } from "../tree/mounts.js";
+
+/** Comparisons with a value that a fact never has. They are errors in the `edited` files, and warnings elsewhere. */
+export function ruleValueProblems(
+  { warnings }: Policy,
+  { policy }: Organisation,
+  edited: readonly string[] = [],
+): Problem[] {
+  // The text of a private policy is not for every reader.
+  const shown = warnings.filter(({ path }) => !(policy?.private && rootOf(path)));
+  return shown.map(({ path, field, ...unknown }) => ({
+    rule: "rule-value-unknown",
+    subject: null,
+    key: [path, unknown.fact, unknown.value].join("\0"),
+    cause: { type: "rule-value-unknown", ...unknown },
+    at: { path, document: 0, keys: [field] },
+    atMost: edited.includes(path) ? "error" : "warning",
+  }));
+}
