@@ -3,7 +3,7 @@ import type { Review, Verdict } from "../model/review.js";
 export const LIST_FORMATS = ["text", "markdown", "json"] as const;
 export const FORMATS = [...LIST_FORMATS, "sarif"] as const;
 export const EXIT_TROUBLE = 2;
-const EXIT_STATUS: Readonly<Record<Verdict, number>> = { pass: 0, fail: 1, "needs-approval": 3 };
+export const EXIT_STATUS: Readonly<Record<Verdict, number>> = { pass: 0, fail: 1, "needs-approval": 3 };
 
 export interface OutputOptions {
   readonly format: (typeof FORMATS)[number];

@@ -67,6 +67,14 @@ program
   .command("lint")
   .description("list what is wrong with the manifests as they are; exit 1 for an error")
   .argument("[path...]", "files, folders, or - for standard input (default: the current folder)")
+  .option("--repo <dir>", "a repository, or any folder of manifests; paths then start there")
+  .option("--fix", "apply the fixes that are certain and widen no agent")
+  .option("--dry-run", "with --fix: print the diff, and write nothing")
+  .addOption(
+    new Option("--fail-on <severity>", "the mildest finding that gives exit 1")
+      .choices(["error", "warning"])
+      .default("error"),
+  )
   .addOption(policy)
   .addOption(ownName)
   .addOption(linked)

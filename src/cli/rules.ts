@@ -16,7 +16,8 @@ export function rulesCommand(id: string | undefined, options: PolicyListOptions)
   const { repo = currentRoot(), format } = options;
   const [tree, organisation] = [localTree(repo), organisationOf(repo, options)];
   const inForce = rulesInForce(tree, new Date(), organisation);
-  for (const warning of inForce.flatMap(({ warnings = [] }) => warnings)) console.error(`warning: ${plainText(warning)}`);
+  for (const warning of inForce.flatMap(({ warnings = [] }) => warnings))
+    console.error(`warning: ${plainText(warning)}`);
   if (id === "test") {
     testRules(inForce, withPolicyFiles(tree, organisation), format);
     return;

@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, isSeq, type Document, type Node, type YAMLMap } from "yaml";
+import { isMap, isNode, isScalar, isSeq, type Document, type Node, type Scalar, type YAMLMap } from "yaml";
 import { plainScalar } from "../manifests/scalars.js";
 import type { KeyPath } from "../model/location.js";
 import type { Fix } from "../model/problem.js";
@@ -36,8 +36,11 @@ function lineEnd(text: string, node: Node): number {
   return `${text}\n`.indexOf("\n", endOf(node) - 1);
 }
 
-function written(value: string | true): string {
+/** Text is quoted as `like` is. */
+function written(value: string | true, like?: Scalar): string {
   if (value === true) return "true";
+  if (like?.type === "QUOTE_DOUBLE") return JSON.stringify(value);
+  if (like?.type === "QUOTE_SINGLE") return `'${value.replaceAll("'", "''")}'`;
   return /^\w[\w./-]*$/.test(value) && plainScalar(value) === value ? value : JSON.stringify(value);
 }
 
@@ -49,7 +52,7 @@ function fieldAt({ document }: Source, keys: KeyPath): Field | undefined {
 }
 
 function replace(node: unknown, value: string | true): Splice[] {
-  return isScalar(node) ? [{ from: startOf(node), to: endOf(node), text: written(value) }] : [];
+  return isScalar(node) ? [{ from: startOf(node), to: endOf(node), text: written(value, node) }] : [];
 }
 
 function addAfter({ text }: Source, { map, key, value }: Field, entry: string): Splice[] {

@@ -1,86 +1,71 @@
 import { isDeepStrictEqual } from "node:util";
-import { isAlias, isMap, isNode, isScalar, isSeq, visit } from "yaml";
-import { parseSyntax } from "../manifests/syntax.js";
+import { isMap, isNode, isScalar, isSeq } from "yaml";
 import { memoize } from "../model/collections.js";
-import { toolOf, type Difference } from "../model/difference.js";
-import type { Problem } from "../model/problem.js";
 import type { Suggestion } from "../model/review.js";
 import { credentialsIn, masked } from "../model/secrets.js";
-import { ALL_TOOLS } from "../model/tool.js";
 import { valueAt } from "../model/values.js";
 import { readText, type Tree } from "../tree/tree.js";
-import { fixText, type Source } from "./fix-text.js";
-import { fixValue } from "./fix-value.js";
+import { applyEdit, documentsIn, plainSource } from "./documents.js";
+import { compareEdits, targetOf, type Edit } from "./edit.js";
+import type { Source } from "./fix-text.js";
 import { bringsProblem } from "./side-effects.js";
 
-export type Repair = Pick<Problem, "at" | "autofix">;
+/** Edits that touch the same place share one suggestion. Where they cannot, the earlier one keeps its own. */
+export type Suggest = (edits: readonly Edit[]) => ReadonlyMap<Edit, Suggestion>;
 
-/** Takes one repair for each environment, which must all agree. */
-export type Suggest = (path: string, repairs: readonly (Repair | undefined)[]) => Suggestion | undefined;
+/** Edits of one document, and the suggestion that makes them all. */
+interface Group {
+  readonly edits: readonly [Edit, ...Edit[]];
+  readonly suggestion: Suggestion;
+}
 
 const MOST_LINES = 30;
 /** Each one parses its document again, and only a few are ever shown. */
 const MOST_ATTEMPTS = 50;
 
-/** Gating is certain only for an agent's own tool that it lists by name. */
-export function gateRepair(change: Difference): Repair | undefined {
-  const [{ kind }, tool] = [change, toolOf(change)];
-  if (!tool || !["tool-added", "approval-removed"].includes(kind)) return undefined;
-  if (tool.gated || tool.via.length > 0 || tool.name.includes(ALL_TOOLS)) return undefined;
-  if (tool.at.keys.at(-3) === "mcp") {
-    const at = { ...tool.at, keys: tool.at.keys.slice(0, -1) };
-    return { at, autofix: { type: "add-sibling", key: "requireApproval", value: true } };
-  }
-  if (tool.at.keys.at(-2) !== "toolNames") return undefined;
-  return { at: tool.at, autofix: { type: "add-to-sibling-list", key: "requireApproval", value: tool.name } };
-}
-
 export function suggester(head: Tree): Suggest {
-  const documentsOf = memoize((path: string) => documentsIn(readText(head, path) ?? ""));
+  const documentsOf = memoize((path: string) =>
+    path.endsWith(".json") ? [] : documentsIn((readText(head, path) ?? "").replaceAll("\r\n", "\n")),
+  );
   let attempts = 0;
-  return (path, repairs) => {
-    const [first] = repairs;
-    if (!first?.autofix || first.at.path !== path || path.endsWith(".json")) return undefined;
-    const { at, autofix: fix } = first;
-    if (at.inputs?.length || at.untraced || at.line !== undefined || at.side === "base") return undefined;
-    if (!repairs.every((each) => isDeepStrictEqual([each?.at, each?.autofix], [at, fix]))) return undefined;
-    const document = ++attempts > MOST_ATTEMPTS ? undefined : documentsOf(path)[at.document];
-    if (!document) return undefined;
 
-    const before = plainSource(document.text);
-    const after = before && plainSource(fixText(before, at.keys, fix));
-    if (!before || !after || after.text === before.text) return undefined;
-    if (!isDeepStrictEqual(after.document.toJS(), fixValue(before.document.toJS(), at.keys, fix)))
-      return undefined;
-    return bringsProblem(before, after, at.keys, fix) ? undefined : difference(before, after, document.line);
+  function groupOf(edits: Group["edits"]): Group | undefined {
+    const document = documentsOf(edits[0].path)[edits[0].document];
+    const before = document && plainSource(document.text);
+    const after = edits
+      .toSorted(compareEdits)
+      .reduce((source, edit) => source && applyEdit(source, edit), before);
+    if (!before || !after || after === before || bringsProblem(before, after, edits)) return undefined;
+    const suggestion = difference(before, after, document.line);
+    return suggestion && { edits, suggestion };
+  }
+
+  function joined(groups: readonly Group[], group: Group | undefined): Group[] | undefined {
+    if (!group) return undefined;
+    const other = groups.find((each) => touch(each, group));
+    if (!other) return [...groups, group];
+    return joined(
+      groups.filter((each) => each !== other),
+      groupOf([...other.edits, ...group.edits]),
+    );
+  }
+
+  return (edits) => {
+    let groups: Group[] = [];
+    for (const edit of edits)
+      if (++attempts <= MOST_ATTEMPTS) groups = joined(groups, groupOf([edit])) ?? groups;
+    return new Map(groups.flatMap((group) => group.edits.map((edit) => [edit, group.suggestion] as const)));
   };
 }
 
-/** Each document's own lines, and the number of the first. */
-function documentsIn(file: string): { text: string; line: number }[] {
-  const text = file.replaceAll("\r\n", "\n");
-  // At these, YAML and git count lines differently.
-  if (/[\r\u0085\u2028\u2029]/.test(text)) return [];
-  const syntax = parseSyntax(text);
-  return syntax.documents.map(({ range: [start, , end] }) => ({
-    text: text.slice(text.slice(0, start).lastIndexOf("\n") + 1, end),
-    line: syntax.lineAt(start),
-  }));
-}
-
-/** Nothing for JSON, or for a document in which one edit could show in two places. */
-function plainSource(text: string): Source | undefined {
-  const [document, ...others] = parseSyntax(text).documents;
-  if (!document || others.length > 0 || document.errors.length > 0) return undefined;
-  const problems: unknown[] = [];
-  visit(document, (_key, node) => {
-    const repeats = isMap(node) && new Set(node.items.map(({ key }) => String(key))).size < node.items.length;
-    const oddKey = isMap(node) && node.items.some(({ key }) => !isScalar(key));
-    if (isAlias(node) || repeats || oddKey) problems.push(node);
-  });
-  return problems.length === 0 && isMap(document.contents) && !document.contents.flow
-    ? { text, document }
-    : undefined;
+/** They share a line, or would each write the same key. */
+function touch(a: Group, b: Group): boolean {
+  const [[one], [other]] = [a.edits, b.edits];
+  if (one.path !== other.path || one.document !== other.document) return false;
+  return (
+    (a.suggestion.startLine <= b.suggestion.endLine && b.suggestion.startLine <= a.suggestion.endLine) ||
+    a.edits.some((mine) => b.edits.some((theirs) => isDeepStrictEqual(targetOf(mine), targetOf(theirs))))
+  );
 }
 
 function difference(before: Source, after: Source, firstLine: number): Suggestion | undefined {

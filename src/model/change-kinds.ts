@@ -46,13 +46,23 @@ export const GRANT_KINDS = [
 export const CHANGED_CAPABILITIES = [...GRANT_KINDS, "tool", "setting", "dependency", "part", ""] as const;
 export type ChangedCapability = (typeof CHANGED_CAPABILITIES)[number];
 
-const TOOL_CHANGE_KINDS = ["tool-added", "tool-removed", "tools-restricted", "approval-added", "approval-removed"] as const;
+const TOOL_CHANGE_KINDS = [
+  "tool-added",
+  "tool-removed",
+  "tools-restricted",
+  "approval-added",
+  "approval-removed",
+] as const;
 export type ToolChangeKind = (typeof TOOL_CHANGE_KINDS)[number];
 
 export const CHANGE_KINDS = [
   ...TOOL_CHANGE_KINDS,
-  ...(["agent", "object", "dependency"] as const).flatMap((what) => [`${what}-added`, `${what}-removed`] as const),
-  ...([...GRANT_KINDS, "setting", "exposure"] as const).flatMap((what) => [`${what}-added`, `${what}-changed`, `${what}-removed`] as const),
+  ...(["agent", "object", "dependency"] as const).flatMap(
+    (what) => [`${what}-added`, `${what}-removed`] as const,
+  ),
+  ...([...GRANT_KINDS, "setting", "exposure"] as const).flatMap(
+    (what) => [`${what}-added`, `${what}-changed`, `${what}-removed`] as const,
+  ),
   "renamed",
   "type-changed",
   "field-changed",

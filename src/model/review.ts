@@ -1,7 +1,7 @@
 import type { AgentType } from "./inventory.js";
 import type { Location } from "./location.js";
 import type { Prose } from "./prose.js";
-import type { Risk, Severity } from "./risk.js";
+import { compareRisk, type Risk, type Severity } from "./risk.js";
 import type { Subject } from "./subject.js";
 
 export type Verdict = "pass" | "needs-approval" | "fail";
@@ -17,7 +17,10 @@ export interface Flow {
   readonly outside: boolean;
 }
 
-/** A certain repair: whole lines of the merged tree's file at `location.path`. Lines are joined by `\n`. */
+/**
+ * A certain repair: whole lines of the merged tree's file at `location.path`. Lines are joined by `\n`.
+ * Repairs of the same place have equal suggestions, to be applied once.
+ */
 export interface Suggestion {
   readonly startLine: number;
   readonly endLine: number;
@@ -142,6 +145,11 @@ export interface Review {
 /** These fail the check. */
 export function isNewError({ state, severity }: Finding): boolean {
   return state === "new" && severity === "error";
+}
+
+/** These, like new errors, get a comment on their line. */
+export function isHighRisk({ risk }: Change): boolean {
+  return compareRisk(risk, "high") >= 0;
 }
 
 /** Whether there is anything to tell. What was already wrong on the base is no news. */

@@ -78,10 +78,11 @@ export function compileMessage(template: string, variables: Shape): Message {
     .split(/\{\{(.*?)\}\}/s)
     .map((part, index) => (index % 2 === 0 ? part : compileExpression(part, variables)));
   return {
- unknownValues: parts.flatMap((part) => (typeof part === "string" ? [] : part.unknownValues)),
- render: (bindings) =>
-    parts
-      .map((part) => (typeof part === "string" ? part : code(show(part.evaluate(bindings))).slice(1, -1)))
-      .join("")
-      .trim() };
+    unknownValues: parts.flatMap((part) => (typeof part === "string" ? [] : part.unknownValues)),
+    render: (bindings) =>
+      parts
+        .map((part) => (typeof part === "string" ? part : code(show(part.evaluate(bindings))).slice(1, -1)))
+        .join("")
+        .trim(),
+  };
 }

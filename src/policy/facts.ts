@@ -23,7 +23,16 @@ import { RISKS, type Risk } from "../model/risk.js";
 import { nameOf, partsOf, withoutGroup, type Subject } from "../model/subject.js";
 import { ALL_TOOLS, CLASS_SOURCES, TOOL_CLASSES, type Tool } from "../model/tool.js";
 import { recordAt, textMapAt, type Fields } from "../model/values.js";
-import { celValue, Choices, enumerated, FactMap, Facts, shapeOf, type Shape, type Table } from "./lazy-facts.js";
+import {
+  celValue,
+  Choices,
+  enumerated,
+  FactMap,
+  Facts,
+  shapeOf,
+  type Shape,
+  type Table,
+} from "./lazy-facts.js";
 
 function fieldsOf<Source>(defaults: Fields, valuesOf: (source: Source) => object | undefined): Table<Source> {
   return Object.fromEntries(
@@ -128,7 +137,11 @@ const AGENT: Table<AgentSource> = {
   annotations: ({ object }) => metadataOf(object, "annotations"),
   description: ({ agent }) => agent.description,
   // 1.0's `kagent` is the runtime that rules know as `go`.
-  runtime: enumerated("agent.runtime", AGENT_RUNTIMES.filter((runtime) => runtime !== "kagent"), ({ agent }) => (agent.runtime === "kagent" ? "go" : agent.runtime)),
+  runtime: enumerated(
+    "agent.runtime",
+    AGENT_RUNTIMES.filter((runtime) => runtime !== "kagent"),
+    ({ agent }) => (agent.runtime === "kagent" ? "go" : agent.runtime),
+  ),
   model: { of: modelFacts, shape: { provider: null, name: null, host: null } },
   prompt: shownPrompt,
   invisibleText: (source) =>
@@ -183,7 +196,11 @@ const CHANGE: Table<ChangeSource> = {
     shape: { path: null, side: new Choices("change.location.side", SIDES) },
   },
   ...fieldsOf<ChangeSource>(NO_CHANGE_TRAITS, ({ change }) => change.traits),
-  capability: enumerated("change.capability", CHANGED_CAPABILITIES, ({ change }) => change.traits?.capability ?? ""),
+  capability: enumerated(
+    "change.capability",
+    CHANGED_CAPABILITIES,
+    ({ change }) => change.traits?.capability ?? "",
+  ),
 };
 
 const SHAPES = {

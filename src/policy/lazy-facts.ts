@@ -16,7 +16,8 @@ export interface Shape {
 
 /** How one fact is worked out, and what is known of its value (or of its items). */
 type Field<Source> =
-  ((source: Source) => unknown) | { readonly of: (source: Source) => unknown; readonly shape: Shape | Choices };
+  | ((source: Source) => unknown)
+  | { readonly of: (source: Source) => unknown; readonly shape: Shape | Choices };
 export type Table<Source> = Readonly<Record<string, Field<Source>>>;
 
 /** It does not compile while `of` can give a value that is not listed. */

@@ -54,7 +54,7 @@ export function withShortcuts(expression: Expression): Expression {
     choices.set(choice, { result });
   }
   return {
-    reads: expression.reads,
+    ...expression,
     evaluate(bindings) {
       let node = start.get(undefined);
       while (node && "byAnswer" in node) node = node.byAnswer.get(answer(bindings, node));

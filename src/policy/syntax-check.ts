@@ -86,7 +86,9 @@ function visit(expr: Expr | undefined, scope: Scope): Known {
   switch (node?.case) {
     case "constExpr": {
       const { case: type, value } = node.value.constantKind;
-      return type === "stringValue" || type === "int64Value" || type === "boolValue" ? new Literals([String(value)]) : null;
+      return type === "stringValue" || type === "int64Value" || type === "boolValue"
+        ? new Literals([String(value)])
+        : null;
     }
     case "identExpr": {
       const { name } = node.value;

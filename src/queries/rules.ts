@@ -31,8 +31,15 @@ export function rulesInForce(tree: Tree, now: Date, organisation: Organisation =
   return [...builtInRules(), ...own.rules].map((rule) => {
     const isOverruled =
       hasFloor(rule) && directionOf(["rules", rule.id], inForce(floor), inForce(own)) === "wider";
-    const warnings = problems.filter(({ at }) => at.path === rule.path).map(describeProblem).map(({ message, fix }) => `${message} ${fix}`);
-    return { ...rule, level: levelUnder(isOverruled ? floor : own, rule), ...(warnings.length > 0 && { warnings }) };
+    const warnings = problems
+      .filter(({ at }) => at.path === rule.path)
+      .map(describeProblem)
+      .map(({ message, fix }) => `${message} ${fix}`);
+    return {
+      ...rule,
+      level: levelUnder(isOverruled ? floor : own, rule),
+      ...(warnings.length > 0 && { warnings }),
+    };
   });
 }
 

@@ -79,6 +79,14 @@ export function policyMount({ name, tree = memoryTree({}), private: isPrivate }:
   return { name: isPrivate ? PRIVATE : name, tree };
 }
 
+/** With no waiver, and no rule switched off or lowered. */
+export function withoutExcuses(config: BaseConfig, now: Date): BaseConfig {
+  const { policy, rules, id } = config;
+  const raised = Object.entries(policy.settings.rules).filter(([, level]) => level === "error");
+  const settings = { ...policy.settings, waivers: [], rules: Object.fromEntries(raised) };
+  return { ...config, id: `${id} unwaived`, policy: policyOf({ settings, rules, problems: [] }, now) };
+}
+
 /** The policy's files, where they stand in other repositories' reviews. */
 export function mountedPolicy(policy: OtherRepository): Tree {
   return withMounts(memoryTree({}), [policyMount(policy)]);

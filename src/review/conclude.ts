@@ -1,11 +1,20 @@
 import type { Graded } from "../compare/findings.js";
 import { joinAgents } from "../describe/agent.js";
-import { gateRepair, suggester, type Suggest } from "../fixes/suggestions.js";
+import { editOf, gateRepair, type Edit, type Repair } from "../fixes/edit.js";
+import { suggester } from "../fixes/suggestions.js";
 import { compareText, groupBy, unique, uniqueBy } from "../model/collections.js";
 import { toolOf } from "../model/difference.js";
 import { canonical, fingerprint } from "../model/hash.js";
 import type { Location, Side } from "../model/location.js";
-import { DIRECTIONS, isNewError, type Change, type Finding, type Review } from "../model/review.js";
+import {
+  DIRECTIONS,
+  isHighRisk,
+  isNewError,
+  type Change,
+  type Finding,
+  type Review,
+  type Suggestion,
+} from "../model/review.js";
 import { compareRisk, compareSeverity, highestRisk } from "../model/risk.js";
 import { withoutGroup } from "../model/subject.js";
 import { approvalNeeds } from "../policy/approvals.js";
@@ -16,12 +25,23 @@ import { locateAll } from "./locate.js";
 import type { Wanted } from "./trace.js";
 
 type Locate = <Item extends Wanted>(items: readonly Item[]) => (Item & { readonly location: Location })[];
-type SuggestAt = (location: Location, repairs: Parameters<Suggest>[1]) => ReturnType<Suggest>;
+
+/** A change or finding, with its repair in each environment. */
+interface Row<Item> {
+  readonly item: Item;
+  readonly repairs: readonly (Repair | undefined)[];
+}
+
+/** A finding whose fix is certain. It has no edit where the file's own text does not hold the value. */
+export interface Fixable {
+  readonly finding: Finding;
+  readonly edit?: Edit;
+}
 
 const STATES = ["new", "existing", "fixed"];
 
 /** The same change in several environments is one row. */
-function joinChanges(entries: readonly ChangeEntry[], locate: Locate, suggest: SuggestAt): Change[] {
+function joinChanges(entries: readonly ChangeEntry[], locate: Locate): Row<Change>[] {
   const rows = groupBy(entries, ({ change, text, risk, waived }) =>
     [change.kind, change.subject, text.item, text.summary, text.diff, risk, canonical(waived)].join("\0"),
   );
@@ -31,10 +51,10 @@ function joinChanges(entries: readonly ChangeEntry[], locate: Locate, suggest: S
     side: row[0].change.side,
     edit: true,
   }));
-  const changes = locate(wanted).map(({ row, location }): Change => {
+  const changes = locate(wanted).map(({ row, location }): Row<Change> => {
     const [{ change, text, risk, rules, waived }] = row;
     const { kind, subject, direction } = change;
-    return {
+    const item: Change = {
       ...text,
       kind,
       subject: subject && withoutGroup(subject),
@@ -45,10 +65,6 @@ function joinChanges(entries: readonly ChangeEntry[], locate: Locate, suggest: S
       affects: unique(row.flatMap((entry) => entry.change.affects ?? []).map(withoutGroup)),
       environments: unique(row.flatMap(({ environment }) => environment ?? [])).sort(),
       location,
-      suggestion: suggest(
-        location,
-        row.map((entry) => gateRepair(entry.change)),
-      ),
       needsApproval: row.some(({ needs }) => needs.length > 0),
       approvals: uniqueBy(
         row.flatMap(({ needs }) => needs),
@@ -57,17 +73,18 @@ function joinChanges(entries: readonly ChangeEntry[], locate: Locate, suggest: S
       waived,
       fingerprints: unique(row.map((entry) => entry.fingerprint)),
     };
+    return { item, repairs: row.map((entry) => gateRepair(entry.change)) };
   });
   const direction = (change: Change): number => DIRECTIONS.indexOf(change.direction);
   return changes.sort(
-    (a, b) =>
+    ({ item: a }, { item: b }) =>
       compareRisk(b.risk, a.risk) ||
       compareText(a.subject ?? "", b.subject ?? "") ||
       direction(a) - direction(b),
   );
 }
 
-function joinFindings(all: readonly FindingEntry[], locate: Locate, suggest: SuggestAt): Finding[] {
+function joinFindings(all: readonly FindingEntry[], locate: Locate): Row<Finding>[] {
   const inFile = ({ fingerprint: id, at }: Graded): string => `${id} ${at.path}`;
   // One that is new anywhere is new.
   const fresh = new Set(
@@ -81,10 +98,10 @@ function joinFindings(all: readonly FindingEntry[], locate: Locate, suggest: Sug
     const { at, state } = row[0].finding;
     return { row, at, side: state === "fixed" ? "base" : "head", edit: false } as const;
   });
-  const findings = locate(wanted).map(({ row, location }): Finding => {
+  const findings = locate(wanted).map(({ row, location }): Row<Finding> => {
     const [{ finding, text }] = row;
     const { rule, severity, state, subject } = finding;
-    return {
+    const item: Finding = {
       rule,
       severity,
       state,
@@ -92,24 +109,53 @@ function joinFindings(all: readonly FindingEntry[], locate: Locate, suggest: Sug
       environments: unique(row.flatMap(({ environment }) => environment ?? [])).sort(),
       message: text.message,
       fix: text.fix,
-      suggestion:
-        state === "new"
-          ? suggest(
-              location,
-              row.map((each) => each.finding),
-            )
-          : undefined,
       location,
       fingerprint: finding.fingerprint,
     };
+    return { item, repairs: state === "new" ? row.map((each) => each.finding) : [] };
   });
   return findings.sort(
-    (a, b) =>
+    ({ item: a }, { item: b }) =>
       STATES.indexOf(a.state) - STATES.indexOf(b.state) ||
       compareSeverity(b.severity, a.severity) ||
       compareText(a.location.path, b.location.path) ||
       a.location.line - b.location.line,
   );
+}
+
+function editIn(head: Tree, { item: { location }, repairs }: Row<Change | Finding>): Edit | undefined {
+  return location.repository === undefined ? editOf(head, location.path, repairs) : undefined;
+}
+
+/** Only those that are offered together are merged: gating a risky tool must not gate a harmless one too. */
+function suggestionsFor(
+  head: Tree,
+  findings: readonly Row<Finding>[],
+  changes: readonly Row<Change>[],
+): Map<Change | Finding, Suggestion | undefined> {
+  const suggest = suggester(head);
+  const offers: Row<Change | Finding>[][] = [
+    [...findings.filter(({ item }) => isNewError(item)), ...changes.filter(({ item }) => isHighRisk(item))],
+    findings.filter(({ item }) => !isNewError(item)),
+    ...changes.filter(({ item }) => !isHighRisk(item)).map((row) => [row]),
+  ];
+  return new Map(
+    offers.flatMap((rows) => {
+      const edits = rows.map((row) => ({ item: row.item, edit: editIn(head, row) }));
+      const suggestions = suggest(edits.flatMap(({ edit }) => edit ?? []));
+      return edits.flatMap(({ item, edit }) => (edit ? [[item, suggestions.get(edit)] as const] : []));
+    }),
+  );
+}
+
+export function fixableFindings({ findings }: Judgement, tree: Tree, { lines }: Cache): Fixable[] {
+  const certain = new Set(
+    findings.filter(({ finding }) => finding.autofix).map(({ finding }) => finding.fingerprint),
+  );
+  const entries = findings.filter(({ finding }) => certain.has(finding.fingerprint));
+  return joinFindings(entries, (items) => locateAll({ base: tree, head: tree }, items, lines))
+    .filter(({ repairs }) => repairs.some((repair) => repair?.autofix))
+    .map((row) => ({ finding: row.item, edit: editIn(tree, row) }));
 }
 
 /** Joins what the environments gave, works out lines, and gives the verdict. */
@@ -121,11 +167,10 @@ export function conclude(
 ): Review {
   const locate: Locate = (items) => locateAll(trees, items, lines);
   const entries = judgement.changes;
-  const suggestIn = suggestions ? suggester(trees.head) : undefined;
-  const suggest: SuggestAt = ({ repository, path }, repairs) =>
-    repository === undefined ? suggestIn?.(path, repairs) : undefined;
-  const changes = joinChanges(entries, locate, suggest);
-  const findings = joinFindings(judgement.findings, locate, suggest);
+  const [changeRows, findingRows] = [joinChanges(entries, locate), joinFindings(judgement.findings, locate)];
+  const suggested = suggestions ? suggestionsFor(trees.head, findingRows, changeRows) : undefined;
+  const changes = changeRows.map(({ item }) => ({ ...item, suggestion: suggested?.get(item) }));
+  const findings = findingRows.map(({ item }) => ({ ...item, suggestion: suggested?.get(item) }));
   const approvals = approvalNeeds(
     entries.flatMap(({ needs, fingerprint: id }) => needs.map((rule) => ({ ...rule, fingerprints: [id] }))),
   );

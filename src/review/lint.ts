@@ -11,7 +11,7 @@ import { rootOf } from "../tree/mounts.js";
 import type { Tree } from "../tree/tree.js";
 import { baseConfigsOf } from "./base-config.js";
 import { newCache, type Cache } from "./cache.js";
-import { conclude } from "./conclude.js";
+import { conclude, fixableFindings, type Fixable } from "./conclude.js";
 import { refusalFor, withPolicyFiles } from "./invalid-policy.js";
 import { judgementOf, type Judgement } from "./judgement.js";
 import type { Linking } from "./linked/linking.js";
@@ -35,6 +35,10 @@ export interface LintInput extends Organisation {
 export interface Linted extends Review {
   /** False when the wanted paths yield no kagent object, so that having no findings says nothing. */
   readonly hasObjects: boolean;
+}
+
+export interface WithFixes extends Linted {
+  readonly fixable?: readonly Fixable[];
 }
 
 type IsWanted = (origin: Origin) => boolean;
@@ -77,14 +81,22 @@ export function lint(input: LintInput): Linted {
   return together(input, cache, (linking) => lintWith(input, cache, linking));
 }
 
-function lintWith(input: LintInput, cache: Cache, linking?: Linking): Linted {
+/** With the findings whose fix is certain, in place of suggestions. */
+export function lintForFixes(input: LintInput, cache: Cache): WithFixes {
+  return together(input, cache, (linking) => lintWith(input, cache, linking, true));
+}
+
+function lintWith(input: LintInput, cache: Cache, linking?: Linking, forFixes = false): WithFixes {
   const { tree, files, only = () => true, now } = input;
   const isWanted: IsWanted = ({ path, inputs = [] }) => only(path) || inputs.some((each) => only(each));
   const isOwn: IsWanted = (origin) => !rootOf(origin.path) && isWanted(origin);
   const configs = baseConfigsOf(tree, input, now, cache);
   const refusal = refusalFor(input, configs);
   if (refusal) return { ...refusal, hasObjects: false };
-  const inSettings = [...ownFileProblems(configs, holdsPolicy(input)), ...ruleValueProblems(configs.own.policy, input)];
+  const inSettings = [
+    ...ownFileProblems(configs, holdsPolicy(input)),
+    ...ruleValueProblems(configs.own.policy, input),
+  ];
   const overruled = { base: [], head: overruledSettings(tree, configs) };
   const objects: InventoryObject[] = [];
   const judgement = judgeTwice(input, configs, overruled, true, (config) => {
@@ -101,7 +113,8 @@ function lintWith(input: LintInput, cache: Cache, linking?: Linking): Linted {
   });
   const all = withLinkedFiles(withPolicyFiles(tree, input), linking);
   return {
-    ...conclude(judgement, { base: all, head: all }, cache),
+    ...conclude(judgement, { base: all, head: all }, cache, !forFixes),
+    ...(forFixes && { fixable: fixableFindings(judgement, all, cache) }),
     hasObjects: objects.some((object) => isUnderReview(object) && isKagentObject(object) && isOwn(object.at)),
   };
 }

@@ -3,7 +3,7 @@ import { DryRun } from "../deploy/dry-run.js";
 import { hasNews, type Review } from "../model/review.js";
 import type { Organisation } from "../settings/organisation.js";
 import type { Tree } from "../tree/tree.js";
-import { baseConfigsOf, type BaseConfig } from "./base-config.js";
+import { baseConfigsOf, withoutExcuses, type BaseConfig } from "./base-config.js";
 import { newCache, type Cache } from "./cache.js";
 import { conclude } from "./conclude.js";
 import { compareEnvironment } from "./environment.js";
@@ -38,7 +38,11 @@ export interface ReviewInput extends Organisation {
 }
 
 type Run = ReviewInput &
-  Required<Pick<ReviewInput, "existing" | "suggestions" | "cache">> & { readonly linking?: Linking };
+  Required<Pick<ReviewInput, "existing" | "suggestions" | "cache">> & {
+    readonly linking?: Linking;
+    readonly files?: readonly string[];
+    readonly unwaived?: boolean;
+  };
 
 /** What agents can do on the head that they could not on the base, what is wrong, and who has to agree. */
 export function review(given: ReviewInput): Review {
@@ -56,6 +60,11 @@ export function reviewIfUnrelated(input: ReviewInput & { readonly cache: Cache }
   return (dryRun?.isSameForBoth ?? true) && !hasNews(result) ? result : undefined;
 }
 
+/** The review by which `lint --fix` checks itself. It reads the named `files` too, and no setting excuses an error. */
+export function reviewUnwaived(input: ReviewInput & Pick<Run, "cache" | "files">): Review {
+  return run({ ...input, existing: false, suggestions: false, unwaived: true });
+}
+
 export const reviewOrLint: Reviewer = (base, head, around) =>
   base ? review({ ...around, base, head }) : lint({ ...around, tree: head });
 
@@ -70,7 +79,7 @@ function runWith(input: Run, dryRun?: DryRun): Review {
   if (refusal) return refusal;
   const ownFiles = reviewOwnFiles(input, configs, reviewOrLint);
   const judgement = judgeTwice(input, configs, ownFiles.overruled, existing, (config) =>
-    judgeUnder(config, input, ownFiles, dryRun),
+    judgeUnder(input.unwaived ? withoutExcuses(config, now) : config, input, ownFiles, dryRun),
   );
   const whole = (tree: Tree): Tree => withLinkedFiles(withPolicyFiles(tree, input), input.linking);
   return conclude(judgement, { base: whole(base), head: whole(head) }, cache, suggestions);
@@ -79,7 +88,7 @@ function runWith(input: Run, dryRun?: DryRun): Review {
 function judgeUnder(config: BaseConfig, input: Run, ownFiles: OwnFiles, dryRun?: DryRun): Judgement {
   const { base, head, existing, cache, linking } = input;
   const { policy } = config;
-  const trees = modelTrees(base, head, config, { cache, dryRun }, linking);
+  const trees = modelTrees(base, head, config, { cache, dryRun, files: input.files }, linking);
   const surroundings = { base: surroundingsIn(trees.base, policy), head: surroundingsIn(trees.head, policy) };
   reuseAcross(trees.base.environments);
   const pairs = trees.head.environments.flatMap((after, index) => {

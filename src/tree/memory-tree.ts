@@ -17,3 +17,15 @@ export function memoryTree(files: Readonly<Record<string, string | Uint8Array>>)
     read: (wanted) => wanted.map(({ path }) => contents.get(path) ?? Buffer.of()),
   };
 }
+
+/** A tree in which some files have other contents. */
+export function withContents(tree: Tree, contents: ReadonlyMap<string, Uint8Array>): Tree {
+  const edited = memoryTree(Object.fromEntries(contents));
+  return {
+    entries: new Map([...tree.entries, ...edited.entries]),
+    read(wanted) {
+      const others = tree.read(wanted.filter(({ path }) => !contents.has(path))).values();
+      return wanted.map(({ path }) => contents.get(path) ?? others.next().value ?? Buffer.of());
+    },
+  };
+}

@@ -22,13 +22,15 @@ export interface Selection {
   readonly isNamed: (path: string) => boolean;
 }
 
-/** The tree around some files and folders: their git repository, else the current folder, else they alone. */
-export function selectPaths(paths: readonly string[], currentFolder: string): Selection {
+/** The tree around some files and folders: their git repository, else the current folder, else they alone. Given `top`, that. */
+export function selectPaths(paths: readonly string[], currentFolder: string, top?: string): Selection {
   const targets = paths.map((path) => reading(path, () => realpathSync(path)));
   const [first, ...others] = targets;
   const committed = first !== undefined && others.length === 0 ? bareTree(first) : undefined;
   if (first && committed) return { root: first, tree: committed, files: [], isNamed: () => true };
-  const homes = unique(targets.map((target) => homeOf(target, currentFolder)));
+  const outside = targets.find((target) => top !== undefined && !contains(top, target));
+  if (outside) throw new InputError(`${outside} is not in ${top ?? ""}.`);
+  const homes = unique(targets.map((target) => top ?? homeOf(target, currentFolder)));
   if (homes.length > 1)
     throw new InputError("These paths are not all in one repository. Lint each on its own.");
   const [home] = homes;
@@ -104,7 +106,7 @@ function commonFolder(targets: readonly string[]): string {
     });
 }
 
-function contains(folder: string, path: string): boolean {
+export function contains(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }

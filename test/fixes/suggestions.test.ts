@@ -84,6 +84,26 @@ describe.each(Object.entries(LAYOUTS))("in a file with %s", (_layout, saved) => 
   });
 });
 
+test.each([
+  ["no gate", "toolNames:\n  - get_page\n  - delete_page\n  - drop_table\n"],
+  ["a flow gate", "toolNames: [get_page, delete_page, drop_table]\nrequireApproval: []\n"],
+  [
+    "a misspelt gate",
+    "requireAproval: [delete_page]\napiGroup: kagent.dev\ntoolNames:\n  - get_page\n  - delete_page\n  - drop_table\n",
+  ],
+])("two risky tools with %s share one suggestion, which leaves a harmless tool alone", (_what, lines) => {
+  const head = listing(lines);
+  const { changes, findings } = reviewOf(helper(), head);
+  const shared = suggestionsOf({ findings, changes: changes.filter(({ item }) => item !== "get_page") });
+  expect([shared.length > 1, new Set(shared).size]).toEqual([true, 1]);
+  const after = reviewOf(head, apply(head, shared[0]));
+  expect(after.changes.filter(({ kind }) => kind === "approval-added").map(({ item }) => item)).toEqual([
+    "delete_page",
+    "drop_table",
+  ]);
+  expect(fresh(after)).toEqual([]);
+});
+
 test("a name that YAML would read as something else is quoted", () => {
   const [{ text }] = suggestionsOf(reviewOf(helper(), listing('toolNames: ["yes"]\n')));
   expect(text).toContain('requireApproval: ["yes"]');

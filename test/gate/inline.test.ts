@@ -73,6 +73,25 @@ test.each(["\n", "\r\n"])(
   },
 );
 
+test("two tools of one list get one suggestion, in a comment that can hold it", async () => {
+  const file = (...entries) => yaml([...PLATFORM, agent("helper", { tools: entries })]);
+  const [base, head] = [file(), file(tools("crm", ["delete_page", "drop_table"]))];
+  const { changes } = diff({ "agent.yaml": base }, { "agent.yaml": head });
+  const [first] = changes.filter(({ item }) => item === "delete_page");
+  // The second time, the first tool has a comment already, on a line that the suggestion is not on.
+  for (const earlier of [[], [{ ...first, suggestion: undefined }]]) {
+    const { pull, publish } = await opened(base, head);
+    await publish(earlier);
+    await publish(changes);
+    await publish(changes);
+    const offers = pull.reviewComments.filter(({ body }) => body.includes("```suggestion"));
+    expect([pull.reviewComments.length, offers.length]).toEqual([2, 1]);
+    expect(offers[0].body).toMatch(
+      /each call of `delete_page` and `drop_table`:[^]*requireApproval:\n +- delete_page\n +- drop_table\n```$/,
+    );
+  }
+});
+
 test("with nothing to say and nothing said, there is no call", async () => {
   const { publish } = await opened();
   expect(await publish([at(10, { risk: "low" })], { earlier: false })).toEqual([]);

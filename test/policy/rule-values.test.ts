@@ -11,11 +11,16 @@ import { aFolder } from "../tree/folders.js";
 
 const PATH = ".github/kagent-review/rules/own.yaml";
 const TYPO = 'tool.class in ["destrutive", "read"]';
-const rule = (when = TYPO, rest = {}) => yaml({ title: "Own", each: "tool", when, severity: "note", ...rest });
+const rule = (when = TYPO, rest = {}) =>
+  yaml({ title: "Own", each: "tool", when, severity: "note", ...rest });
 const unknownIn = (when) =>
-  compileExpression(when, { ...VARIABLES.change, ...VARIABLES.capability }).unknownValues.map(({ fact, meant }) => `${fact} ${meant}`);
+  compileExpression(when, { ...VARIABLES.change, ...VARIABLES.capability }).unknownValues.map(
+    ({ fact, meant }) => `${fact} ${meant}`,
+  );
 const graded = (result) =>
-  result.findings.filter((each) => each.rule === "rule-value-unknown").map(({ state, severity }) => `${state} ${severity}`);
+  result.findings
+    .filter((each) => each.rule === "rule-value-unknown")
+    .map(({ state, severity }) => `${state} ${severity}`);
 const agents = [agent("helper", { tools: [tools("crm", ["get_a"])] })];
 
 test.each([
@@ -54,18 +59,26 @@ test.each([
 });
 
 test("every kind that the first release gave is accepted", () => {
-  const capabilities = `api-key caller-token cloud-identity command config-override delegation egress endpoint env-source
+  const capabilities =
+    `api-key caller-token cloud-identity command config-override delegation egress endpoint env-source
     forwarded-header header host-path image image-registry linux-capability memory model mount namespace-access namespaces
-    package privilege prompt rbac runtime sandbox-domain secret server service-account sidecar skill unverified-tls variable`.split(/\s+/);
-  const kinds = `tool-added tool-removed tools-restricted approval-added approval-removed agent-added agent-removed
+    package privilege prompt rbac runtime sandbox-domain secret server service-account sidecar skill unverified-tls variable`.split(
+      /\s+/,
+    );
+  const kinds =
+    `tool-added tool-removed tools-restricted approval-added approval-removed agent-added agent-removed
     object-added object-removed renamed type-changed field-changed not-analysed settings-changed environment-created
     chart-version-changed chart-setting-changed`.split(/\s+/);
   const values = {
     "capability.kind": capabilities,
     "change.capability": [...capabilities, "tool", ""],
-    "change.kind": [...kinds, ...capabilities.flatMap((kind) => [`${kind}-added`, `${kind}-changed`, `${kind}-removed`])],
+    "change.kind": [
+      ...kinds,
+      ...capabilities.flatMap((kind) => [`${kind}-added`, `${kind}-changed`, `${kind}-removed`]),
+    ],
   };
-  for (const [fact, list] of Object.entries(values)) expect(unknownIn(`${fact} in ${JSON.stringify(list)}`)).toEqual([]);
+  for (const [fact, list] of Object.entries(values))
+    expect(unknownIn(`${fact} in ${JSON.stringify(list)}`)).toEqual([]);
 });
 
 test("no built-in rule compares with an unknown value", () => {
@@ -83,7 +96,11 @@ test.each([
   const result = diff(base, { [PATH]: rule() });
   expect(result.verdict).toBe("fail");
   expect(result.findings).toMatchObject([
-    { state: "new", location: { path: PATH, line: 3 }, message: expect.stringContaining('Did you mean `"destructive"`?') },
+    {
+      state: "new",
+      location: { path: PATH, line: 3 },
+      message: expect.stringContaining('Did you mean `"destructive"`?'),
+    },
   ]);
 });
 
@@ -95,7 +112,10 @@ test("on the base it is no news, also when another rule is added", () => {
 });
 
 test("`lint` and `rules` warn, and the rule still runs", async () => {
-  expect(findings(agents, { [PATH]: rule() })).toMatchObject([{ rule: "rule-value-unknown", severity: "warning" }, { rule: "own" }]);
+  expect(findings(agents, { [PATH]: rule() })).toMatchObject([
+    { rule: "rule-value-unknown", severity: "warning" },
+    { rule: "own" },
+  ]);
   const inMessage = rule("false", { message: '{{ tool.class == "reed" }}' });
   expect(findings(agents, { [PATH]: inMessage })).toMatchObject([{ location: { line: 5 } }]);
   const listed = await kagentReview(["rules", "--repo", aFolder({ [PATH]: rule() }).root]);
@@ -103,12 +123,15 @@ test("`lint` and `rules` warn, and the rule still runs", async () => {
 });
 
 test("a policy's rule fails its own pull request, and only warns other repositories", () => {
-  const [base, head] = [{}, { "rules/own.yaml": rule() }].map((files) => tree({ "policy.yml": "allow: []", ...files }));
+  const [base, head] = [{}, { "rules/own.yaml": rule() }].map((files) =>
+    tree({ "policy.yml": "allow: []", ...files }),
+  );
   const own = { now: NOW, repository: POLICY, policy: { name: POLICY } };
   expect(graded(review({ ...own, base, head }))).toEqual(["new error"]);
   expect(graded(review({ ...own, base: head, head }))).toEqual(["existing warning"]);
 
-  const elsewhere = (options) => underPolicy(agents, agents, "allow: []", undefined, { rules: { own: rule() }, ...options });
+  const elsewhere = (options) =>
+    underPolicy(agents, agents, "allow: []", undefined, { rules: { own: rule() }, ...options });
   expect([graded(elsewhere({})), hasNews(elsewhere({}))]).toEqual([["existing warning"], false]);
   expect(elsewhere({}).findings.map((each) => each.rule)).toContain("own");
   expect(graded(elsewhere({ private: true }))).toEqual([]);

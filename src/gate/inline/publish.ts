@@ -7,13 +7,14 @@ import {
   postReview,
   type Draft,
   type Hunk,
+  type LineRange,
   type Thread,
 } from "../../github/inline.js";
 import type { PullRequest } from "../../github/pulls.js";
 import type { Review } from "../../model/review.js";
 import type { Places } from "../places.js";
 import { ownRange, suggestionRange } from "./anchors.js";
-import { bodyOf, outdated, remarkIdIn, remarksOf, type Remark } from "./remarks.js";
+import { bodyOf, outdated, remarkIdIn, remarksOf, suggestionKey, type Remark } from "./remarks.js";
 
 const MOST_COMMENTS = 10;
 const REVIEW_BODY = "Errors and high risks, on their lines. The kagent-review comment has the whole review.";
@@ -35,33 +36,36 @@ export async function publishInline(
   const files = needsDiff ? await listHunks(api, pull.number) : undefined;
   const hunksFor = ({ location }: Remark): Hunk[] => files?.get(location.path) ?? [];
 
+  // A suggestion that several remarks share goes in the first comment that can hold it.
+  const offered = new Set<string>();
+  function claim(remark: Remark, thread?: Thread): LineRange | undefined {
+    const range = suggestionRange(remark, hunksFor(remark), places);
+    if (!range || (thread && !isOn(thread, range)) || offered.has(suggestionKey(remark))) return undefined;
+    offered.add(suggestionKey(remark));
+    return range;
+  }
+  function draftOf(remark: Remark): Draft | undefined {
+    const suggested = claim(remark);
+    const range = suggested ?? ownRange(remark, hunksFor(remark), places);
+    return range && { ...range, body: bodyOf(remark, suggested && remark.suggestion) };
+  }
+
   const unsaid = new Map(remarks.map((remark) => [remark.id, remark]));
   for (const thread of threads) {
     const remark = unsaid.get(remarkIdIn(thread.body) ?? "");
     if (remark) {
       unsaid.delete(remark.id);
-      await editThread(api, thread, currentBody(remark, thread, hunksFor(remark), places));
+      await editThread(api, thread, bodyOf(remark, claim(remark, thread) && remark.suggestion));
     } else if (thread.answered) await editThread(api, thread, outdated(thread.body));
     else await deleteThread(api, thread);
   }
 
   const room = Math.max(MOST_COMMENTS - (remarks.length - unsaid.size), 0);
-  const drafts = [...unsaid.values()]
-    .flatMap((remark) => draftOf(remark, hunksFor(remark), places) ?? [])
-    .slice(0, room);
+  const drafts = [...unsaid.values()].flatMap((remark) => draftOf(remark) ?? []).slice(0, room);
   if (drafts.length > 0) await postReview(api, pull, REVIEW_BODY, drafts);
 }
 
-function draftOf(remark: Remark, hunks: readonly Hunk[], places: Places): Draft | undefined {
-  const suggested = suggestionRange(remark, hunks, places);
-  const range = suggested ?? ownRange(remark, hunks, places);
-  return range && { ...range, body: bodyOf(remark, suggested && remark.suggestion) };
-}
-
 /** A comment cannot move, so it loses its suggestion when that belongs on other lines. */
-function currentBody(remark: Remark, thread: Thread, hunks: readonly Hunk[], places: Places): string {
-  const range = suggestionRange(remark, hunks, places);
-  const fits =
-    range?.path === thread.path && range.startLine === thread.startLine && range.endLine === thread.endLine;
-  return bodyOf(remark, fits ? remark.suggestion : undefined);
+function isOn(thread: Thread, { path, startLine, endLine }: LineRange): boolean {
+  return path === thread.path && startLine === thread.startLine && endLine === thread.endLine;
 }

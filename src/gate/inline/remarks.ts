@@ -1,9 +1,15 @@
-import { uniqueBy } from "../../model/collections.js";
+import { groupBy, unique, uniqueBy } from "../../model/collections.js";
 import { fingerprint } from "../../model/hash.js";
 import type { Location } from "../../model/location.js";
 import { code, codeList, type Prose } from "../../model/prose.js";
-import { isNewError, type Change, type Finding, type Review, type Suggestion } from "../../model/review.js";
-import { compareRisk } from "../../model/risk.js";
+import {
+  isHighRisk,
+  isNewError,
+  type Change,
+  type Finding,
+  type Review,
+  type Suggestion,
+} from "../../model/review.js";
 import { codeBlock, inline, paragraph, serialise, strong, words } from "../../report/nodes.js";
 
 /** What deserves a comment on its line. */
@@ -14,6 +20,8 @@ export interface Remark {
   readonly says: Prose;
   readonly location: Location;
   readonly suggestion?: Suggestion;
+  /** The tool that its suggestion gates. */
+  readonly gates?: string;
   /** What applying the suggestion does, where `says` does not tell. */
   readonly offer?: Prose;
 }
@@ -24,13 +32,31 @@ const LONGEST_SUGGESTION = 10_000;
 
 /** Gravest first. */
 export function remarksOf({ findings, changes }: Review): Remark[] {
-  const errors = findings.filter(isNewError);
-  const risky = changes.filter(({ risk }) => compareRisk(risk, "high") >= 0);
-  const remarks = [...errors.map(onFinding), ...risky.map(onChange)];
-  return uniqueBy(
-    remarks.filter(({ location }) => location.repository === undefined),
+  const all = [...findings.filter(isNewError).map(onFinding), ...changes.filter(isHighRisk).map(onChange)];
+  const remarks = uniqueBy(
+    all.filter(({ location }) => location.repository === undefined),
     ({ id }) => id,
   );
+  const sharing = groupBy(remarks, suggestionKey);
+  return remarks.map((remark) =>
+    remark.suggestion ? { ...remark, offer: offerOf(sharing.get(suggestionKey(remark)) ?? []) } : remark,
+  );
+}
+
+/** Equal for the remarks that share a suggestion. */
+export function suggestionKey({ location, suggestion }: Remark): string {
+  return JSON.stringify([location.path, suggestion?.startLine, suggestion?.text]);
+}
+
+function offerOf(sharing: readonly Remark[]): Prose | undefined {
+  const tools = unique(sharing.flatMap(({ gates }) => gates ?? []));
+  const errors = sharing.filter(({ gates }) => gates === undefined).length;
+  if (tools.length === 0 && errors === 1) return undefined;
+  const aims = [
+    ...(errors > 0 ? [`fix ${errors === 1 ? "the error" : `${errors} errors`} on these lines`] : []),
+    ...(tools.length > 0 ? [`have a person approve each call of ${codeList(tools, tools.length)}`] : []),
+  ];
+  return `To ${aims.join(", and ")}:`;
 }
 
 function onFinding({ fingerprint: id, rule, message, fix, location, suggestion }: Finding): Remark {
@@ -44,7 +70,7 @@ function onChange({ fingerprints, risk, rules, item, summary, location, suggesti
     says: summary,
     location,
     suggestion,
-    offer: `To have a person approve each call of ${code(item)}:`,
+    gates: item,
   };
 }
 
