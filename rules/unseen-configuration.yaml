@@ -2,7 +2,7 @@ title: An agent takes variables or configuration that we cannot see
 each: change
 when: >-
   change.capability in ["env-source", "variable", "secret", "config-override"] && change.direction ==
-  "wider" && change.opaque && agent.type != ""
+  "wider" && change.opaque && agent.subject != ""
 risk: high
 why: Variables can turn on token propagation and a shell, or replace the agent's whole configuration.
 fix: Name each variable under `env`, or keep its source in the repository.

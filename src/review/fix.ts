@@ -10,12 +10,15 @@ import { blobId, withContents } from "../tree/memory-tree.js";
 import type { Rewrite } from "../tree/rewrite.js";
 import type { Tree } from "../tree/tree.js";
 import { newCache } from "./cache.js";
+import type { Fixable } from "./conclude.js";
 import { lintForFixes, type Linted, type LintInput, type WithFixes } from "./lint.js";
 import { reviewUnwaived } from "./review.js";
 
+/** Why a file must not be written, if it must not. */
+type WhyReadOnly = (path: string) => Prose | undefined;
+
 export interface FixInput extends LintInput {
-  /** Why a file must not be written, if it must not. */
-  readonly whyReadOnly?: (path: string) => Prose | undefined;
+  readonly whyReadOnly?: WhyReadOnly;
 }
 
 export interface Fixed {
@@ -138,15 +141,20 @@ export function fix(input: FixInput): Fixed {
   throw new InputError(`The fixes did not come to an end in ${MOST_ROUNDS} rounds, so nothing was written.`);
 }
 
+function whyLeft({ finding, edit }: Fixable, whyReadOnly: WhyReadOnly): Prose | undefined {
+  // A review counts what a broken reference asks for as already given, so it may see no widening here.
+  if (finding.rule.startsWith("reference-"))
+    return "it would widen an agent. The reference would resolve, and give it what it names.";
+  return edit ? whyReadOnly(edit.path) : "a template or a build makes that value, or environments disagree on it";
+}
+
 function candidatesIn(
   { fixable = [] }: WithFixes,
-  whyReadOnly: (path: string) => Prose | undefined,
+  whyReadOnly: WhyReadOnly,
   skip?: Skip,
 ): Candidate[] {
   const editable = fixable.flatMap(({ finding, edit }) => {
-    const reason = edit
-      ? whyReadOnly(edit.path)
-      : "a template or a build makes that value, or environments disagree on it";
+    const reason = whyLeft({ finding, edit }, whyReadOnly);
     if (reason) skip?.([finding], reason);
     return edit && !reason ? [{ finding, edit }] : [];
   });

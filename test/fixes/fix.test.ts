@@ -91,7 +91,7 @@ test.each([
 });
 
 test("a harmless fix is made beside one that is left", () => {
-  const text = using("crn", ["get_page"]);
+  const text = using("crm", ["get_page"]).replace("tools:", "tols:");
   const result = fixed(text.replace("systemMessage", "systemMesage"));
   expect([result.text, result.reasons.length]).toEqual([text, 1]);
 });
@@ -110,7 +110,7 @@ test("an error that the settings switch off still stops a fix", () => {
 });
 
 test("a named file is guarded whatever its name", () => {
-  const files = tree({ "a.txt": using("crn", ["get_page"]) }, platform);
+  const files = tree({ "a.txt": using("crm", ["get_page"]).replace("tools:", "tols:") }, platform);
   const { rewrites, skipped } = fix({ tree: files, files: ["a.txt"], now: NOW });
   expect([rewrites, skipped.length]).toEqual([[], 1]);
 });
