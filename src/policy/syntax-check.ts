@@ -85,9 +85,11 @@ function visit(expr: Expr | undefined, scope: Scope): Known {
   const node = expr?.exprKind;
   switch (node?.case) {
     case "constExpr": {
-      const { case: type, value } = node.value.constantKind;
-      return type === "stringValue" || type === "int64Value" || type === "boolValue"
-        ? new Literals([String(value)])
+      const constant = node.value.constantKind;
+      return constant.case === "stringValue" ||
+        constant.case === "int64Value" ||
+        constant.case === "boolValue"
+        ? new Literals([String(constant.value)])
         : null;
     }
     case "identExpr": {

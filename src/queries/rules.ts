@@ -27,7 +27,7 @@ export function rulesInForce(tree: Tree, now: Date, organisation: Organisation =
   const levelUnder = ({ policy }: BaseConfig, rule: Rule): string =>
     textAt(policy.settings.rules, rule.id) || (rule.risk ?? rule.severity ?? "");
   const hasFloor = (rule: Rule): boolean => !rule.path || floor.rules.includes(rule);
-  const problems = ruleValueProblems(own.policy, organisation);
+  const problems = ruleValueProblems(own.policy);
   return [...builtInRules(), ...own.rules].map((rule) => {
     const isOverruled =
       hasFloor(rule) && directionOf(["rules", rule.id], inForce(floor), inForce(own)) === "wider";

@@ -60,7 +60,7 @@ export function fix(input: FixInput): Fixed {
   const cache = newCache();
   const originalOf = memoize((path: string) => unchangedBytes(input.tree, path));
   const whyReadOnly = memoize((path: string) =>
-    isOwnFile(path) ? "it is in saved cluster state" : input.whyReadOnly?.(path),
+    isOwnFile(path) ? "it is one of the review's own files" : input.whyReadOnly?.(path),
   );
 
   function stateOf(contents: State["contents"], fixed: State["fixed"]): State {
@@ -145,14 +145,12 @@ function whyLeft({ finding, edit }: Fixable, whyReadOnly: WhyReadOnly): Prose | 
   // A review counts what a broken reference asks for as already given, so it may see no widening here.
   if (finding.rule.startsWith("reference-"))
     return "it would widen an agent. The reference would resolve, and give it what it names.";
-  return edit ? whyReadOnly(edit.path) : "a template or a build makes that value, or environments disagree on it";
+  return edit
+    ? whyReadOnly(edit.path)
+    : "a template or a build makes that value, or environments disagree on it";
 }
 
-function candidatesIn(
-  { fixable = [] }: WithFixes,
-  whyReadOnly: WhyReadOnly,
-  skip?: Skip,
-): Candidate[] {
+function candidatesIn({ fixable = [] }: WithFixes, whyReadOnly: WhyReadOnly, skip?: Skip): Candidate[] {
   const editable = fixable.flatMap(({ finding, edit }) => {
     const reason = whyLeft({ finding, edit }, whyReadOnly);
     if (reason) skip?.([finding], reason);

@@ -95,7 +95,7 @@ function lintWith(input: LintInput, cache: Cache, linking?: Linking, forFixes = 
   if (refusal) return { ...refusal, hasObjects: false };
   const inSettings = [
     ...ownFileProblems(configs, holdsPolicy(input)),
-    ...ruleValueProblems(configs.own.policy, input),
+    ...ruleValueProblems(configs.own.policy),
   ];
   const overruled = { base: [], head: overruledSettings(tree, configs) };
   const objects: InventoryObject[] = [];

@@ -97,10 +97,10 @@ export function reviewOwnFiles(input: Input, configs: BaseConfigs, review: Revie
   return {
     differences: [...edits, ...brokenOnBase([...configs.own.policy.problems, ...brokenPolicy])],
     problems: {
-      base: [...ownFileProblems(configs, isPolicy), ...ruleValueProblems(configs.own.policy, input)],
+      base: [...ownFileProblems(configs, isPolicy), ...ruleValueProblems(configs.own.policy)],
       head: [
         ...ownFileProblems(proposed, isPolicy),
-        ...ruleValueProblems(proposed.own.policy, input, paths),
+        ...ruleValueProblems(proposed.own.policy, paths),
         ...exampleProblems(editedRules ?? [], head, now, review),
       ],
     },

@@ -1,16 +1,12 @@
+import { PRIVATE } from "../model/location.js";
 import type { Problem } from "../model/problem.js";
 import type { Policy } from "../policy/policy.js";
-import type { Organisation } from "../settings/organisation.js";
-import { rootOf } from "../tree/mounts.js";
+import { unmount } from "../tree/mounts.js";
 
 /** Comparisons with a value that a fact never has. They are errors in the `edited` files, and warnings elsewhere. */
-export function ruleValueProblems(
-  { warnings }: Policy,
-  { policy }: Organisation,
-  edited: readonly string[] = [],
-): Problem[] {
+export function ruleValueProblems({ warnings }: Policy, edited: readonly string[] = []): Problem[] {
   // The text of a private policy is not for every reader.
-  const shown = warnings.filter(({ path }) => !(policy?.private && rootOf(path)));
+  const shown = warnings.filter(({ path }) => unmount(path).repository !== PRIVATE);
   return shown.map(({ path, field, ...unknown }) => ({
     rule: "rule-value-unknown",
     subject: null,

@@ -106,9 +106,10 @@ test("a bare repository is linted, and not fixed", async () => {
 
 test("--repo gives the settings and the start of paths, and --fail-on warning fails on a warning", async () => {
   const settings = { ".github/kagent-review.yml": "rules: { schema: warning }" };
-  const { root } = aFolder({ ...platform, ...settings, "a.yaml": wrong() });
+  const text = yaml(agent("helper", { strem: true }));
+  const { root } = aFolder({ ...platform, ...settings, "a.yaml": text });
   const statusOf = async (...args) =>
-    (await kagentReview(["lint", "--repo", root, ...args], { input: wrong() + `---\n${yaml(PLATFORM)}` }))
+    (await kagentReview(["lint", "--repo", root, ...args], { input: text + `---\n${yaml(PLATFORM)}` }))
       .status;
   expect([await statusOf(), await statusOf("-")]).toEqual([0, 0]);
   expect(await statusOf("--fail-on", "warning", "a.yaml")).toBe(1);
