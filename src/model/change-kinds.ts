@@ -52,6 +52,8 @@ const TOOL_CHANGE_KINDS = [
   "tools-restricted",
   "approval-added",
   "approval-removed",
+  "tool-class-lowered",
+  "tool-description-changed",
 ] as const;
 export type ToolChangeKind = (typeof TOOL_CHANGE_KINDS)[number];
 
