@@ -67,6 +67,25 @@ test("a merge queue's pull requests are not flagged, although GitHub lists them 
   for (const pull of pulls) expect(reportOf(pull)).toContain(pull.queuedAs);
 });
 
+test("an approved pull request that is merged by a fast-forward push is not flagged", async () => {
+  const { github, repository, open, done } = await runningApp();
+  const pull = await open();
+  await done(pull.review("reviewer"));
+  repository.setRef("refs/heads/main", pull.head);
+  // GitHub closes it only once the App has looked three times.
+  let looks = 0;
+  github.fail((route) => {
+    if (route.includes("graphql") && ++looks === 3)
+      Object.assign(pull, {
+        state: "closed",
+        merged: { commits: [pull.head], by: "admin", at: github.tick() },
+      });
+    return false;
+  });
+  await done(repository.announce(pull.baseSha));
+  expect(pushChecks(repository)).toEqual([APPROVED]);
+});
+
 test("around-the-gate: a missing or unfinished check is flagged, and a harmless change gets no comment", async () => {
   const { github, repository, open, done } = await runningApp();
   const unfinished = await open();

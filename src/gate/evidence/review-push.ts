@@ -3,7 +3,7 @@ import { listPushes } from "../../github/activity.js";
 import type { CheckResult } from "../../github/checks.js";
 import { listComments } from "../../github/comments.js";
 import { mergedPullsOf } from "../../github/merges.js";
-import { getPullRequest, isMerged } from "../../github/pulls.js";
+import { getPullRequest, isMerged, listOpenPullRequests } from "../../github/pulls.js";
 import { memoize } from "../../model/collections.js";
 import { code } from "../../model/prose.js";
 import { hasNews } from "../../model/review.js";
@@ -35,6 +35,21 @@ async function moveOf(gate: Gate, { repository, head }: Landing, before: string)
   return { before, after: head, line, forced };
 }
 
+async function wouldFlagDirect(arrivals: readonly Arrival[], evaluate: Evaluate): Promise<boolean> {
+  for (const arrival of arrivals.filter(({ pull }) => !pull)) {
+    const { verdict, policy } = (await evaluate(arrival)).review;
+    if (verdict !== "pass" && policy.enforce) return true;
+  }
+  return false;
+}
+
+/** A pull request can be merged by pushing it, as a fast-forward is. GitHub closes it a little later. */
+async function bringsOpenPull({ api, mirror }: Gate, branch: string, { after }: Move): Promise<boolean> {
+  for (const { target, head } of await listOpenPullRequests(api))
+    if (target === branch && (await mirror.isAncestor(head, after))) return true;
+  return false;
+}
+
 /** GitHub can take seconds to tie a commit to its pull request, so a push is not called direct at the first look. */
 async function arrivalsOf(
   gate: Gate,
@@ -45,17 +60,18 @@ async function arrivalsOf(
   const whole = arrivalsIn(move, target, new Map());
   if (move.forced) return whole;
   if (move.line.length === 1 && whole[0] && !hasNews((await evaluate(whole[0])).review)) return whole;
+  const look = async (): Promise<Arrival[]> =>
+    arrivalsIn(move, target, await mergedPullsOf(gate.api, move.line));
   for (let attempt = 0; ; attempt += 1) {
-    const arrivals = arrivalsIn(move, target, await mergedPullsOf(gate.api, move.line));
-    const wait = LISTING_WAITS_MS[attempt];
-    let wouldFlag = false;
-    for (const arrival of arrivals)
-      wouldFlag ||= !arrival.pull && (await evaluate(arrival)).review.verdict !== "pass";
-    if (!wouldFlag) return arrivals;
+    const arrivals = await look();
+    if (!(await wouldFlagDirect(arrivals, evaluate))) return arrivals;
     const push = (await listPushes(gate.api, target)).find(({ after }) => after === move.after);
-    if (push?.isMerge === false) return arrivals;
+    // A pull request may have been closed between the first look and that list.
+    if (push?.isMerge === false && !(await bringsOpenPull(gate, target, move))) return look();
+    const wait = LISTING_WAITS_MS[attempt];
     if (wait !== undefined) await sleep(wait);
-    else if (push) throw new NotYet("GitHub does not yet say which pull requests a merge brought in.");
+    else if (push?.isMerge)
+      throw new NotYet("GitHub does not yet say which pull requests a merge brought in.");
     else return arrivals;
   }
 }
