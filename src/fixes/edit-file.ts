@@ -12,6 +12,8 @@ export interface EditedFile {
   readonly refused: ReadonlyMap<Edit, Prose>;
 }
 
+/** The objects in these are filled in by the cluster, perhaps with inputs that no review sees. */
+const TEMPLATE_KINDS: readonly unknown[] = ["ResourceSet", "Composition"];
 const LINE_END = /\r\n|\r|\n/g;
 
 /** Makes edits in one file. All else stays byte for byte. */
@@ -30,6 +32,10 @@ export function editFile(bytes: Uint8Array, edits: readonly Edit[]): EditedFile 
     if (!document || !source) {
       for (const edit of own)
         refused.set(edit, "its document is JSON, or has aliases, repeated keys or Unicode line separators");
+      continue;
+    }
+    if (TEMPLATE_KINDS.includes(source.document.get("kind"))) {
+      for (const edit of own) refused.set(edit, "it is in a template");
       continue;
     }
     for (const edit of own.toSorted(compareEdits)) {

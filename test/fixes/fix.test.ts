@@ -9,6 +9,7 @@ import {
   hosted,
   model,
   NOW,
+  object,
   PLATFORM,
   remote,
   SETTINGS,
@@ -118,6 +119,14 @@ test("a named file is guarded whatever its name", () => {
 test.each([
   ["not valid UTF-8", Buffer.from(`# \xe9\n${helper({ strem: true })}`, "latin1")],
   ["aliases", helper({ strem: true }).replace("name: helper", "name: &n helper").replace("Be brief.", "*n")],
+  [
+    "a template",
+    yaml(
+      object("fluxcd.controlplane.io/v1", "ResourceSet", "set", {
+        spec: { resources: [agent("helper", { strem: true })] },
+      }),
+    ),
+  ],
   ["the same key", helper({ strem: true, streem: false })],
 ])("a file is left alone for the reason: %s", (reason, text) => {
   const { rewrites, reasons } = fixed(text);
