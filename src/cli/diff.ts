@@ -58,9 +58,9 @@ function diffRepository(options: DiffOptions): Promise<void> {
 
 function reviewTrees(base: Tree, head: Tree, organisation: Organisation, options: DiffOptions): Review {
   const { verbose, existing, format } = options;
-  tuneForOneReview(base);
   if (verbose) printDeployment(head, base);
   // The text format shows only what is new or fixed.
   const input = { base, head, now: new Date(), existing: existing && format !== "text", suggestions: false };
+  tuneForOneReview(base, input.existing);
   return withProgress("Reviewing", () => review({ ...input, ...organisation }));
 }

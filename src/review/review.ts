@@ -11,7 +11,7 @@ import type { Reviewer } from "./examples.js";
 import { refusalFor, withPolicyFiles } from "./invalid-policy.js";
 import { judgementOf, type Judgement } from "./judgement.js";
 import type { Linking } from "./linked/linking.js";
-import { withoutTheirFaults, withoutTheirFindings } from "./linked/others.js";
+import { withoutTheirProblems, withoutTheirFindings } from "./linked/others.js";
 import { together, withLinkedFiles } from "./linked/together.js";
 import { editsDependency, unreadableLinks } from "./linked/unreadable.js";
 import { lint } from "./lint.js";
@@ -100,7 +100,7 @@ function judgeUnder(config: BaseConfig, input: Run, ownFiles: OwnFiles, dryRun?:
     if (!dryRun) reuseFromCache(pair.base, cache);
     const compared = compareEnvironment(policy, pair, surroundings, existing, edited?.[index]);
     return linking
-      ? withoutTheirFindings(reviewPart(policy, withoutTheirFaults(compared, pair), existing))
+      ? withoutTheirFindings(reviewPart(policy, withoutTheirProblems(compared, pair), existing))
       : reviewPart(policy, compared, existing);
   });
 

@@ -16,7 +16,10 @@ function placeKey({ rule, atMost, at }: Problem): string {
 }
 
 /** A linked repository's faults stay its own when a change moves its objects to another namespace, or first deploys them. */
-export function withoutTheirFaults(compared: Compared, { base }: Readonly<Record<Side, Modelled>>): Compared {
+export function withoutTheirProblems(
+  compared: Compared,
+  { base }: Readonly<Record<Side, Modelled>>,
+): Compared {
   const { problems, differences } = compared;
   if (!problems.head.some(isLinked)) return compared;
   const isMoved = ({ subject }: Problem, side: Side): boolean =>

@@ -76,12 +76,19 @@ function authorise(github, token, needs, { owner, repo }) {
   return requireAccess(github, token, `${owner}/${repo}`, needs);
 }
 
+/** The lists that GitHub pages by a cursor, and the cursor's name. */
+const CURSORS = [
+  ["/activity", "after"],
+  ["/deliveries", "cursor"],
+];
+
 function page(items, url, listedAs) {
   const size = Math.min(Number(url.searchParams.get("per_page") ?? 30), 100);
-  const number = Number(url.searchParams.get("page") ?? 1);
+  const cursor = CURSORS.find(([path]) => url.pathname.endsWith(path))?.[1] ?? "page";
+  const number = Number(url.searchParams.get(cursor) ?? 1);
   const shown = items.slice((number - 1) * size, number * size);
   const next = new URL(url);
-  next.searchParams.set("page", String(number + 1));
+  next.searchParams.set(cursor, String(number + 1));
   return {
     status: 200,
     json: listedAs ? { total_count: items.length, [listedAs]: shown } : shown,
