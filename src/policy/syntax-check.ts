@@ -73,11 +73,18 @@ function either(options: readonly Known[], fields: Known | undefined = options.f
   return new Literals(options.flatMap((each) => (each instanceof Literals ? each.values : [])));
 }
 
-function compare(choices: Known | undefined, written: Known | undefined, { usage }: Scope): void {
+function compare(
+  operator: string,
+  choices: Known | undefined,
+  written: Known | undefined,
+  { usage }: Scope,
+): void {
   if (!(choices instanceof Choices && written instanceof Literals)) return;
   const { fact, values } = choices;
   const named = values.filter(Boolean);
-  for (const value of written.values.filter((each) => !values.includes(each)))
+  // `agent.type != ""` asks whether there is an agent.
+  const accepted = operator === "_!=_" ? [...values, ""] : values;
+  for (const value of written.values.filter((each) => !accepted.includes(each)))
     usage.unknownValues.push({ fact, value, meant: nearest(value, named), values: named });
 }
 
@@ -142,8 +149,8 @@ function visitCall(
   const operands = args.map((arg) => visit(arg, scope));
   const [left, right] = operands;
   if (COMPARISONS.includes(name)) {
-    compare(left, right, scope);
-    compare(right, left, scope);
+    compare(name, left, right, scope);
+    compare(name, right, left, scope);
   }
   // Indexing keeps what is known of the items, and so do the `+` and `?:` that `filter` and `map` expand to.
   if (name === "_[_]") return left instanceof Literals ? null : (left ?? null);

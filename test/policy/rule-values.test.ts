@@ -32,6 +32,7 @@ test.each([
   ['"exce" in agent.tools.map(t, t.class)', "tool.class exec"],
   ['["raed"].exists(c, c == agent.tools[0].class)', "tool.class read"],
   ['agent.type == "byo"', "agent.type BYO"],
+  ['agent.type == ""', "agent.type undefined"],
   ['agent.runtime == "kagent"', "agent.runtime undefined"],
   ['change.direction == "widen"', "change.direction wider"],
   ["change.risk == 3", "change.risk undefined"],
@@ -46,6 +47,7 @@ test.each([
 
 test.each([
   'agent.runtime == "" || change.capability == ""',
+  'agent.type != "" && "" != tool.class',
   'tool.class + "s" == "reads" || tool.class == "re" + "ad"',
   '(tool.gated ? "safe" : tool.class) == "safe"',
   '"other" in [tool.class, "other"]',
