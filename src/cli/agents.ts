@@ -69,6 +69,7 @@ export function agentsCommand(name: string | undefined, options: AgentsOptions):
       name,
       environment,
       shellAsTool: options.format === "csv",
+      isWhole: true,
       now: new Date(),
     }),
   );

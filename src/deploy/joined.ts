@@ -90,7 +90,7 @@ export function joinedPartition(sides: readonly Scan[], workspace: Workspace): P
     .map(partOf)
     .filter(({ names }) => names.length > 1);
   const names = unique(
-    [own, ...hosts, ...(own.names.length > 1 ? [] : several)]
+    [own, ...hosts, ...(own.names.length > 1 && !workspace.repositories?.isWhole ? [] : several)]
       .filter((part) => part.names.length > 1 || part.names[0] !== DEFAULT_ENVIRONMENT)
       .flatMap((part) => part.names),
   ).sort();

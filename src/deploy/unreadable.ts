@@ -59,7 +59,12 @@ function feedingFiles(scans: readonly Scan[]): Set<string> {
   ]);
 }
 
-/** Files that may hold or shape objects of ours and that we cannot read. Other YAML is none of our business, and nor is a linked repository's. */
+/** What is wrong with a linked repository's files is for its own reviews. */
+function isAskedAbout({ workspace }: Scan, path: string): boolean {
+  return !rootOf(path) || workspace.repositories?.isWhole === true;
+}
+
+/** Files that may hold or shape objects of ours and that we cannot read. Other YAML is none of our business. */
 export function unreadableProblems(
   scan: Scan,
   others: readonly Scan[],
@@ -69,7 +74,7 @@ export function unreadableProblems(
   // A chart's template is no YAML until it is rendered.
   const templates = new Set(layout.charts.map((chart) => childPath(chart, "templates")));
   const broken = entriesWhere(layout.parsed, ({ problems }) => problems.length > 0).filter(
-    ([path]) => !rootOf(path) && !foldersAbove(path).some((folder) => templates.has(folder)),
+    ([path]) => isAskedAbout(scan, path) && !foldersAbove(path).some((folder) => templates.has(folder)),
   );
   if (broken.length === 0) return [];
   const feeding = feedingFiles([scan, ...others]);
@@ -117,7 +122,7 @@ export function externalContentProblems(scan: Scan, others: readonly Scan[]): Pr
   );
   if (empty.length + foreign.length === 0) return [];
   const ours = [scan, ...others].flatMap(({ workspace, reached }) =>
-    reached.filter(({ object }) => workspace.kinds.isOurs(object) && !rootOf(object.origin.path)),
+    reached.filter(({ object }) => workspace.kinds.isOurs(object) && isAskedAbout(scan, object.origin.path)),
   );
   const folders = new Set(ours.map(({ object }) => folderOf(object.origin.path)));
   const sources = new Set(ours.flatMap(({ unit }) => unit.path ?? []));
@@ -129,7 +134,7 @@ export function externalContentProblems(scan: Scan, others: readonly Scan[]): Pr
         folders.has(path) ||
         (ours.length > 0 && hasManifestExtension(path) && sources.size === 0)));
   return [...empty, ...foreign.map(([path]) => path)]
-    .filter((path) => !rootOf(path) && standsForOurs(path))
+    .filter((path) => isAskedAbout(scan, path) && standsForOurs(path))
     .map((path) => {
       const { type, id } = layout.tree.entries.get(path) ?? {};
       const entry = type === "file" ? "lfs-pointer" : type === "symlink" ? "symlink" : "submodule";

@@ -12,6 +12,8 @@ export interface Repositories {
   readonly roots: ReadonlyMap<string, string>;
   /** Of the others that are in the tree. Only the keys that describe a layout count. */
   readonly settings: ReadonlyMap<string, Settings>;
+  /** The others' environments and unreadable files count too, as they do for a list of all agents. */
+  readonly isWhole?: boolean;
 }
 
 /** One run of kustomize or helm. */

@@ -47,6 +47,8 @@ export interface AgentsInput extends Organisation, ToolFilter {
   readonly environment?: string;
   /** For a list that shows nothing but tools. A filter implies it. */
   readonly shellAsTool?: boolean;
+  /** List all agents of the linked repositories, not only those that bear on this one. */
+  readonly isWhole?: boolean;
   readonly now: Date;
 }
 

@@ -78,13 +78,18 @@ export function readTree(tree: Tree, now: Date): SingleTree {
 export function readingsOf(
   tree: Tree,
   now: Date,
-  { base = tree, ...organisation }: Organisation & { readonly base?: Tree },
+  {
+    base = tree,
+    isWhole,
+    ...organisation
+  }: Organisation & Pick<Linking, "isWhole"> & { readonly base?: Tree },
 ): SingleTree[] {
   const cache = newCache();
   const configs = baseConfigsOf(base, organisation, now, cache);
   const [refusal] = refusalFor(organisation, configs)?.findings ?? [];
   if (refusal) throw new InputError(refusal.message);
-  return unique([configs.floor, configs.own]).map((config) =>
-    readTreeUnder(config, tree, { cache, linking: openLinkingOf(organisation, cache) }),
-  );
+  return unique([configs.floor, configs.own]).map((config) => {
+    const linking = openLinkingOf(organisation, cache);
+    return readTreeUnder(config, tree, { cache, linking: linking && { ...linking, isWhole } });
+  });
 }

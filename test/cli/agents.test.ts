@@ -144,6 +144,35 @@ test("--with finds the servers and lists of another repository", async () => {
   expect(found).toMatchObject([{ tool: "close", host: "crm.mcp.svc", incomplete: "" }]);
 });
 
+test("--with lists the agents of a repository that has no bearing on this one", async () => {
+  const far = { ...using("b", tools("db", ["drop_table"])), metadata: { name: "b", namespace: "far" } };
+  const linked = `acme/far=${aFolder({ "b.yaml": yaml(far) }).root}`;
+  expect(
+    await table(beside(using("a", tools("crm", ["get_a"]))), "--class destructive --with", linked),
+  ).toMatchObject([
+    { agent: "Agent/far/b", tool: "drop_table", location: expect.stringContaining("acme/far") },
+    { agent: "Agent/team/a", tool: "" },
+  ]);
+});
+
+test("--with covers environments that only the other repository has, and names its broken files", async () => {
+  const split = (...names) => ({
+    [SETTINGS]: yaml({ environments: Object.fromEntries(names.map((name) => [name, { paths: [name] }])) }),
+    ...Object.fromEntries(
+      names.map((name) => [`${name}/a.yaml`, yaml(using(name, tools("crm", ["get_a"])))]),
+    ),
+  });
+  const { root } = aFolder({ ...split("qa", "live"), "broken.yaml": `${yaml(using("hidden"))}x: [` });
+  const rows = await table(split("dev", "prod"), "--with", `acme/far=${root}`);
+  expect(rows.map(({ environments, location }) => environments || location)).toEqual([
+    "dev",
+    "live",
+    "prod",
+    "qa",
+    "acme/far:broken.yaml",
+  ]);
+});
+
 describe("--policy", () => {
   const files = {
     [SETTINGS]: 'ignore: [hidden.yaml]\ntools: { "*": { delete_a: read, get_b: destructive } }',

@@ -14,6 +14,8 @@ export interface Linking {
   readonly links: Links;
   /** In lower case. */
   readonly privateNames: ReadonlySet<string>;
+  /** All of every link is wanted, whether or not it bears on the repository. */
+  readonly isWhole?: boolean;
   readonly mounts: Set<Link>;
   readonly reads: Set<string>;
   /** Each environment that was modelled, by name, with all that is in it. */
@@ -51,10 +53,12 @@ export function deployLinked(
   const deployWith = (mounts: readonly Link[]): Deployed[] =>
     deploy(base && mountedBase(links, base, mounts), withMounts(head, mounts), {
       ...options,
-      repositories: repositoriesOf(mounts, links.names, links.own),
+      repositories: { ...repositoriesOf(mounts, links.names, links.own), isWhole: linking.isWhole },
     });
   let unbuilt: AnyItem[] | undefined;
+  const always = linking.isWhole ? [...links.readable.values()] : undefined;
   let mounts =
+    always ??
     (base && links.latest.get(base)?.mounts) ??
     links.deployers.flatMap((name) => links.readable.get(name) ?? []);
   for (let round = 0; ; round += 1) {
@@ -68,7 +72,7 @@ export function deployLinked(
     if (sides.some(({ hasUnbuilt }) => hasUnbuilt)) unbuilt ??= (base ? [base, head] : [head]).flatMap(built);
     const bearing = bearingOn(links, sides, unbuilt ?? [], options.settings);
     // The first round is a guess. After it the set only grows, so this ends.
-    const wanted = new Set([...bearing.mounts, ...(round === 0 ? [] : mounts)]);
+    const wanted = new Set(always ?? [...bearing.mounts, ...(round === 0 ? [] : mounts)]);
     if (wanted.size === mounts.length && mounts.every((link) => wanted.has(link))) {
       for (const link of mounts) linking.mounts.add(link);
       for (const key of bearing.reads) linking.reads.add(key);
