@@ -12,7 +12,9 @@ async function waitAskedBy(response: Response): Promise<number | undefined> {
   const isUsedUp = headers.get("x-ratelimit-remaining") === "0";
   // GraphQL refuses with 200.
   const isRefusedQuery =
-    status === 200 && isUsedUp && /"type":\s*"RATE_LIMIT/.test(await response.clone().text());
+    status === 200 &&
+    (isUsedUp || headers.has("retry-after")) &&
+    /"type":\s*"RATE_LIMIT/.test(await response.clone().text());
   if (status !== 403 && status !== 429 && !isRefusedQuery) return undefined;
   if (headers.has("retry-after")) return Math.max(Number(headers.get("retry-after")) * 1000 || 0, 1000);
   if (isUsedUp) {

@@ -81,7 +81,7 @@ test("approved, overridden, waived, bypassed and directly pushed changes are eac
     author: "author",
     landedBy: "admin",
     commit: overridden.merged.commits[0],
-    time: overridden.merged.at,
+    time: repository.moves.find(({ after }) => after === overridden.merged.commits[0]).timestamp,
     changesFrom: "record",
   });
   expect(rowOf(verified, 3)).toMatchObject({
@@ -126,6 +126,37 @@ test("approved, overridden, waived, bypassed and directly pushed changes are eac
     "verified",
   ]);
   expect(gains(tampered)).toEqual(gains(verified));
+});
+
+test("a record verifies only the move that it was made for, and a row has the time of its push", async () => {
+  const { github, repository, open, done } = await runningApp();
+  const pull = await open(named("one"));
+  await done(pull.review("reviewer"));
+  const side = repository.commit("main", named("smuggled"));
+  pull.land("merge");
+  const merged = repository.tip("main");
+  await done(repository.announce(side));
+  // The merge is taken off the branch. It comes back the next day, and then brings its first parent along.
+  github.webhookUrl = undefined;
+  repository.setRef("refs/heads/main", pull.head);
+  await repository.announce(merged, { type: "force_push" });
+  github.skipDays(1);
+  repository.setRef("refs/heads/main", merged);
+  await repository.announce(pull.head);
+  const { rows } = await audit(repository, "app", ["--since=2026-01-02"]);
+  expect(brief(rows)).toEqual(["Agent/team/smuggled 1 check-passed reviewer unverifiable"]);
+});
+
+test("an approved merge into a branch that later became the default is no bypass", async () => {
+  const { repository, open, done } = await runningApp();
+  repository.setRef("refs/heads/develop", repository.tip("main"));
+  const pull = await open(UNGATED, { base: "develop" });
+  await done(pull.review("reviewer"));
+  await done(pull.merge());
+  repository.defaultBranch = "develop";
+  expect(brief((await audit(repository, "app")).rows)).toEqual([
+    "Agent/team/helper 1 approved reviewer verified",
+  ]);
 });
 
 async function withoutApp() {

@@ -4,6 +4,7 @@ import { readCredentials } from "../../src/app/config.js";
 import { hiddenRecord, readRecord } from "../../src/gate/approvals/record.js";
 import { GATED, helper, runningApp, UNGATED } from "../support/github/app.js";
 import { everythingShown, linkedRepositories, server } from "../support/github/organisation.js";
+import { SETTINGS } from "../support/manifests.js";
 
 const PUSH = "kagent-review (push)";
 const pushChecks = (repository) =>
@@ -84,6 +85,31 @@ test("an approved pull request that is merged by a fast-forward push is not flag
   });
   await done(repository.announce(pull.baseSha));
   expect(pushChecks(repository)).toEqual([APPROVED]);
+});
+
+test("what the branch already had is not part of a fast-forward that merged it in", async () => {
+  const { repository, open, done } = await runningApp();
+  const pull = await open();
+  await done(pull.review("reviewer"));
+  await done(repository.push(other("second")));
+  const before = repository.tip("main");
+  const commits = [pull.head, repository.commitMerge(pull.head, before, [pull.head, before])];
+  pull.land();
+  pull.merged.commits = commits;
+  pull.committers.push("author");
+  repository.setRef("refs/heads/main", commits[1]);
+  await done(repository.announce(before));
+  expect(reportOf(pull)).toContain("Merged. High risk: approved");
+  expect(reportOf(pull)).not.toContain("second");
+});
+
+test("a green check that the base has overtaken is recorded as stale, and is not flagged", async () => {
+  const { repository, open, done } = await runningApp("approvals: { high: { count: 0 } }\n");
+  const pull = await open();
+  repository.commit("main", { [SETTINGS]: "" });
+  await done(pull.merge());
+  expect(pushChecks(repository)).toEqual(["success High risk: passed an earlier review"]);
+  expect(reportOf(pull)).toContain("the approvals do not cover what the merge did");
 });
 
 test("around-the-gate: a missing or unfinished check is flagged, and a harmless change gets no comment", async () => {

@@ -15,22 +15,28 @@ function answering(...responses) {
   const patient = patientFetch(send);
   return { send, call: (token = "a") => patient("http://127.0.0.1/", { headers: { authorization: token } }) };
 }
+const USED_UP = {
+  "x-ratelimit-remaining": "0",
+  "x-ratelimit-reset": "1700000020",
+  date: new Date(1_700_000_000_000).toUTCString(),
+};
+const QUERY_REFUSED = JSON.stringify({ errors: [{ type: "RATE_LIMITED" }] });
 const refusal = (status, headers, body = "") => new Response(body, { status, headers });
 
 test.each([
   [refusal(429, { "retry-after": "7" }), 7],
   [refusal(403, { "retry-after": "30" }), 30],
-  [
-    refusal(403, {
-      "x-ratelimit-remaining": "0",
-      "x-ratelimit-reset": "1700000020",
-      date: new Date(1_700_000_000_000).toUTCString(),
-    }),
-    21,
-  ],
+  [refusal(403, USED_UP), 21],
+  [refusal(200, USED_UP, QUERY_REFUSED), 21],
+  [refusal(200, { "retry-after": "9" }, QUERY_REFUSED), 9],
   [refusal(403, {}, "You have exceeded a secondary rate limit"), 60],
 ])("a rate limit is waited out as GitHub asks (%#)", async (response, seconds) => {
-  expect([(await answering(response).call()).status, slept]).toEqual([200, [seconds]]);
+  expect([await (await answering(response).call()).text(), slept]).toEqual(["ok", [seconds]]);
+});
+
+test("the last answer within the limit is kept, even if a comment in it quotes a refusal", async () => {
+  const body = JSON.stringify({ data: { body: QUERY_REFUSED } });
+  expect([await (await answering(refusal(200, USED_UP, body)).call()).text(), slept]).toEqual([body, []]);
 });
 
 test("a long wait holds that token alone, with no request sent", async () => {

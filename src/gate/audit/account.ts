@@ -16,18 +16,21 @@ export interface FoundRecord {
 
 const NOBODY = { approvers: [], approversFrom: null, override: null, bypass: null } as const;
 
-/** A record counts in the App's own comment, under its signature, for this pull request and this commit. */
+/** A record counts in the App's own comment, under its signature, for this pull request and this move of the branch. */
 export function findRecord(
   { api, signingKey: key, repositoryId }: Gate,
   pull: MergedPull,
   { comments }: Conversation,
+  { before, commit }: Arrival,
 ): FoundRecord {
   const signer = key === undefined ? undefined : { key, binding: bindingOf(repositoryId, pull.number) };
   const claims = comments.filter(({ body }) => claimsRecord(body));
   const signed = claims.flatMap(
     ({ login, body }) => (login === api.login && verifiedRecord(body, signer)) || [],
   );
-  const decision = signed.find((record) => record.decision?.commit === pull.commit)?.decision;
+  const decision = signed.find(
+    (record) => record.decision?.commit === commit && record.decision.before === before,
+  )?.decision;
   if (decision) return { record: "verified", decision };
   // A sound record from before the merge, such as an earlier release's, holds no decision.
   const isSound = claims.length === 0 || signed.some((record) => !record.decision);

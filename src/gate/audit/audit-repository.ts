@@ -50,7 +50,7 @@ export interface Findings {
   readonly onProgress: (done: number, total: number) => void;
 }
 
-interface Landed extends Arrival, Pick<PastMove, "at" | "by" | "isLost"> {}
+interface Landed extends Arrival, Pick<PastMove, "at" | "by" | "isListed" | "isLost"> {}
 type Reviewed = Review | { readonly refusal: string };
 
 type Reviewer = (landed: Landed) => Promise<Reviewed>;
@@ -66,10 +66,9 @@ async function landedIn(
   branch: string,
   { since, until }: Period,
 ): Promise<Landed[]> {
-  // Where only git tells the time, a commit can be much older than its merge, so none before `until` is passed over.
-  const candidates = moves.filter(
-    ({ at, by }) => at <= until + 60_000 && (at >= since - 60_000 || by === undefined),
-  );
+  const isInPeriod = ({ at }: { at: number }): boolean => at >= since && at <= until;
+  // A commit's own date says nothing of when it was merged.
+  const candidates = moves.filter((move) => !move.isListed || isInPeriod(move));
   const pullsOf = await mergedPullsOf(
     gate.api,
     candidates.flatMap(({ line }) => line),
@@ -81,16 +80,15 @@ async function landedIn(
       let { before } = arrival;
       // A rebased pull request's commits may each have come as a move of their own.
       for (let last = all.at(-1); pull && last && !last.pull && last.commit === before; last = all.at(-1)) {
-        if (last.by !== undefined || !pullsOf.get(last.commit)?.some(({ number }) => number === pull.number))
-          break;
+        if (last.isListed || !pullsOf.get(last.commit)?.some(({ number }) => number === pull.number)) break;
         before = last.before;
         all.pop();
       }
-      const at = pull && (pull.base === branch || move.by === undefined) ? pull.mergedAt : move.at;
-      all.push({ ...arrival, before, at, by: move.by, isLost: move.isLost });
+      const { by, isListed, isLost } = move;
+      all.push({ ...arrival, before, at: pull && !isListed ? pull.mergedAt : move.at, by, isListed, isLost });
     }
   }
-  return all.filter(({ at }) => at >= since && at <= until);
+  return all.filter(isInPeriod);
 }
 
 /** With the settings and waivers of the commit's own day, and today's policy and linked repositories. */
@@ -155,20 +153,20 @@ interface Evidence extends FoundRecord {
 
 async function evidenceFor(
   gate: Gate,
+  branch: string,
   landed: Landed,
   conversation: Conversation | undefined,
   reviewOf: Reviewer,
 ): Promise<Evidence> {
   const merge = landed.pull && conversation && { pull: landed.pull, conversation };
-  const found = merge && findRecord(gate, merge.pull, merge.conversation);
+  const found = merge && findRecord(gate, merge.pull, merge.conversation, landed);
+  const decision = found?.decision;
   // What was agreed for another branch was not agreed for this one.
-  if (!found || found.decision?.toDefaultBranch === false)
+  if (!found || (decision && !decision.toDefaultBranch && decision.target !== branch))
     return { landed, record: "absent", changes: await reviewOf(landed) };
-  const { decision } = found;
-  const changes =
-    decision?.widenings && decision.before === landed.before
-      ? { recorded: decision.widenings, account: recordedAccount(decision) }
-      : await reviewOf(landed);
+  const changes = decision?.widenings
+    ? { recorded: decision.widenings, account: recordedAccount(decision) }
+    : await reviewOf(landed);
   return { ...found, landed, merge, changes };
 }
 
@@ -234,7 +232,9 @@ export async function auditRepository(
     const read: Evidence[] = [];
     for (const landed of batch) {
       onProgress(start + read.length, all.length);
-      read.push(await evidenceFor(gate, landed, conversations.get(landed.pull?.number ?? 0), reviewOf));
+      read.push(
+        await evidenceFor(gate, target, landed, conversations.get(landed.pull?.number ?? 0), reviewOf),
+      );
     }
     const unrecorded = read.filter(needsRuns).flatMap(({ merge }) => merge?.pull ?? []);
     const runs = await pastRunsOf(gate.api, unrecorded, checkName({ target, repository }));

@@ -10,6 +10,8 @@ export interface PastMove extends Move {
   /** GitHub's time of the push. Where it has forgotten that, the commit's own. */
   readonly at: number;
   readonly by?: string;
+  /** It is in GitHub's list of pushes. */
+  readonly isListed: boolean;
   /** A force-push has removed one of its ends. */
   readonly isLost: boolean;
 }
@@ -71,7 +73,11 @@ export async function readHistory(
 
   const moves: PastMove[] = [];
   const parentOf = (commit: string): string | undefined => commits.get(commit)?.parent;
-  const add = (before: string, after: string, known: Pick<PastMove, "at" | "by" | "forced">): void => {
+  const add = (
+    before: string,
+    after: string,
+    known: Pick<PastMove, "at" | "by" | "forced" | "isListed">,
+  ): void => {
     const isLost = !commits.has(after) || (before !== EMPTY_TREE && !commits.has(before));
     moves.push({ ...known, before, after, line: lineOf(before, after, parentOf), isLost });
   };
@@ -79,13 +85,13 @@ export async function readHistory(
     const line = lineOf(before, after, parentOf);
     line.forEach((commit, index) => {
       const at = commits.get(commit)?.at ?? moves.at(-1)?.at ?? since;
-      add(line[index + 1] ?? before, commit, { at, forced: false });
+      add(line[index + 1] ?? before, commit, { at, forced: false, isListed: false });
     });
   };
   let reached = tip;
   for (const { before, after, at, by, forced } of pushes) {
     addUnlisted(after, reached);
-    add(before, after, { at, by, forced });
+    add(before, after, { at, by, forced, isListed: true });
     reached = before;
   }
   if ((pushes.at(-1)?.at ?? Infinity) >= since) addUnlisted(EMPTY_TREE, reached);

@@ -1,3 +1,4 @@
+import { listPushes } from "../../github/activity.js";
 import { ensureReport, findReport, listComments, MAX_REPORT_BYTES } from "../../github/comments.js";
 import { mergedPullsOf } from "../../github/merges.js";
 import type { MergedPullRequest } from "../../github/pulls.js";
@@ -29,8 +30,8 @@ const LATEST_DECISION_MS = 3 * 86_400_000;
 const MAX_BYTES = MAX_REPORT_BYTES - MAX_RECORD_BYTES;
 const FINAL = "This report is final. Later reviews and comments do not change it.";
 
-/** The branch's tip before the merge. Only GitHub knows whether earlier commits were rebased along with the last. */
-async function baseOf(
+/** The first parent of the merge's first commit. Only GitHub knows whether earlier ones were rebased along with the last. */
+async function parentOf(
   gate: Gate,
   { repository, number, target, merged }: MergedPullRequest,
 ): Promise<string> {
@@ -43,6 +44,17 @@ async function baseOf(
   const last = arrivalsIn(move, target, await mergedPullsOf(gate.api, line)).at(-1);
   if (!last?.pull) throw new NotYet(`GitHub does not yet list the commits of pull request ${number}.`);
   return last.before;
+}
+
+/** The branch's tip before the merge. Where a merge was made by hand, first parents may not lead there. */
+async function baseOf(gate: Gate, pull: MergedPullRequest): Promise<string> {
+  const { mirror } = gate;
+  const { commit } = pull.merged;
+  const parent = await parentOf(gate, pull);
+  const push = (await listPushes(gate.api, pull.target)).findLast(({ after }) => after === commit);
+  const isAside =
+    push && !(await mirror.isAncestor(push.before, parent)) && (await mirror.isAncestor(push.before, commit));
+  return isAside ? push.before : parent;
 }
 
 /** From the record alone, as a new review might come out otherwise. */
