@@ -44,7 +44,7 @@ test.for(LOCAL_COMMANDS)("%s", (line, { skip }) => {
     .replace(/\w*DIR/g, '"$$$&"');
   const env = { ...process.env, BASE_DIR, HEAD_DIR, DIR: root, PATH: bin + delimiter + process.env.PATH };
   const { status, stderr } = spawnSync("sh", ["-c", script], { cwd: root, env, encoding: "utf8" });
-  expect(status, stderr).toBe(line.includes(" diff") ? 3 : 0);
+  expect(status, stderr).toBe(line.includes(" diff") ? 3 : line.includes("--fail-on warning") ? 1 : 0);
 });
 
 test("every command and option is in the manual", async () => {
