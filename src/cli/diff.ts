@@ -1,27 +1,21 @@
+import { hasManifestExtension } from "../manifests/files.js";
 import { InputError } from "../model/errors.js";
-import { review } from "../review/review.js";
 import { folderTree } from "../tree/folder-tree.js";
 import { withMergedTrees } from "../tree/local-merge.js";
 import { openRepository } from "../tree/local-repository.js";
 import { isBare } from "../tree/named-paths.js";
+import type { ReviewOptions } from "./diff-review.js";
 import type { OrganisationOptions } from "./organisation-options.js";
 import { organisationOf } from "./organisation.js";
-import { printReview, type OutputOptions } from "./output.js";
-import { withProgress } from "./progress.js";
-import { printDeployment } from "./remarks.js";
-import { tuneForOneReview } from "./tuning.js";
-import type { Review } from "../model/review.js";
-import type { Organisation } from "../settings/organisation.js";
-import type { Tree } from "../tree/tree.js";
+import { printReview } from "./output.js";
 
-export interface DiffOptions extends OutputOptions, OrganisationOptions {
+export interface DiffOptions extends ReviewOptions, OrganisationOptions {
   readonly repo?: string;
   readonly base?: string;
   readonly head?: string;
-  readonly existing: boolean;
 }
 
-export function diffCommand(
+export async function diffCommand(
   baseFolder: string | undefined,
   headFolder: string | undefined,
   options: DiffOptions,
@@ -35,6 +29,7 @@ export function diffCommand(
   const bare = [baseFolder, headFolder].find(isBare);
   if (bare !== undefined)
     throw new InputError(`${bare} is a bare repository. Review it with --repo, --base and --head.`);
+  const { reviewTrees } = await import("./diff-review.js");
   return printReview(
     reviewTrees(
       folderTree(baseFolder),
@@ -46,21 +41,17 @@ export function diffCommand(
   );
 }
 
-function diffRepository(options: DiffOptions): Promise<void> {
-  const { repo = ".", base, head, format } = options;
+async function diffRepository(options: DiffOptions): Promise<void> {
+  const { repo = ".", format } = options;
   const repository = openRepository(repo);
-  const { result, baseName } = withMergedTrees(repository, { base, head }, (trees) => ({
-    result: reviewTrees(trees.base, trees.head, organisationOf(repository.directory, options), options),
-    baseName: trees.baseName,
-  }));
-  return printReview(result, { format, baseName });
-}
-
-function reviewTrees(base: Tree, head: Tree, organisation: Organisation, options: DiffOptions): Review {
-  const { verbose, existing, format } = options;
-  if (verbose) printDeployment(head, base);
-  // The text format shows only what is new or fixed.
-  const input = { base, head, now: new Date(), existing: existing && format !== "text", suggestions: false };
-  tuneForOneReview(base, input.existing);
-  return withProgress("Reviewing", () => review({ ...input, ...organisation }));
+  const result = await withMergedTrees(repository, options, async ({ base, head, baseName, readAhead }) => {
+    // Loading the engine takes about as long as git needs for thousands of files.
+    const [, { reviewTrees }] = await Promise.all([
+      readAhead(hasManifestExtension),
+      import("./diff-review.js"),
+    ]);
+    const review = reviewTrees(base, head, organisationOf(repository.directory, options), options);
+    return { review, baseName };
+  });
+  await printReview(result.review, { format, baseName: result.baseName });
 }

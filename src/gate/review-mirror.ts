@@ -21,9 +21,9 @@ import type { Engine, LineMaps, LineRequest, ReviewRequest } from "./reviewer.js
 
 const MAX_REPLY_BYTES = MAX_REPORT_BYTES - 100;
 
-function openTree(directory: string, id: string, { trees, blobs }: Cache): Tree {
+function openTree(directory: string, id: string, { trees, blobs }: Cache, similar?: Tree): Tree {
   const key = `${id} ${directory}`;
-  const tree = trees.get(key) ?? rememberingBlobs(gitTree(mirrorRepository(directory), id), blobs);
+  const tree = trees.get(key) ?? rememberingBlobs(gitTree(mirrorRepository(directory), id, similar), blobs);
   trees.set(key, tree);
   return tree;
 }
@@ -32,8 +32,8 @@ function treesOf(
   { mirrorDirectory, baseTreeId, mergedTreeId, time }: ReviewRequest,
   cache: Cache,
 ): { base: Tree; head: Tree; now: Date } {
-  const open = (id: string): Tree => openTree(mirrorDirectory, id, cache);
-  return { base: open(baseTreeId), head: open(mergedTreeId), now: new Date(time) };
+  const base = openTree(mirrorDirectory, baseTreeId, cache);
+  return { base, head: openTree(mirrorDirectory, mergedTreeId, cache, base), now: new Date(time) };
 }
 
 function withoutPrivateLinks(organisation: Organisation): Organisation {

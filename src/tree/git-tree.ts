@@ -10,19 +10,27 @@ export interface Blob {
   readonly mode: string;
 }
 
+export const CAT_BLOBS = ["cat-file", "--batch", "--buffer"];
 const TYPE_BY_MODE: Readonly<Record<string, Entry["type"]>> = { "120000": "symlink", "160000": "submodule" };
 const FOLDER_MODE = "040000";
 const LISTING = /(\d+) \w+ (\w+) +(\S+)\t([^\0]*)\0/g;
 
-/** Reads git's objects directly: a checkout or an archive would let `.gitattributes` hide or rewrite files. */
-export function gitTree(repository: Repository, treeId: string): Tree {
+/**
+ * Reads git's objects directly: a checkout or an archive would let `.gitattributes` hide or rewrite files.
+ * Files that `similar` has too get its very entries, which are quicker to look up and compare.
+ */
+export function gitTree(repository: Repository, treeId: string, similar?: Tree): Tree {
   const listing = git(repository, ["ls-tree", "-rtzl", "--full-tree", "--end-of-options", treeId]);
   const entries = new Map<string, Entry>();
   const paths: string[] = [];
-  for (const [, mode = "", id = "", size = "", path = ""] of listing.toString().matchAll(LISTING)) {
+  for (const { 1: mode = "", 2: id = "", 3: size = "", 4: path = "" } of listing
+    .toString()
+    .matchAll(LISTING)) {
     paths.push(path);
     if (mode === FOLDER_MODE) continue;
-    entries.set(path, entryOf({ path, id, mode }, size));
+    const [own, known] = [entryOf({ path, id, mode }, size), similar?.entries.get(path)];
+    const entry = known?.id === id && known.type === own.type ? known : own;
+    entries.set(entry.path, entry);
   }
   requireDistinct(paths);
   return { entries, read: (wanted) => readBlobs(repository, wanted) };
@@ -32,8 +40,7 @@ export function gitTree(repository: Repository, treeId: string): Tree {
 export function blobTree(repository: Repository, listed: readonly Blob[]): Tree {
   const blobs = listed.filter(({ mode }) => TYPE_BY_MODE[mode] !== "submodule");
   requireDistinct(blobs.map(({ path }) => path));
-  const ids = blobs.map(({ id }) => `${id}\n`).join("");
-  const sizes = git(repository, ["cat-file", "--batch-check=%(objectsize)", "--buffer"], ids)
+  const sizes = git(repository, ["cat-file", "--batch-check=%(objectsize)", "--buffer"], idLines(blobs))
     .toString()
     .split("\n");
   return {
@@ -55,13 +62,16 @@ function noContent(path: string): SystemError {
   );
 }
 
+export function idLines(blobs: readonly Pick<Blob, "id">[]): string {
+  return blobs.map(({ id }) => `${id}\n`).join("");
+}
+
 function readBlobs(repository: Repository, entries: readonly Entry[]): Uint8Array[] {
-  if (entries.length === 0) return [];
-  const output = git(
-    repository,
-    ["cat-file", "--batch", "--buffer"],
-    entries.map(({ id }) => `${id}\n`).join(""),
-  );
+  return entries.length === 0 ? [] : splitBlobs(git(repository, CAT_BLOBS, idLines(entries)), entries);
+}
+
+/** The bytes of each entry, from what `CAT_BLOBS` printed for them. */
+export function splitBlobs(output: Buffer, entries: readonly Entry[]): Uint8Array[] {
   let offset = 0;
   return entries.map(({ path, size }) => {
     const start = output.indexOf("\n", offset) + 1;

@@ -15,7 +15,7 @@ export interface GitResult {
   readonly stderr: string;
 }
 
-const TIMEOUT_MS = 120_000;
+export const TIMEOUT_MS = 120_000;
 
 export function runGit(repository: Repository, args: readonly string[], input?: string): GitResult {
   const { error, status, stdout, stderr } = spawnSync("git", ["-C", repository.directory, ...args], {

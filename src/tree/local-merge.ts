@@ -18,6 +18,7 @@ import {
 } from "./local-repository.js";
 import { merge } from "./merge.js";
 import { fetchBlobs } from "./partial-clone.js";
+import { ReadAhead } from "./read-ahead.js";
 import { makeScratch } from "./scratch.js";
 import type { Tree } from "./tree.js";
 import { commitWorkingTree } from "./working-commit.js";
@@ -29,15 +30,23 @@ export interface Refs {
   readonly head?: string | undefined;
 }
 
+export interface MergedTrees {
+  readonly base: Tree;
+  readonly head: Tree;
+  readonly baseName: string;
+  /** Starts to read the files of both that will be wanted. */
+  readonly readAhead: (isWanted: (path: string) => boolean) => Promise<void>;
+}
+
 /**
  * Calls `use` with the base, and with the head merged into it. Git's new objects and index go to a
  * scratch folder, so the trees can be read only during the call.
  */
-export function withMergedTrees<Result>(
+export async function withMergedTrees<Result>(
   local: LocalRepository,
   refs: Refs,
-  use: (trees: { base: Tree; head: Tree; baseName: string }) => Result,
-): Result {
+  use: (trees: MergedTrees) => Promise<Result>,
+): Promise<Result> {
   if (refs.head === undefined && local.bare) {
     throw new InputError(`${local.directory} has no working tree. Name what to review with --head.`);
   }
@@ -67,12 +76,26 @@ export function withMergedTrees<Result>(
       );
     }
     if (storage.isPartial) fetchBlobs(repository, base, result.treeId);
-    const blobs = newBlobCache();
-    const open = (id: string): Tree => rememberingBlobs(gitTree(repository, id), blobs);
-    return use({ base: open(base), head: open(result.treeId), baseName });
+    return await use({ ...openTrees(repository, scratch, base, result.treeId), baseName });
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
+}
+
+function openTrees(
+  repository: Repository,
+  scratch: string,
+  baseId: string,
+  headId: string,
+): Omit<MergedTrees, "baseName"> {
+  const [blobs, ahead] = [newBlobCache(), new ReadAhead(repository, scratch)];
+  const open = (id: string, similar?: Tree): Tree =>
+    ahead.serving(rememberingBlobs(gitTree(repository, id, similar), blobs));
+  const base = open(baseId);
+  const head = open(headId, base);
+  const edited = [...head.entries.values()].filter((entry) => base.entries.get(entry.path) !== entry);
+  const files = [...base.entries.values()].concat(edited).filter(({ type }) => type === "file");
+  return { base, head, readAhead: (isWanted) => ahead.read(files.filter(({ path }) => isWanted(path))) };
 }
 
 function writingTo(scratch: string, local: Repository, storage: Storage): Repository {

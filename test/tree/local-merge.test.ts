@@ -5,13 +5,14 @@ import { expect, test } from "vitest";
 import { withMergedTrees } from "../../src/tree/local-merge.js";
 import { defaultBranch } from "../../src/tree/default-branch.js";
 import { openRepository } from "../../src/tree/local-repository.js";
-import { readText } from "../../src/tree/tree.js";
+import { readTexts } from "../../src/tree/tree.js";
 import { aFolder, aRepository } from "./folders.js";
 
 const merged = (directory, refs) =>
-  withMergedTrees(openRepository(directory), refs, ({ head }) =>
-    Object.fromEntries([...head.entries.keys()].map((path) => [path, readText(head, path)])),
-  );
+  withMergedTrees(openRepository(directory), refs, async ({ head, readAhead }) => {
+    await readAhead((path) => path.startsWith("dir/"));
+    return Object.fromEntries(readTexts(head, head.entries.keys()));
+  });
 
 function diverged(onMain = { later: "main" }) {
   const repository = aRepository({ "dir/a": "1", gone: "1" });
@@ -28,11 +29,11 @@ function clone({ root, git }, ...flags) {
   return target;
 }
 
-test("the working tree is merged into the base with edits, deletions and untracked files, from any subfolder", () => {
+test("the working tree is merged into the base with edits, deletions and untracked files, from any subfolder", async () => {
   const { root, write } = diverged();
   write({ "dir/a": "3", fresh: "new", ".gitignore": "secret", secret: "s" });
   rmSync(join(root, "gone"));
-  expect(merged(join(root, "dir"), { base: "main" })).toEqual({
+  expect(await merged(join(root, "dir"), { base: "main" })).toEqual({
     ".gitignore": "secret",
     "dir/a": "3",
     fresh: "new",
@@ -40,7 +41,7 @@ test("the working tree is merged into the base with edits, deletions and untrack
   });
 });
 
-test("nothing is written into the repository", () => {
+test("nothing is written into the repository", async () => {
   const { root, write, git } = diverged();
   git("config", "core.splitIndex", "true");
   write({ fresh: "new" });
@@ -49,29 +50,43 @@ test("nothing is written into the repository", () => {
       .filter((entry) => entry.isFile())
       .map(({ parentPath, name }) => [parentPath, name, readFileSync(join(parentPath, name), "hex")]);
   const before = snapshot();
-  expect(merged(root, { base: "main" }).fresh).toBe("new");
+  expect((await merged(root, { base: "main" })).fresh).toBe("new");
   expect(snapshot()).toEqual(before);
 });
 
-test("a bare repository is merged too, and needs a head", () => {
+test("a bare repository is merged too, and needs a head", async () => {
   const bare = clone(diverged(), "--bare");
-  expect(merged(bare, { base: "main", head: "change" })).toEqual({ "dir/a": "2", gone: "1", later: "main" });
-  expect(() => merged(bare, { base: "main" })).toThrow("--head");
+  expect(await merged(bare, { base: "main", head: "change" })).toEqual({
+    "dir/a": "2",
+    gone: "1",
+    later: "main",
+  });
+  await expect(merged(bare, { base: "main" })).rejects.toThrow("--head");
 });
 
-test("a conflict names its files, and is over once the working tree resolves it", () => {
+test("a conflict names its files, and is over once the working tree resolves it", async () => {
   const { root, git, write } = diverged({ "dir/a": "other" });
-  expect(() => merged(root, { base: "main", head: "change" })).toThrow(
+  await expect(merged(root, { base: "main", head: "change" })).rejects.toThrow(
     "change conflicts with main in `dir/a`",
   );
   expect(() => git("merge", "main")).toThrow();
   write({ "dir/a": "both" });
-  expect(merged(root, { base: "main" })["dir/a"]).toBe("both");
+  expect((await merged(root, { base: "main" }))["dir/a"]).toBe("both");
 });
 
-test("a shallow clone without the common ancestor is refused", () => {
+test("a shallow clone without the common ancestor is refused", async () => {
   const shallow = clone(diverged(), "--depth=1", "--no-single-branch");
-  expect(() => merged(shallow, { base: "origin/main" })).toThrow("--unshallow");
+  await expect(merged(shallow, { base: "origin/main" })).rejects.toThrow("--unshallow");
+});
+
+test("files that were read ahead need no git, and the others still come from it", async () => {
+  const { root } = diverged();
+  await withMergedTrees(openRepository(root), { base: "main" }, async ({ base, head, readAhead }) => {
+    await readAhead((path) => path.startsWith("dir/"));
+    rmSync(join(root, ".git"), { recursive: true });
+    expect([base, head].map((tree) => readTexts(tree, ["dir/a"]).get("dir/a"))).toEqual(["1", "2"]);
+    expect(() => readTexts(head, ["later"])).toThrow("Cannot read the repository");
+  });
 });
 
 test("the default branch is the remote's, else a usual name, else the only one", () => {
