@@ -3,7 +3,8 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import typescript from "typescript";
-import { readData, ruleIds } from "../dist/catalogue/data.js";
+import { builtInRules } from "../dist/catalogue/built-in-rules.js";
+import { readData } from "../dist/catalogue/data.js";
 import { parseCel } from "../dist/policy/cel-syntax.js";
 
 /** Only the App and `pr` load these, and some start threads or read files of their own. */
@@ -19,16 +20,21 @@ const LEFT_OUT = [
 ];
 const CATALOGUES = readdirSync("rules/catalogue").map((file) => `catalogue/${file.replace(/\.yaml$/, "")}`);
 
-/** Puts the YAML under rules/ into the bundle as JSON. */
+/** Puts the YAML under rules/ into the bundle as JSON, with the rules already checked. */
 const inlineData = {
   name: "inline-data",
   setup({ onLoad }) {
-    const data = [...ruleIds(), ...CATALOGUES].map((name) => [name, JSON.stringify(readData(name))]);
-    const contents = `
-      const DATA = ${JSON.stringify(Object.fromEntries(data))};
-      export const readData = (name) => JSON.parse(DATA[name]);
-      export const ruleIds = () => ${JSON.stringify(ruleIds())};`;
-    onLoad({ filter: /catalogue.data\.ts$/ }, () => ({ contents }));
+    const data = CATALOGUES.map((name) => [name, JSON.stringify(readData(name))]);
+    onLoad({ filter: /catalogue.data\.ts$/ }, () => ({
+      contents: `
+        const DATA = ${JSON.stringify(Object.fromEntries(data))};
+        export const readData = (name) => JSON.parse(DATA[name]);`,
+    }));
+    onLoad({ filter: /catalogue.built-in-rules\.ts$/ }, () => ({
+      contents: `
+        let rules;
+        export const builtInRules = () => (rules ??= JSON.parse(${JSON.stringify(JSON.stringify(builtInRules()))}));`,
+    }));
   },
 };
 
@@ -36,7 +42,7 @@ const inlineData = {
 const inlineConditions = {
   name: "inline-conditions",
   setup({ onLoad }) {
-    const conditions = ruleIds().flatMap((id) => readData(id).when ?? []);
+    const conditions = builtInRules().flatMap(({ when }) => when ?? []);
     const tagged = (_key, value) => (typeof value === "bigint" ? { bigint: String(value) } : value);
     const trees = JSON.stringify(
       conditions.map((source) => [source, parseCel(source)]),

@@ -3,5 +3,5 @@ import { readData, ruleIds } from "./data.js";
 import { RuleFile, type Rule } from "./rule-file.js";
 
 export const builtInRules = lazy((): readonly Rule[] =>
-  ruleIds().map((id) => ({ id, ...RuleFile.parse(readData(id), { jitless: true }) })),
+  ruleIds().map((id) => ({ id, ...RuleFile.parse(readData(id)) })),
 );
