@@ -19,7 +19,7 @@ export function changedObjects(before: Objects, after: Objects): ClusterObject[]
   const [changed, kept]: [ClusterObject[], ClusterObject[]] = [[], []];
   for (const object of after.values()) {
     const old = before.get(object.subject);
-    if (old && isSame(old, object)) kept.push(old);
+    if (old && (old === object || isSame(old, object))) kept.push(old);
     else changed.push(object);
   }
   let next = 0;

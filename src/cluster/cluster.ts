@@ -6,7 +6,7 @@ import { query, QueryCache } from "../model/query-cache.js";
 import { subjectOf, type Subject } from "../model/subject.js";
 import { textMapAt } from "../model/values.js";
 import { isClusterKind } from "./kinds.js";
-import { dataOf, type Data } from "./secrets.js";
+import { dataOf, dataSubject, type Data } from "./secrets.js";
 
 export interface ClusterObject extends Manifest {
   readonly subject: Subject;
@@ -39,6 +39,7 @@ export interface Cluster extends ClusterOptions {
 }
 
 export interface ClusterData extends Data {
+  readonly subject: Subject;
   readonly makers: readonly ClusterObject[];
 }
 
@@ -47,7 +48,7 @@ export const NO_KEYS: readonly never[] = [];
 const BY_SUBJECT: Index = ({ subject }) => [subject];
 const BY_KIND: Index = ({ subject }) => [subject.slice(0, subject.indexOf("/"))];
 const BY_DATA: Index = (object) => {
-  const made = isClusterKind(object) ? dataOf(object)?.subject : undefined;
+  const made = isClusterKind(object) ? dataSubject(object) : undefined;
   return made === undefined ? NO_KEYS : [made];
 };
 
@@ -105,8 +106,8 @@ export function indexCluster(listed: readonly ClusterObject[], options: ClusterO
 const dataMadeBy = query((cluster: Cluster, subject): ClusterData | undefined => {
   const makers = cluster.find(BY_DATA, subject);
   const last = makers.at(-1);
-  const data = last && dataOf(last);
-  if (!data) return undefined;
+  if (!last) return undefined;
+  const data = dataOf(last);
   // The chart's text is not in our catalogue, only its keys.
   const isCatalogued = last.provenance === "chart" || last.provenance === "assumed";
   return {

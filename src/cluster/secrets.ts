@@ -2,9 +2,8 @@ import type { Manifest } from "../model/manifest.js";
 import { subjectOf, type Subject } from "../model/subject.js";
 import { listAt, recordAt, textAt, textMapAt, type Fields } from "../model/values.js";
 
-/** A Secret or ConfigMap that an object is, or makes. */
+/** What a Secret or ConfigMap holds. */
 export interface Data {
-  readonly subject: Subject;
   /** Undefined when there may be keys that we cannot see. */
   readonly keys?: readonly string[];
   /** The values that we can read. */
@@ -32,42 +31,46 @@ function secretValues(body: Fields): Map<string, string> {
   return new Map([...decoded, ...Object.entries(textMapAt(body, "stringData"))]);
 }
 
-export function dataOf({ kind, namespace, name, body }: Manifest): Data | undefined {
-  const secret = (secretName: string, keys?: string[], values = new Map<string, string>()): Data => ({
-    subject: subjectOf({ kind: "Secret", namespace, name: secretName }),
-    // An empty Secret is there for a controller to fill.
-    keys: keys?.length ? keys : undefined,
-    values,
-  });
+/** The Secret or ConfigMap that an object is, or makes. */
+export function dataSubject({ kind, namespace, name, body }: Manifest): Subject | undefined {
+  const secret = (secretName: string): Subject => subjectOf({ kind: "Secret", namespace, name: secretName });
   switch (kind) {
     case "ConfigMap":
-      // kagent does not read `binaryData`.
-      return {
-        subject: subjectOf({ kind, namespace, name }),
-        keys: keysAt(body, "data"),
-        values: new Map(Object.entries(textMapAt(body, "data"))),
-      };
+      return subjectOf({ kind, namespace, name });
     case "Secret":
-      return secret(name, [...keysAt(body, "data"), ...keysAt(body, "stringData")], secretValues(body));
-    case "ExternalSecret": {
-      const policy = textAt(body, "spec", "target", "creationPolicy");
-      if (policy === "None") return undefined;
-      return secret(
-        textAt(body, "spec", "target", "name") || name,
-        policy === "Merge" ? undefined : externalKeys(body),
-      );
-    }
     case "SealedSecret":
-      return secret(name, [
-        ...keysAt(body, "spec", "encryptedData"),
-        ...keysAt(body, "spec", "template", "data"),
-      ]);
+    case "OnePasswordItem":
+      return secret(name);
+    case "ExternalSecret":
+      return textAt(body, "spec", "target", "creationPolicy") === "None"
+        ? undefined
+        : secret(textAt(body, "spec", "target", "name") || name);
     case "VaultStaticSecret":
       // Without `create`, it fills a Secret that is already there.
       return secret(textAt(body, "spec", "destination", "name"));
-    case "OnePasswordItem":
-      return secret(name);
     default:
       return undefined;
   }
+}
+
+function secretKeys({ kind, body }: Manifest): string[] | undefined {
+  if (kind === "Secret") return [...keysAt(body, "data"), ...keysAt(body, "stringData")];
+  if (kind === "SealedSecret")
+    return [...keysAt(body, "spec", "encryptedData"), ...keysAt(body, "spec", "template", "data")];
+  const isWhole = kind === "ExternalSecret" && textAt(body, "spec", "target", "creationPolicy") !== "Merge";
+  return isWhole ? externalKeys(body) : undefined;
+}
+
+/** Of an object that has a `dataSubject`. */
+export function dataOf(maker: Manifest): Data {
+  const { kind, body } = maker;
+  // kagent does not read `binaryData`.
+  if (kind === "ConfigMap")
+    return { keys: keysAt(body, "data"), values: new Map(Object.entries(textMapAt(body, "data"))) };
+  const keys = secretKeys(maker);
+  // An empty Secret is there for a controller to fill.
+  return {
+    keys: keys?.length ? keys : undefined,
+    values: kind === "Secret" ? secretValues(body) : new Map(),
+  };
 }

@@ -1,4 +1,5 @@
-import { groupBy, memoize } from "../model/collections.js";
+import { groupBy, memoize, memoizeWeakly } from "../model/collections.js";
+import type { Manifest } from "../model/manifest.js";
 import { textAt } from "../model/values.js";
 import { rootOf } from "../tree/mounts.js";
 import type { Builder } from "./builder.js";
@@ -63,33 +64,36 @@ function chartCandidate(builder: Builder, folder: string, named: readonly (reado
   };
 }
 
+/** What a file is by itself. It is kept with the file's objects, which the two sides and later pushes share. */
+const standingAlone = memoizeWeakly((objects: readonly Manifest[]): Candidate & { readonly own: Unit } => {
+  const file = objects[0]?.origin.path ?? "";
+  const { releases, problems, templates, failed } = NOTHING_BUILT;
+  const own = unit(file, folderOf(file), { objects, files: [file], releases, problems, templates, failed });
+  return { file, mayHoldDeployers: objects.some(isDeployer), units: () => [own], own };
+});
+
 function fileCandidate(builder: Builder, file: string): Candidate | undefined {
   const objects = builder.layout.manifests(file);
-  const holdsDeployers = objects.some(isDeployer);
-  if (!holdsDeployers && objects.length === 0) return undefined;
-  const home = folderOf(file);
+  if (objects.length === 0) return undefined;
+  const alone = standingAlone(objects);
+  const { home } = alone.own;
   const owner = builder.read(home);
+  if (!owner) return alone;
   // ksops deploys encrypted files through a generator, so the kustomization does not list them.
   const isDecrypted = (): boolean =>
-    objects.every(({ body }) => body.sops) &&
-    builder.layout.fields(owner?.at.path ?? "")?.generators !== undefined;
-  const units = (): Unit[] => {
-    const { releases, problems, templates, failed } = NOTHING_BUILT;
-    const built = { objects, files: [file], releases, problems, templates, failed };
-    return [
-      unit(
-        file,
-        home,
-        withDefaultNamespace(built, owner?.fields.namespace ?? ""),
-        isDecrypted() ? undefined : owner?.at.path,
-      ),
-    ];
-  };
+    objects.every(({ body }) => body.sops) && builder.layout.fields(owner.at.path)?.generators !== undefined;
+  const units = (): Unit[] => [
+    unit(
+      file,
+      home,
+      withDefaultNamespace(alone.own, owner.fields.namespace ?? ""),
+      isDecrypted() ? undefined : owner.at.path,
+    ),
+  ];
   const deploysItsFolder = objects.some(
     (each) => isDeployer(each) && each.kind === "Kustomization" && pathsOf(each).includes(home),
   );
-  const bootstraps = deploysItsFolder ? owner?.at.path : undefined;
-  return { file, mayHoldDeployers: !owner && holdsDeployers, bootstraps, units };
+  return { file, mayHoldDeployers: false, bootstraps: deploysItsFolder ? owner.at.path : undefined, units };
 }
 
 function candidatesOf(builder: Builder): Candidate[] {

@@ -1,5 +1,5 @@
 import type { Manifest } from "../model/manifest.js";
-import { isRecord, valueAt } from "../model/values.js";
+import { isRecord, recordAt } from "../model/values.js";
 import type { Unit } from "./unit.js";
 
 const SAMPLE_FOLDER = /(^|\/)(docs|examples|samples|demos|tests?)\//;
@@ -14,15 +14,15 @@ export function isSample({ deployer, path, home }: Unit): boolean {
   return !deployer && isSamplePath(`${path ?? home}/`);
 }
 
-/** Without quotes, `{{X}}` is a map. */
 function hasBlank({ body }: Manifest): boolean {
-  return ["name", "namespace"]
-    .map((key) => valueAt(body, "metadata", key))
-    .some((value) => (typeof value === "string" ? value.includes("{{") : isRecord(value) && isBlank(value)));
+  const { name, namespace } = recordAt(body, "metadata");
+  return isBlank(name) || isBlank(namespace);
 }
 
-function isBlank(map: object): boolean {
-  return Object.values(map).every((value) => value === null);
+/** Without quotes, `{{X}}` is a map. */
+function isBlank(value: unknown): boolean {
+  if (typeof value === "string") return value.includes("{{");
+  return isRecord(value) && Object.values(value).every((item) => item === null);
 }
 
 /** A file that nothing lists, with a name or namespace to be filled in. */

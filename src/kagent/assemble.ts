@@ -1,7 +1,7 @@
 import { clusterObject, indexCluster, NO_KEYS, type ClusterObject, type Index } from "../cluster/cluster.js";
 import type { ChartRelease, Environment } from "../deploy/deployment.js";
 import { mergeValues } from "../deploy/values.js";
-import { memoize } from "../model/collections.js";
+import { memoize, memoizeWeakly } from "../model/collections.js";
 import type { Provenance } from "../model/inventory.js";
 import type { Manifest } from "../model/manifest.js";
 import type { Problem } from "../model/problem.js";
@@ -36,6 +36,11 @@ function laidOver(own: Manifest, under: Manifest | undefined): Manifest {
 /** kmcp makes a Service for each MCPServer. */
 const makes: Index = ({ subject, namespace, name }) =>
   subject.startsWith("MCPServer/") ? [subjectOf({ kind: "Service", namespace, name })] : NO_KEYS;
+
+/** The very same object on both sides and in later reviews, so that telling what changed is quick. */
+const asWritten = memoizeWeakly((manifest: Manifest) =>
+  clusterObject(manifest, subjectOfManifest(manifest), "manifest"),
+);
 
 function bySubject(manifests: readonly Manifest[]): Map<Subject, Manifest> {
   return new Map(manifests.map((manifest) => [subjectOfManifest(manifest), manifest]));
@@ -76,8 +81,10 @@ export function assembler(
     const [assumed, real] = [charts.filter((each) => each.assumed), charts.filter((each) => !each.assumed)];
     const as = (provenance: Provenance, manifests: readonly Manifest[]): ClusterObject[] =>
       manifests.map((manifest) => {
-        const subject = subjectOfManifest(manifest);
-        return clusterObject(laidOver(manifest, charts[0]?.chart.get(subject)), subject, provenance);
+        const object = asWritten(manifest);
+        const whole = laidOver(manifest, charts[0]?.chart.get(object.subject));
+        const isAsWritten = whole === manifest && provenance === object.provenance;
+        return isAsWritten ? object : clusterObject(whole, object.subject, provenance);
       });
     // Both generations make some of the same Services. Those of 0.x come last, and win.
     const ofCharts = (provenance: Provenance, some: typeof charts): ClusterObject[] =>

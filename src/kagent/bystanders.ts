@@ -1,6 +1,8 @@
 import { changedObjects } from "../cluster/changed-objects.js";
-import type { Cluster, ClusterObject } from "../cluster/cluster.js";
-import { listAt, textAt, valueAt } from "../model/values.js";
+import { NO_KEYS, type Cluster, type ClusterObject, type Index } from "../cluster/cluster.js";
+import { flatMap, groupBy } from "../model/collections.js";
+import { query } from "../model/query-cache.js";
+import { childOf, listAt, textAt } from "../model/values.js";
 import { isKagent } from "./kinds.js";
 
 type IsBystander = (object: ClusterObject) => boolean;
@@ -15,17 +17,34 @@ export function editedAgents(base: Cluster, head: Cluster): ClusterObject[] | un
   return changed?.every(isAgent) ? changed : undefined;
 }
 
+function subAgentNames({ body }: ClusterObject): string[] {
+  return flatMap(listAt(body, "spec", "declarative", "tools"), (tool) => {
+    const target = childOf(tool, "agent");
+    return target === undefined ? NO_KEYS : [textAt(target, "name")];
+  });
+}
+
+const DELEGATING: Index = (object) => (subAgentNames(object).length > 0 ? [""] : NO_KEYS);
+
+const delegatorsIn = query((cluster: Cluster) => cluster.find(DELEGATING, ""));
+
 /**
- * One agent acts on another only by delegating to it, or by sharing its name. So where only agents are edited, the rest
- * stand by, and need not be worked out.
+ * One agent acts on another only by delegating to it, or by sharing its name. So where only agents are edited, those
+ * that no delegations link to them stand by, and need not be worked out.
  */
 export function bystandersOf(base: Cluster, edited: readonly ClusterObject[]): IsBystander {
-  const involved = new Set(edited.map(({ name }) => name));
-  for (const { name, body } of [...base.all.values(), ...edited]) {
-    for (const tool of listAt(body, "spec", "declarative", "tools")) {
-      const target = valueAt(tool, "agent");
-      if (target !== undefined) involved.add(name).add(textAt(target, "name"));
-    }
-  }
+  const delegators = delegatorsIn(base);
+  const links = flatMap([...delegators, ...edited], (object) =>
+    flatMap(subAgentNames(object), (target) => [
+      { from: object.name, to: target },
+      { from: target, to: object.name },
+    ]),
+  );
+  const linksFrom = groupBy(links, ({ from }) => from);
+  // Other kinds are always worked out, and need their sub-agents for that.
+  const involved = new Set(
+    [...edited, ...delegators.filter((each) => !isAgent(each))].map(({ name }) => name),
+  );
+  for (const name of involved) for (const { to } of linksFrom.get(name) ?? []) involved.add(to);
   return (object) => isAgent(object) && !involved.has(object.name);
 }

@@ -1,4 +1,4 @@
-import { namespaceLabels, providersOf, type ClusterObject } from "../cluster/cluster.js";
+import { namespaceLabels, providersOf, type ClusterObject, type Index } from "../cluster/cluster.js";
 import { isClusterKind, SECRET_MAKERS } from "../cluster/kinds.js";
 import { followAddress, linksOf, noDependencies, type Dependencies } from "../cluster/links.js";
 import { podSecurityOf } from "../cluster/settings/settings.js";
@@ -159,6 +159,14 @@ export function inventoryOf(
   }
   return { objects, installation: installationInventory(cluster) };
 }
+
+const EVERY_OBJECT: Index = () => [""];
+
+/** Remembered, since the base is the same for every push. */
+export const wholeInventory = query((cluster: EnvironmentModel): InventoryIndex => {
+  cluster.queries.read(EVERY_OBJECT, "");
+  return indexInventory(inventoryOf(cluster));
+});
 
 /** Both sides of an environment. What only the head's agents reach is in both, so that it does not look new. */
 export function inventoriesOf(

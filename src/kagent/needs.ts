@@ -3,7 +3,7 @@ import { mentionsIn } from "../cluster/mentions.js";
 import { podKeys, podLabelsOf } from "../cluster/pods.js";
 import { attachedNames, podSelectorOf } from "../cluster/policies.js";
 import { rulesOf } from "../cluster/routes.js";
-import { dataOf } from "../cluster/secrets.js";
+import { dataSubject } from "../cluster/secrets.js";
 import { chartNamesOf, isDeployer } from "../deploy/deployers.js";
 import type { Key } from "../deploy/deployment.js";
 import type { Manifest } from "../model/manifest.js";
@@ -204,10 +204,10 @@ export function offersOf(object: Manifest): Key[] | "always" {
       keys("word", endingsOf(release)),
     ).flat(),
     // As a bare word, `default` stands for the ServiceAccount.
-    ...(name === "default" && kind !== "ServiceAccount" && !dataOf(object)
+    ...(name === "default" && kind !== "ServiceAccount" && !dataSubject(object)
       ? keys("name", [name])
       : named([name])),
-    ...named([nameOf(dataOf(object)?.subject ?? ""), ...attached]),
+    ...named([nameOf(dataSubject(object) ?? ""), ...attached]),
     ...keys("maker", servingNames(object)),
     ...keys("label", Object.values(kind === "Service" ? labels : podLabelsOf(object))),
     ...(kind === "Service" ? keys("word", [ANY_LABEL]) : []),

@@ -1,27 +1,12 @@
 import { isKagentObject, isUnderReview, type Inventory } from "../model/inventory.js";
 import type { Problem } from "../model/problem.js";
-import { query } from "../model/query-cache.js";
 import { isV1Subject, type Subject } from "../model/subject.js";
-import { installationFor } from "./chart/installation.js";
 import type { EnvironmentModel } from "./environment-model.js";
 import type { Surroundings } from "./references/missing-target.js";
 import { agentsBelow } from "./v0/capabilities/delegation.js";
 import { objectChecker, ownProblems } from "./v0/checks/check.js";
-import { agentOf } from "./v0/resolve/agent.js";
 import { subAgentsOf } from "./v0/resolve/delegation.js";
 import { v1Problems } from "./v1/checks/check.js";
-
-const ownProblemsOf = query((cluster: EnvironmentModel, subject) => {
-  const object = cluster.objects.get(subject);
-  return object
-    ? ownProblems(
-        object,
-        cluster.spec(subject),
-        agentOf(cluster, subject),
-        installationFor(cluster.installation, subject),
-      )
-    : [];
-});
 
 /**
  * What is wrong with the kagent objects under review. What is wrong with one by itself is told only if it `isWanted`.
@@ -44,7 +29,7 @@ export function kagentProblems(
   const ofV1: Subject[] = [];
   for (const object of objects) {
     if (!isKagentObject(object) || !isUnderReview(object)) continue;
-    if (isWanted(object.subject)) problems.push(...ownProblemsOf(cluster, object.subject));
+    if (isWanted(object.subject)) problems.push(...ownProblems(cluster, object.subject));
     if (isV1Subject(object.subject)) ofV1.push(object.subject);
     else problems.push(...cluster.queries.remember(kagentProblems, object.subject, inCluster, cluster));
   }

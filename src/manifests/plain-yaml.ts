@@ -66,6 +66,8 @@ function ends(stream: Stream): boolean {
 
 function scalarOf(text: string, event: ScalarEvent, inBrackets: boolean): unknown {
   const written = getScalarValue(text, event);
+  // js-yaml joins a block line by line, and V8 would keep all the pieces. A copy takes a third of the memory.
+  if (event.style >= SCALAR_STYLE.LITERAL_BLOCK) return Buffer.from(written).toString();
   if (event.style !== SCALAR_STYLE.PLAIN) return written;
   const value = plainScalar(written);
   if (inBrackets && written.includes("?")) throw NOT_PLAIN;

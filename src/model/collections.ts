@@ -18,9 +18,8 @@ export function flatMap<Item, Result>(
   resultsOf: (item: Item, index: number) => readonly Result[],
 ): Result[] {
   const all: Result[] = [];
-  items.forEach((item, index) => {
-    for (const result of resultsOf(item, index)) all.push(result);
-  });
+  let index = 0;
+  for (const item of items) for (const result of resultsOf(item, index++)) all.push(result);
   return all;
 }
 

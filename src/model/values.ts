@@ -14,7 +14,9 @@ export function childOf(value: unknown, key: string | number): unknown {
 }
 
 function follow(root: unknown, keys: KeyPath): unknown {
-  return keys.reduce(childOf, root ?? undefined);
+  let value: unknown = root ?? undefined;
+  for (let at = 0; at < keys.length && value !== undefined; at += 1) value = childOf(value, keys[at] ?? "");
+  return value;
 }
 
 export function valueAt(root: unknown, ...keys: KeyPath): unknown {
@@ -52,5 +54,7 @@ export function textMapAt(root: unknown, ...keys: KeyPath): Record<string, strin
 }
 
 export function hasNull(value: unknown): boolean {
-  return typeof value === "object" && (value === null || Object.values(value).some(hasNull));
+  if (Array.isArray(value)) return value.some(hasNull);
+  if (isRecord(value)) for (const key in value) if (hasNull(value[key])) return true;
+  return value === null;
 }

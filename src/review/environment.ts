@@ -3,9 +3,9 @@ import { compareObjects, comparisonOf, differingSubjects } from "../compare/comp
 import { environmentChanges, installationChanges } from "../compare/installation.js";
 import { blindSpots, unjudged } from "../compare/problems.js";
 import { bystandersOf } from "../kagent/bystanders.js";
-import { inventoriesOf, inventoryOf } from "../kagent/inventory.js";
+import { inventoriesOf, wholeInventory } from "../kagent/inventory.js";
 import { lazy } from "../model/collections.js";
-import { indexInventory, type InventoryIndex } from "../model/inventory-index.js";
+import type { InventoryIndex } from "../model/inventory-index.js";
 import type { Side } from "../model/location.js";
 import { problemId } from "../model/problem.js";
 import type { Policy } from "../policy/policy.js";
@@ -27,7 +27,7 @@ export function compareEnvironment(
   const { environment } = head;
   reuseFrom(head, base);
   const [before, after] = inventoriesOf(base.model, head.model, edited && bystandersOf(base.model, edited));
-  const wholeBase = lazy(() => (edited ? indexInventory(inventoryOf(base.model)) : before));
+  const wholeBase = lazy(() => (edited ? wholeInventory(base.model) : before));
   const differing = differingSubjects(before, after);
   const reached = existing
     ? undefined

@@ -147,6 +147,23 @@ test("nor when a loop closes far below an untouched agent", () => {
   expectSame(tree(chain()), tree(chain("low")), newCache());
 });
 
+test.each(["Agent", "SandboxAgent"])(
+  "nor for an untouched %s that has its tools from a sub-agent",
+  (kind) => {
+    const files = (names) => ({
+      "child.yaml": agent("child", { tools: [tools("crm", ["get_a", "get_b", "get_c"])] }),
+      "other.yaml": agent("other", { tools: [tools("crm", names)] }),
+      "parent.yaml": { ...agent("parent", { tools: [subAgent("child")] }), kind },
+      "platform.yaml": PLATFORM,
+    });
+    const [base, head] = [["get_a"], ["get_b"]].map((names) => tree(files(names), OWN_FILES[2]));
+    expectSame(base, head, newCache());
+    expect(review({ base, head, now: NOW }).findings).toContainEqual(
+      expect.objectContaining({ rule: "few-tools", subject: `${kind}/team/parent`, state: "existing" }),
+    );
+  },
+);
+
 test("each file is parsed once, whichever sides and pushes have it", () => {
   const files = (names) => ({
     "a.yaml": agent("a", { tools: [tools("crm", names)] }),

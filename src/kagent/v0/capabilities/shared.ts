@@ -3,7 +3,7 @@ import type { ClusterObject } from "../../../cluster/cluster.js";
 import { canonicalAddress, destinationOf } from "../../../cluster/hosts.js";
 import { egressOf } from "../../../cluster/network-policy.js";
 import { rolesOf } from "../../../cluster/rbac.js";
-import { dataOf } from "../../../cluster/secrets.js";
+import { dataSubject } from "../../../cluster/secrets.js";
 import { workloadsBehind } from "../../../cluster/workload.js";
 import { placeOf } from "../../../manifests/manifest.js";
 import type { Grant } from "../../../model/capability.js";
@@ -126,7 +126,7 @@ function withoutMetadata(template: unknown): unknown {
 
 /** Which credential a Secret holds. The value itself is only ever hashed. */
 export function secretGrants(maker: ClusterObject): Grant[] {
-  const subject = dataOf(maker)?.subject;
+  const subject = dataSubject(maker);
   if (subject === undefined) return [];
   const content = ["data", "stringData"].map((key) => valueAt(maker.body, key));
   const hashWith = (template: (value: unknown) => unknown): string =>

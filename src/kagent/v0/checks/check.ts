@@ -1,7 +1,8 @@
 import type { ClusterObject } from "../../../cluster/cluster.js";
 import { flatMap } from "../../../model/collections.js";
 import type { Problem } from "../../../model/problem.js";
-import type { Installation } from "../../chart/installation.js";
+import { query } from "../../../model/query-cache.js";
+import { installationFor } from "../../chart/installation.js";
 import { typedCredentials } from "../../checks/credentials.js";
 import { located, type ObjectProblem } from "../../checks/object-problem.js";
 import { promptProblems } from "../../checks/prompts.js";
@@ -14,7 +15,6 @@ import { runtimePitfalls } from "../pitfalls/agent.js";
 import { nullFields } from "../pitfalls/null-fields.js";
 import { podPitfalls } from "../pitfalls/pod.js";
 import { expiringHeaders, serverPitfalls } from "../pitfalls/server.js";
-import type { Spec } from "../read/read.js";
 import { agentOf, type ResolvedAgent } from "../resolve/agent.js";
 import { delegationChecker } from "../resolve/delegation.js";
 import { referencesOf } from "../resolve/references.js";
@@ -43,27 +43,30 @@ function agentProblems(agent: ResolvedAgent): ObjectProblem[] {
   ];
 }
 
-/** What is wrong with a kagent object, as far as it takes no look-up in the cluster to tell. */
-export function ownProblems(
-  object: ClusterObject,
-  spec: Spec | undefined,
-  agent: ResolvedAgent | undefined,
-  installation: Installation,
-): Problem[] {
-  if (object.provenance === "chart") return [];
+/** Apart from the rest, so that an edit of a server does not have its users' manifests checked again. */
+const refusalsOf = query((cluster: EnvironmentModel, subject) => {
+  const object = cluster.objects.get(subject);
+  return object ? admit(object, installationFor(cluster.installation, subject)) : [];
+});
+
+/** What is wrong with a kagent object, as far as it takes no more look-ups than resolving it does. */
+export const ownProblems = query((cluster: EnvironmentModel, subject): Problem[] => {
+  const object = cluster.objects.get(subject);
+  if (!object || object.provenance === "chart") return [];
+  const [spec, agent] = [cluster.spec(subject), agentOf(cluster, subject)];
   return [
-    ...admit(object, installation),
+    ...refusalsOf(cluster, subject),
     ...(agent?.prompt?.problems ?? []),
     ...located(object, [
       ...spellingProblems(object),
       ...(spec ? nullFields(object) : []),
-      ...unwatched(installation, object),
+      ...unwatched(installationFor(cluster.installation, subject), object),
       ...(spec ? typedCredentials(spec, agent?.prompt) : []),
       ...(spec?.is === "hosted-server" ? [...serviceName(object), ...serverRefusals(spec)] : []),
       ...(agent ? agentProblems(agent) : []),
     ]),
   ];
-}
+});
 
 /** What is wrong between a kagent object and the others of its cluster. */
 export function objectChecker(

@@ -1,3 +1,4 @@
+import { lazy } from "../../../model/collections.js";
 import type { KeyPath } from "../../../model/location.js";
 import { subjectOf, type Subject } from "../../../model/subject.js";
 import { KAGENT_GROUP } from "../../kinds.js";
@@ -44,7 +45,7 @@ function readServer(tool: Cursor, namespace: string): ServerEntry {
   const server = tool.at("mcpServer");
   const kind = server.at("kind").peek();
   const toolNames = server.at("toolNames").names();
-  const listed = new Set(toolNames.map(({ name }) => name));
+  const listed = lazy(() => new Set(toolNames.map(({ name }) => name)));
   tool.at("type").defaultsTo("McpServer");
   server.at("apiGroup").defaultsTo("", SERVER_GROUPS.get(kind));
   return {
@@ -59,7 +60,7 @@ function readServer(tool: Cursor, namespace: string): ServerEntry {
     requireApproval: server
       .at("requireApproval")
       .items()
-      .map((item) => ({ name: listed.has(item.peek()) ? item.text() : item.peek(), keys: item.keys })),
+      .map((item) => ({ name: listed().has(item.peek()) ? item.text() : item.peek(), keys: item.keys })),
     allowedHeaders: server.at("allowedHeaders").names(),
   };
 }

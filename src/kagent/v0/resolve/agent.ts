@@ -33,6 +33,7 @@ export interface ResolvedAgent {
 
 /** The controller merges by exact name: the entry beats the server, and a later header an earlier. */
 export function mergeHeaders<Header extends Setting>(headers: readonly Header[]): Header[] {
+  if (headers.length === 0) return [];
   return [...new Map(headers.map((header) => [header.name, header])).values()];
 }
 
