@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 import { isBuilt } from "./scripts/build-stamp.js";
 import { builtModules } from "./test/support/built-modules.js";
-import { WaitersFirst } from "./test/support/sequencer.js";
+import { BusyCores } from "./test/support/sequencer.js";
 import { SkipReporter } from "./test/support/skip-reporter.js";
 
 const files = readdirSync(join(import.meta.dirname, "test"), { recursive: true })
@@ -25,7 +25,7 @@ process.env.MALLOC_ARENA_MAX = "1";
 
 const common = {
   // Every core is busy, so V8's helper threads only add work, and tests end before inlining repays its compile time.
-  execArgv: ["--no-turbo-inlining", "--single-threaded-gc"],
+  execArgv: ["--no-turbo-inlining", "--no-turbo-inline-array-builtins", "--single-threaded-gc"],
   setupFiles: ["test/support/loopback-only.ts"],
   // Only to end a test that hangs. A busy machine must not reach it.
   testTimeout: 600_000,
@@ -42,7 +42,7 @@ const sharing = (test) => ({ plugins, test: { ...common, server, isolate: false,
 export default defineConfig({
   test: {
     reporters: ["default", new SkipReporter()],
-    sequence: { sequencer: WaitersFirst },
+    sequence: { sequencer: BusyCores },
     // Vitest would leave a core idle, and many tests wait for another process.
     maxWorkers: availableParallelism() + 1,
     // Loading the source takes longer than most files' tests, so only files that replace parts of it load it anew.

@@ -1,3 +1,4 @@
+import { serialize } from "node:v8";
 import { stringify } from "yaml";
 import { newCache } from "../../src/review/cache.js";
 import { lint } from "../../src/review/lint.js";
@@ -77,11 +78,16 @@ export const fromSecret = (name, secretName, key = "key") => ({
 /** What most agents need: a model with its key, and a server. */
 export const PLATFORM = [model("llm"), secret("llm-key"), remote("crm")];
 
-export const yaml = (objects) =>
-  [objects]
-    .flat()
-    .map((each) => stringify(each, { aliasDuplicateObjects: false }))
-    .join("---\n");
+const written = new Map();
+
+/** Writing YAML takes longer than reviewing it, and most objects are written many times. */
+function documentOf(object) {
+  const key = serialize(object).toString("latin1");
+  if (!written.has(key)) written.set(key, stringify(object, { aliasDuplicateObjects: false }));
+  return written.get(key);
+}
+
+export const yaml = (objects) => [objects].flat().map(documentOf).join("---\n");
 
 /** A list of objects becomes one file beside the platform. Files by path are taken as they are. */
 export function tree(content, extra = {}) {
@@ -99,11 +105,16 @@ function platformFor(objects) {
   return PLATFORM.filter((each) => !objects.some((own) => id(own) === id(each)));
 }
 
-// Many tests share a base. What kustomize or helm made of the very same input is all that they take from each other.
-const { rendered } = newCache();
+// Many tests share a base. What a parser, kustomize or helm made of the very same input is all that they take from each other.
+const { parsed, rendered } = newCache();
 
 export const diff = (base, head, extra?) =>
-  review({ base: tree(base, extra), head: tree(head, extra), now: NOW, cache: { ...newCache(), rendered } });
+  review({
+    base: tree(base, extra),
+    head: tree(head, extra),
+    now: NOW,
+    cache: { ...newCache(), parsed, rendered },
+  });
 export const findings = (content, extra?) => lint({ tree: tree(content, extra), now: NOW }).findings;
 
 /** "risk kind item" for each change. */

@@ -3,9 +3,16 @@ import { demand, demandBytes, found } from "../refusal.js";
 const MAX_BYTES = 65_536;
 const pullOf = ({ repository, params }) => found(repository.pulls.get(Number(params.pull_number)));
 
+const diffs = new Map();
+
 /** As on GitHub, the diff starts at the merge base. */
 function filesOf({ repository, base }, head) {
-  const range = `refs/heads/${base}...${head}`;
+  const range = `${repository.tip(base)}...${head}`;
+  if (!diffs.has(range)) diffs.set(range, diffOf(repository, range));
+  return diffs.get(range);
+}
+
+function diffOf(repository, range) {
   const names = repository
     .git("diff", "--name-only", "--no-renames", "-z", range)
     .split("\0")
