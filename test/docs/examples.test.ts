@@ -2,10 +2,11 @@ import { spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, symlinkSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { expect, test } from "vitest";
+import { findRules, rulesInForce, runExample } from "../../src/queries/rules.js";
 import { loadPolicy } from "../../src/settings/load-policy.js";
 import { loadSettings } from "../../src/settings/load.js";
 import { kagentReview } from "../support/command.js";
-import { SETTINGS, tree } from "../support/manifests.js";
+import { NOW, SETTINGS, tree } from "../support/manifests.js";
 import { needs } from "../support/programs.js";
 import { aFolder, aRepository, repositoryTemplate } from "../tree/folders.js";
 import { examplesOf, firstCells, read } from "./pages.js";
@@ -33,17 +34,24 @@ const LOCAL_COMMANDS = ["README.md", "docs/commands.md"]
   .map((line) => line.replace(/ +#.*/, ""))
   .filter((line) => /kagent-review (diff|lint|agents|rules|settings|replay|init)/.test(line));
 
-test.for(LOCAL_COMMANDS)("%s", (line, { skip }) => {
-  skip(line.includes("kustomize") && needs("kustomize"));
-  const { root } = aPullRequest();
+/** A pipe needs a real process. For any other line, the shell only says what the arguments are. */
+async function runLine(script, cwd) {
   const bin = aFolder().root;
   symlinkSync(CLI, join(bin, "kagent-review"));
+  const env = { ...process.env, BASE_DIR, HEAD_DIR, DIR: cwd, PATH: bin + delimiter + process.env.PATH };
+  const shell = (command) => spawnSync("sh", ["-c", command], { cwd, env, encoding: "utf8" });
+  if (!script.startsWith("kagent-review")) return shell(script);
+  const args = shell(script.replace("kagent-review", String.raw`printf '%s\n'`)).stdout;
+  return kagentReview(args.trim().split("\n"), { cwd });
+}
+
+test.for(LOCAL_COMMANDS)("%s", async (line, { skip }) => {
+  skip(line.includes("kustomize") && needs("kustomize"));
   const script = line
     .replace(/^npx /, "")
     .replace("../my-gitops", "DIR")
     .replace(/\w*DIR/g, '"$$$&"');
-  const env = { ...process.env, BASE_DIR, HEAD_DIR, DIR: root, PATH: bin + delimiter + process.env.PATH };
-  const { status, stderr } = spawnSync("sh", ["-c", script], { cwd: root, env, encoding: "utf8" });
+  const { status, stderr } = await runLine(script, aPullRequest().root);
   expect(status, stderr).toBe(line.includes(" diff") ? 3 : line.includes("--fail-on warning") ? 1 : 0);
 });
 
@@ -89,11 +97,13 @@ test("the example organisation gives the review that its page shows", async () =
 
 test("the example rule passes its own example", async () => {
   const [text] = examplesOf("docs/writing-rules.md", "yaml");
-  const { root } = aFolder({ ".github/kagent-review/rules/prod-asks-first.yaml": text });
+  const files = { ".github/kagent-review/rules/prod-asks-first.yaml": text };
+  const { root } = aFolder(files);
   expect((await kagentReview(["rules", "prod-asks-first", "--repo", root])).stdout).toContain(
     "Destructive tools",
   );
-  expect(await kagentReview(["rules", "test", "--repo", root])).toMatchObject({ status: 0 });
+  const [rule] = findRules(rulesInForce(tree(files), NOW), "prod-asks-first");
+  expect(rule.examples.map((example) => runExample(rule, example, tree(files), NOW))).toEqual([undefined]);
 });
 
 test("the library example prints a review", () => {
