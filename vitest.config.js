@@ -1,9 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { availableParallelism } from "node:os";
+import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 import { isBuilt } from "./scripts/build-stamp.js";
 import { builtModules } from "./test/support/built-modules.js";
+import { memoryFolder } from "./test/support/memory-folder.js";
 import { BusyCores } from "./test/support/sequencer.js";
 import { SkipReporter } from "./test/support/skip-reporter.js";
 
@@ -22,6 +23,8 @@ const { plugins, server } = useBuild ? builtModules(import.meta.dirname) : {};
 delete process.env.NODE_EXTRA_CA_CERTS;
 // Starting git copies a worker's page tables, which glibc's arena for each thread would swell.
 process.env.MALLOC_ARENA_MAX = "1";
+// Tests write thousands of small repositories, which git syncs to disk.
+process.env.TMPDIR ??= memoryFolder() ?? tmpdir();
 
 const common = {
   // Every core is busy, so V8's helper threads only add work, and tests end before inlining repays its compile time.

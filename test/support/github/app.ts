@@ -28,6 +28,9 @@ export const UNGATED = helper(["set_b"]);
 
 export const digestOf = (pull) => /approve (\w{20})/.exec(pull.appComments[0].body)[1];
 
+// As in the App, one engine serves every repository.
+const engine = engineInThisThread();
+
 /** The real server and engine, over a repository whose agent has one gated tool. `done` waits for what an action sets off. */
 export async function runningApp(settings = "", files = {}, env = {}) {
   const { github, repository } = await standIn({
@@ -46,7 +49,7 @@ export async function runningApp(settings = "", files = {}, env = {}) {
     repository.roles.set(login, role);
   const server = await startServer(
     readConfig({ ...github.env, LOG_LEVEL: "fatal", ...env }),
-    engineInThisThread(),
+    engine,
     Unthrottled,
   );
   holdDelayedJobs(server);
