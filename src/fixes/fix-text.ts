@@ -76,16 +76,26 @@ function addToList(source: Source, beside: KeyPath, key: string, value: string):
   return [isNode(last) ? insert(endOf(last), `, ${item}`) : insert(startOf(list.value) + 1, item)];
 }
 
+/** The start of a key's line, or of the comments that stand right above it. */
+function commentStart(text: string, key: Node): number {
+  const comment = `${" ".repeat(columnOf(text, key))}#`;
+  let start = lineStart(text, startOf(key));
+  while (start > 0 && text.startsWith(comment, lineStart(text, start - 1)))
+    start = lineStart(text, start - 1);
+  return start;
+}
+
 /** Makes the field at `keys` the last of the map at `home`. */
 function move(source: Source, keys: KeyPath, home: KeyPath): Splice[] {
   const { text, document } = source;
   const [field, map] = [fieldAt(source, keys), document.getIn(home, true)];
   if (!field || !isMap(map) || map.flow || field.map.flow) return [];
-  const [from, to] = [lineStart(text, startOf(field.key)), lineEnd(text, field.value)];
+  const [from, to] = [commentStart(text, field.key), lineEnd(text, field.value)];
   const [column, indent] = [columnOf(text, field.key), " ".repeat(columnOf(text, map))];
   const lines = text.slice(from, to).split("\n");
   const moved = lines.map((line) => line.replace(new RegExp(`^ {${column}}`), indent)).join("\n");
-  return [{ from: from - 1, to, text: "" }, insert(lineEnd(text, map), `\n${moved}`)];
+  const withLineEnd = from > 0 ? { from: from - 1, to } : { from, to: to + 1 };
+  return [{ ...withLineEnd, text: "" }, insert(lineEnd(text, map), `\n${moved}`)];
 }
 
 /** The map that a moved field goes to. */

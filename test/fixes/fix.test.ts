@@ -69,6 +69,17 @@ test("a misplaced gate is moved to where it takes effect", () => {
   expect(result.text).toBe(using("crm", ["drop"], { requireApproval: ["drop"] }));
 });
 
+test("a moved field takes along the comments right above it", () => {
+  const commented = (text) => text.replace(/^( *)requireApproval/m, "$1# Ask first,\n$1# always.\n$&");
+  const result = fixed(commented(using("crm", ["drop"], {}, { requireApproval: ["drop"] })));
+  expect(result.text).toBe(commented(using("crm", ["drop"], { requireApproval: ["drop"] })));
+});
+
+test("a comment that opens the file stays when the field under it moves", () => {
+  const result = fixed(`# Ours\ndescription: Helps\n${helper()}`);
+  expect(result.text).toBe(`# Ours\n${helper({}, { description: "Helps" })}`);
+});
+
 test.each([
   ["a server's name", using("crn", ["get_page"])],
   ["a server's kind", using("files", ["get_page"])],
