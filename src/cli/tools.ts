@@ -5,12 +5,14 @@ import { InputError } from "../model/errors.js";
 import { enforceLimit } from "../model/limits.js";
 import { count } from "../model/prose.js";
 import { valueAt } from "../model/values.js";
+import { serverMeant } from "../queries/servers.js";
 import { jsonText } from "../report/json.js";
 import { visible } from "../report/plain.js";
+import { readingsOf } from "../review/single-tree.js";
 import { importedTools } from "../settings/import-tools.js";
 import { isToolListPath, toolListPath } from "../settings/tool-lists.js";
 import { requireFolder } from "../tree/folder-tree.js";
-import { currentRoot, isBare } from "../tree/named-paths.js";
+import { currentRoot, isBare, localTree } from "../tree/named-paths.js";
 import { decode } from "../tree/tree.js";
 
 export interface ImportOptions {
@@ -34,6 +36,23 @@ export async function importCommand(subject: string, file = "-", { repo }: Impor
   console.log(`Wrote ${count(tools.length, "tool")} to ${visible(join(root, path))}.`);
   if (!tools.some((tool) => valueAt(tool, "annotations")))
     console.error("warning: No tool has annotations, so their classes are guessed from their names.");
+  const meant = nearMiss(root, server);
+  if (meant)
+    console.error(`warning: No server here is named ${visible(server)}. Did you mean ${visible(meant)}?`);
+}
+
+/** The server may be in another repository, and this one may be unreadable, so neither stops the import. */
+function nearMiss(root: string, server: string): string | undefined {
+  try {
+    const readings = readingsOf(localTree(root), new Date(), {});
+    return serverMeant(
+      readings.flatMap(({ environments }) => environments),
+      server,
+    );
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
 }
 
 function systemReason(error: unknown): string {

@@ -17,7 +17,6 @@ import type { InventoryIndex } from "../model/inventory-index.js";
 import {
   grantsOf,
   isUnderReview,
-  toolsOf,
   unreadOf,
   type AgentDetails,
   type InventoryObject,
@@ -26,7 +25,7 @@ import { nearest } from "../model/nearest.js";
 import { code, codeList } from "../model/prose.js";
 import { redact } from "../model/secrets.js";
 import { nameOf, partsOf, withoutGroup } from "../model/subject.js";
-import { power } from "../model/tool.js";
+import { ALL_TOOLS, power } from "../model/tool.js";
 import { textAt } from "../model/values.js";
 import { readingsOf, type InventoriedEnvironment, type SingleTree } from "../review/single-tree.js";
 import type { Organisation } from "../settings/organisation.js";
@@ -35,7 +34,8 @@ import type { Tree } from "../tree/tree.js";
 import { listDependencies } from "./behind.js";
 import { doubtsAbout, joinDoubts } from "./doubts.js";
 import { reachedTools, shellOf, type Reached } from "./reach.js";
-import { isFiltered, matcherOf, selector, spellingsOf, type ToolFilter } from "./tool-filter.js";
+import { serverMeant } from "./servers.js";
+import { isFiltered, matcherOf, selector, type ToolFilter } from "./tool-filter.js";
 import { unreadParts } from "./unread.js";
 
 export interface AgentsInput extends Organisation, ToolFilter {
@@ -60,6 +60,7 @@ function byPower(tools: readonly Reached[]): ListedTool[] {
 
 function listedTool(tool: Reached): ListedTool {
   const { name, server, class: toolClass, classFrom, escalates, returnsSecrets, gated, via } = tool;
+  const isUnlisted = name !== ALL_TOOLS && tool.served?.has(name) === false;
   return {
     name,
     server: withoutGroup(server) || null,
@@ -70,7 +71,7 @@ function listedTool(tool: Reached): ListedTool {
     returnsSecrets,
     gated,
     via: via.map(withoutGroup),
-    summary: describeTool(tool),
+    summary: describeTool(tool) + (isUnlisted ? ", which its server's saved list lacks" : ""),
     ...(tool.includes && { includes: byPower(tool.includes), listKnown: !tool.isOpenEnded }),
   };
 }
@@ -170,22 +171,6 @@ function environmentsCalled(
   throw notFound(`environment named ${pattern}`, didYouMean(meant) + known, unread);
 }
 
-/** That a repository does not use some server is a fair answer, so only a near miss is refused. */
-function requireServer(
-  all: readonly InventoriedEnvironment[],
-  pattern: string,
-  unread: readonly Unread[],
-): void {
-  const servers = all
-    .flatMap(({ inventory }) => inventory.objects)
-    .flatMap((object) =>
-      object.role === "server" ? object.subject : toolsOf(object).map(({ server }) => server),
-    );
-  const names = unique(servers).flatMap(spellingsOf);
-  const meant = names.some(matcherOf(pattern)) ? undefined : nearest(pattern, names);
-  if (meant) throw notFound(`server named ${pattern}`, didYouMean(meant), unread);
-}
-
 /** What each agent can do. An agent that is the same in several environments is listed once. */
 export function listAgents(input: AgentsInput): AgentList {
   const { tree, name, now, server } = input;
@@ -195,7 +180,9 @@ export function listAgents(input: AgentsInput): AgentList {
     ({ path, message }) => `${path}\0${message}`,
   ).map(({ path, message }) => ({ path: withRepositoryNames(path), message: withRepositoryNames(message) }));
   const environments = reads.flatMap((read) => read.environments);
-  if (server !== undefined) requireServer(environments, server, unread);
+  // That a repository does not use some server is a fair answer, so only a near miss is refused.
+  const meant = server === undefined ? undefined : serverMeant(environments, server);
+  if (meant) throw notFound(`server named ${server ?? ""}`, didYouMean(meant), unread);
   const all = agentsIn(environmentsCalled(environments, input.environment, unread), name !== undefined);
   const named = all.filter(
     ({ object }) => name === undefined || isCalled(withoutGroup(object.subject), name),

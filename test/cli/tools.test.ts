@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { kagentReview } from "../support/command.js";
-import { remote, yaml } from "../support/manifests.js";
+import { agent, PLATFORM, remote, tools, yaml } from "../support/manifests.js";
 import { listPath } from "../support/tool-lists.js";
 import { aFolder } from "../tree/folders.js";
 
@@ -96,4 +96,27 @@ test("it does not write through a link", async () => {
   symlinkSync(outside.root, join(root, ".github"));
   const { stderr } = await kagentReview(["tools", "import", "team/crm", "--repo", root], { input: WHOLE });
   expect([stderr, readdirSync(outside.root)]).toEqual([expect.stringContaining("is a symlink"), []]);
+});
+
+test.each([
+  ["team/crn", "warning: No server here is named team/crn. Did you mean team/crm?\n"],
+  ["team/crm", ""],
+  ["elsewhere/payments", ""],
+])("a list for %s is saved, with a warning only for a near miss", async (server, stderr) => {
+  const { root } = aFolder({ "crm.yaml": yaml(remote("crm")) });
+  const input = JSON.stringify({ tools: [{ ...A, annotations: { readOnlyHint: true } }] });
+  expect(await kagentReview(["tools", "import", server, "--repo", root], { input })).toMatchObject({
+    status: 0,
+    stderr,
+  });
+  expect(readFileSync(join(root, listPath(server)), "utf8")).toContain("First");
+});
+
+test("agents marks a tool that the saved list lacks", async () => {
+  const { root } = aFolder({
+    [PATH]: SAVED,
+    "all.yaml": yaml([...PLATFORM, agent("helper", { tools: [tools("crm", ["a", "c"])] })]),
+  });
+  const { stdout } = await kagentReview(["agents", "--repo", root]);
+  expect(stdout.match(/.*saved list lacks/g)).toEqual([expect.stringContaining("`c` on `crm`")]);
 });
