@@ -4,6 +4,7 @@ import { buffer } from "node:stream/consumers";
 import { InputError } from "../model/errors.js";
 import { compareSeverity, type Severity } from "../model/risk.js";
 import { lint } from "../review/lint.js";
+import { holdsPolicy } from "../settings/organisation.js";
 import { SNAPSHOT_FOLDER } from "../settings/settings.js";
 import { reading, requireFolder } from "../tree/folder-tree.js";
 import { memoryTree } from "../tree/memory-tree.js";
@@ -47,7 +48,7 @@ export async function lintCommand(named: readonly string[], options: LintOptions
         from: top ?? process.cwd(),
       })
     : withProgress("Linting", () => lint(input));
-  if (!result.hasObjects && result.findings.length === 0)
+  if (!result.hasObjects && result.findings.length === 0 && !holdsPolicy(input))
     console.error("warning: No object of `kagent.dev` was found, so nothing was checked.");
   const fails = result.findings.some(({ severity }) => compareSeverity(severity, failOn) >= 0);
   const verdict = fails ? "fail" : result.verdict;

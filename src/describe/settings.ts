@@ -1,3 +1,4 @@
+import { plainScalar } from "../manifests/scalars.js";
 import type { Difference } from "../model/difference.js";
 import { canonical } from "../model/hash.js";
 import { code, codeList, type Prose } from "../model/prose.js";
@@ -26,11 +27,15 @@ const EFFECTS: ReadonlyMap<string, Prose> = new Map([
 const MOST_MOVES = 20;
 const VERBS = { wider: "loosens", narrower: "tightens", neutral: "changes" } as const;
 
+const isPlain = (text: string): boolean =>
+  /^[\w./][\w./*-]*( [\w./*-]+)*$/.test(text) && plainScalar(text) === text;
+
 /** As it would be written on one line of YAML. */
 export function inlineYaml(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(inlineYaml).join(", ")}]`;
+  if (typeof value === "string") return isPlain(value) ? value : JSON.stringify(value);
   if (!isRecord(value)) return asText(value);
-  const entries = Object.entries(value).map(([name, item]) => `${name}: ${inlineYaml(item)}`);
+  const entries = Object.entries(value).map(([name, item]) => `${inlineYaml(name)}: ${inlineYaml(item)}`);
   return entries.length > 0 ? `{ ${entries.join(", ")} }` : "{}";
 }
 
@@ -40,7 +45,7 @@ function onlyIn(own: unknown, other: unknown): Prose {
     [own ?? []]
       .flat()
       .filter((item) => !others.has(canonical(item)))
-      .map(inlineYaml),
+      .map((item) => (typeof item === "string" ? item : inlineYaml(item))),
   );
 }
 

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, openSync, readFileSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CAT_BLOBS, idLines, splitBlobs } from "./git-tree.js";
 import { TIMEOUT_MS, type Repository } from "./git.js";
@@ -32,10 +32,12 @@ export class ReadAhead {
     });
     for (const file of files) closeSync(file);
     await once(child, "close");
-    if (child.exitCode !== 0) return;
-    splitBlobs(readFileSync(output), entries).forEach((bytes, index) =>
-      this.#blobs.set(entries[index]?.id ?? "", bytes),
-    );
+    if (child.exitCode === 0)
+      splitBlobs(readFileSync(output), entries).forEach((bytes, index) =>
+        this.#blobs.set(entries[index]?.id ?? "", bytes),
+      );
+    // An interrupted review would leave it behind.
+    rmSync(output);
   }
 
   /** The same tree, which takes what has been read from here. */

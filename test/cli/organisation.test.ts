@@ -30,8 +30,8 @@ test("`settings` says where each value comes from, and takes the name from the r
       "enforce: false # .github/kagent-review.yml, overruled by the policy",
       "external: [Secret/*] # .github/kagent-review.yml",
       "approvals.high: { count: 0, from: [] } # policy.yml, for acme/sandbox-*",
-      "approvals.critical: { count: 2, from: [@acme/security] } # policy.yml",
-      "approvals.critical: { count: 2, from: [@acme/leads] } # policy.yml + .github/kagent-review.yml",
+      'approvals.critical: { count: 2, from: ["@acme/security"] } # policy.yml',
+      'approvals.critical: { count: 2, from: ["@acme/leads"] } # policy.yml + .github/kagent-review.yml',
       "allow: [external] # policy.yml",
     ]),
   );
@@ -85,6 +85,13 @@ test("the policy's own folder is linted and tested as the policy", async () => {
     2,
     expect.stringMatching(/policy\.yml:2: .*did you mean `allow`/),
   ]);
+});
+
+test("lint of a sound policy does not say that nothing was checked", async () => {
+  expect(await kagentReview(["lint", "--repo", POLICY, "--policy", POLICY])).toMatchObject({
+    status: 0,
+    stderr: "",
+  });
 });
 
 test("of two folders, either may be the policy", async () => {
