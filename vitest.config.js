@@ -28,7 +28,12 @@ process.env.TMPDIR ??= memoryFolder() ?? tmpdir();
 
 const common = {
   // Every core is busy, so V8's helper threads only add work, and tests end before inlining repays its compile time.
-  execArgv: ["--no-turbo-inlining", "--no-turbo-inline-array-builtins", "--single-threaded-gc"],
+  execArgv: [
+    "--no-turbo-inlining",
+    "--no-turbo-inline-array-builtins",
+    "--single-threaded-gc",
+    "--no-flush-bytecode",
+  ],
   setupFiles: ["test/support/loopback-only.ts"],
   // Only to end a test that hangs. A busy machine must not reach it.
   testTimeout: 600_000,
@@ -39,7 +44,12 @@ const common = {
 
 // For the same reason, tests that start processes get workers of their own, with small heaps.
 const SPAWNING = "test/{app,cli,deploy,docs,e2e,gate,github,tree}/**/*.test.ts";
-const LARGE_HEAP = [...common.execArgv, "--min-semi-space-size=32", "--max-semi-space-size=32"];
+const LARGE_HEAP = [
+  ...common.execArgv,
+  "--min-semi-space-size=32",
+  "--max-semi-space-size=32",
+  "--initial-old-space-size=512",
+];
 const sharing = (test) => ({ plugins, test: { ...common, server, isolate: false, ...test } });
 
 export default defineConfig({
@@ -52,7 +62,7 @@ export default defineConfig({
     projects: [
       sharing({ name: "processes", include: [SPAWNING], exclude: mocking }),
       sharing({ name: "engine", include: files, exclude: [SPAWNING, ...mocking], execArgv: LARGE_HEAP }),
-      { test: { ...common, name: "isolated", include: mocking } },
+      { test: { ...common, name: "isolated", include: mocking, execArgv: LARGE_HEAP } },
     ],
   },
 });

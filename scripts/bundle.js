@@ -5,6 +5,7 @@ import { build } from "esbuild";
 import typescript from "typescript";
 import { builtInRules } from "../dist/catalogue/built-in-rules.js";
 import { readData } from "../dist/catalogue/data.js";
+import { memoize } from "../dist/model/collections.js";
 import { parseCel } from "../dist/policy/cel-syntax.js";
 
 /** Only the App and `pr` load these, and some start threads or read files of their own. */
@@ -56,14 +57,15 @@ const inlineConditions = {
   },
 };
 
+const lowered = memoize((path) =>
+  typescript.transpile(readFileSync(path, "utf8"), { target: "es2017", module: "esnext" }),
+);
+
 /** js-yaml makes its state with a spread, for which Node 20 makes new hidden classes each time. That doubles its time. */
 const lowerSpread = {
   name: "lower-spread",
   setup({ onLoad }) {
-    const compilerOptions = { target: "es2017", module: "esnext" };
-    onLoad({ filter: /js-yaml\.mjs$/ }, ({ path }) => ({
-      contents: typescript.transpile(readFileSync(path, "utf8"), compilerOptions),
-    }));
+    onLoad({ filter: /js-yaml\.mjs$/ }, ({ path }) => ({ contents: lowered(path) }));
   },
 };
 
