@@ -49,9 +49,9 @@ export function toolClassifier(settings: Settings): Classifier {
     if (server.isApi)
       return { class: apiToolClass(tool), escalates: false, returnsSecrets: false, classFrom: "catalogue" };
     const known = builtInTools().get(tool);
-    const own = unknownTool(server, tool);
     // A gateway may stand before the built-in server, so a known name is never taken for less than it is.
-    if (!known || (!server.builtIn && power(known) <= power(own))) return own;
+    if (!known || (!server.builtIn && power(known) <= power(unknownTool(server, tool))))
+      return unknownTool(server, tool);
     return {
       class: known.class,
       escalates: known.escalates,

@@ -3,7 +3,7 @@ import type { Environment } from "../deploy/deployment.js";
 import { assembler, type Assembled } from "../kagent/assemble.js";
 import { REVIEWED_KINDS } from "../kagent/reviewed-kinds.js";
 import type { Installation } from "../kagent/chart/installation.js";
-import { lazy, memoize } from "../model/collections.js";
+import { lazy, memoizeWeakly } from "../model/collections.js";
 import { fingerprint } from "../model/hash.js";
 import type { Side } from "../model/location.js";
 import { loadToolLists } from "../settings/tool-lists.js";
@@ -25,6 +25,8 @@ export interface ModelledTree {
   readonly deployment?: Deployed;
 }
 
+const hash = memoizeWeakly<Installation, string>(fingerprint);
+
 /** From trees to environments whose references can be resolved. `lint` has no base. */
 export function modelTrees(
   base: Tree | undefined,
@@ -44,7 +46,6 @@ export function modelTrees(
   ]);
   const assemble = assembler(settings, snapshot, namespaces);
   const shared = lazy(() => fingerprint([id, settings.kagent, [...namespaces].sort()]));
-  const hash = memoize<Installation, string>(fingerprint);
   const modelled = (deployment: Deployed | undefined, lists: ListsInForce): ModelledTree => ({
     deployment,
     environments: (deployment?.environments ?? []).map((environment) => {

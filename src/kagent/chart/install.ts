@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { ChartRelease } from "../../deploy/deployment.js";
 import type { Generation } from "../../model/inventory.js";
 import { fileLine, type Problem } from "../../model/problem.js";
@@ -77,7 +78,7 @@ function installAs(
  * With no release, the chart's defaults are assumed, as far as the settings do not say otherwise. A 1.x chart is
  * assumed only where there are 1.0 objects to judge. A release that may be of either generation stands for both.
  */
-export function install(
+function installationOf(
   found: readonly ChartRelease[],
   hasV1Objects: boolean,
   { kagent }: Settings,
@@ -109,4 +110,19 @@ export function install(
   if (!late && !hasV1Objects && v0.extraObjects.every(({ group }) => group !== V1_GROUP)) return v0;
   const beside = as(1, late ?? (isSurelyEarly ? absent : (early ?? absent)), !late);
   return { ...v0, runtimeDefaults: beside.runtimeDefaults, beside };
+}
+
+const assumedInstallations = new LRUCache<string, Installation>({ max: 16 });
+
+/** Most repositories hold no release, so reviews share what is assumed for them. */
+export function install(
+  found: readonly ChartRelease[],
+  hasV1Objects: boolean,
+  settings: Settings,
+): Installation {
+  if (found.length > 0) return installationOf(found, hasV1Objects, settings);
+  const key = JSON.stringify([hasV1Objects, settings.kagent]);
+  const installation = assumedInstallations.get(key) ?? installationOf(found, hasV1Objects, settings);
+  assumedInstallations.set(key, installation);
+  return installation;
 }
