@@ -9,7 +9,7 @@ import { memoryTree } from "../dist/tree/memory-tree.js";
 import { mirrorRepository } from "../dist/tree/mirror.js";
 import { writeCommit } from "../test/support/github/git.js";
 import * as make from "./manifests.js";
-import { median, repository, timed } from "./measure.js";
+import { repository, timed } from "./measure.js";
 
 const [REPOSITORIES, AGENTS] = [40, 100];
 
@@ -33,7 +33,7 @@ function pusher(directory, files, organisation) {
   };
 }
 
-/** Median milliseconds, linked and alone. They take turns. With `isDeployed`, the platform's Flux deploys each team. */
+/** Milliseconds of each push, linked and alone. They take turns. With `isDeployed`, the platform's Flux deploys each team. */
 export function linkedPushes(scratch, runs, isDeployed) {
   const files = make.teamFiles(0, AGENTS);
   const linked = Array.from({ length: REPOSITORIES }, (_, index) =>
@@ -48,5 +48,5 @@ export function linkedPushes(scratch, runs, isDeployed) {
     pusher(join(scratch, `alone-${isDeployed}`), whole, {}),
   ];
   const rounds = Array.from({ length: runs + 1 }, (_, push) => pushers.map((each) => each(push)));
-  return [0, 1].map((side) => median(rounds.slice(1).map((round) => round[side])));
+  return [0, 1].map((side) => rounds.slice(1).map((round) => round[side]));
 }

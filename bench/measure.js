@@ -56,11 +56,9 @@ export function cost(target, args) {
   return { milliseconds: performance.now() - started, megabytes: Number(stderr) / 1024 };
 }
 
-/** Median milliseconds of each piece of work. They take turns, so that a slow spell hits them all alike. */
-export function medians(works, runs) {
-  const entries = Object.entries(works);
-  const rounds = Array.from({ length: runs }, () => entries.map(([, work]) => timed(work)));
-  return Object.fromEntries(
-    entries.map(([name], index) => [name, median(rounds.map((round) => round[index]))]),
-  );
+/** What each case measures in each round. They take turns, so that a slow spell hits neighbours alike. */
+export function inTurns(cases, runs) {
+  const entries = Object.entries(cases);
+  const rounds = Array.from({ length: runs }, () => entries.map(([, measure]) => measure()));
+  return Object.fromEntries(entries.map(([name], index) => [name, rounds.map((round) => round[index])]));
 }

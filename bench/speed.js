@@ -14,7 +14,7 @@ import { auditRows } from "./audit.js";
 import { linkedPushRows } from "./linked-push.js";
 import { linkedPushes } from "./linked.js";
 import * as make from "./manifests.js";
-import { conftest, cost, diff, median, medians, repository, timed } from "./measure.js";
+import { conftest, cost, diff, inTurns, median, repository, timed } from "./measure.js";
 
 const RUNS = Number(process.argv[2] ?? 7);
 const [JSON_ALL, JSON_NEW] = [["--format=json"], ["--format=json", "--no-existing"]];
@@ -36,16 +36,18 @@ function row(name, measured, value, most) {
   console.log(`| ${name} | ${measured} | ${verdict} |`);
 }
 
-function ratioRow(name, own, other, otherName, most, unit = "ms") {
-  const measured = `${Math.round(own)} ${unit}, ${(own / other).toPrecision(own < other ? 2 : 3)} × ${otherName} (${Math.round(other)} ${unit})`;
-  row(name, measured, own / other, most);
+/** The ratio is taken within each round, since the host's speed drifts between rounds. */
+function ratioRow(name, owns, others, otherName, most, unit = "ms") {
+  const ratio = median(owns.map((own, round) => own / others[round]));
+  const [own, other] = [owns, others].map((all) => `${Math.round(median(all))} ${unit}`);
+  row(name, `${own}, ${ratio.toPrecision(ratio < 1 ? 2 : 3)} × ${otherName} (${other})`, ratio, most);
 }
 
 /** With the base's findings, so that every agent is checked. */
 function growthRows(name, [size, filesFor, edit]) {
   const [large, tenth] = [size, size / 10].map((count) => create(`${name}-${count}`, filesFor(count), edit));
   const rounds = Array.from({ length: RUNS }, () => [large, tenth].map((target) => cost(target, JSON_ALL)));
-  const of = (measure) => [0, 1].map((side) => median(rounds.map((round) => round[side][measure])));
+  const of = (measure) => [0, 1].map((side) => rounds.map((round) => round[side][measure]));
   ratioRow(`Time for ten times the ${name}`, ...of("milliseconds"), `${size / 10}`, 12);
   ratioRow(`Memory for ten times the ${name}`, ...of("megabytes"), `${size / 10}`, 12, "MB");
 }
@@ -68,15 +70,15 @@ function engine({ directory, base }, head, cache) {
   return { review, milliseconds };
 }
 
-function nextPushes(target) {
+/** Gives a function that makes one more push, and times its review. */
+function pusher(target) {
   const cache = newCache();
-  let { head } = target;
+  let [head, pushes] = [target.head, 0];
   engine(target, head, cache);
-  const times = Array.from({ length: RUNS }, (_, push) => {
-    head = writeCommit(target.directory, "pushes", head, make.agentFile(7, [`delete_item_${push}`]));
+  return () => {
+    head = writeCommit(target.directory, "pushes", head, make.agentFile(7, [`delete_item_${pushes++}`]));
     return engine(target, head, cache).milliseconds;
-  });
-  return times;
+  };
 }
 
 function commentBytes(target) {
@@ -140,18 +142,25 @@ async function allRows() {
     { ...files, ...make.layerFiles() },
     make.layerFile(9, 0, ["delete_contact"]),
   );
-  const time = medians(
+  const ours = (target, args) => () => timed(() => diff(target, { args }));
+  const theirs = (target) => () => timed(() => conftest(target));
+  const push = pusher(large);
+  const [before, pushes, after] = [theirs(large)(), Array.from({ length: RUNS }, push), theirs(large)()];
+  const around = pushes.map(() => (before + after) / 2);
+  // Cases that are compared stand close together.
+  const time = inTurns(
     {
-      conftest: () => conftest(large),
-      cold: () => diff(large),
-      jsonNew: () => diff(large, { args: JSON_NEW }),
-      jsonAll: () => diff(large, { args: JSON_ALL }),
-      tenth: () => diff(tenth),
-      smallConftest: () => conftest(small),
-      small: () => diff(small),
-      server: () => diff(server),
-      layers: () => diff(layers),
-      v1: () => diff(v1),
+      jsonAll: ours(large, JSON_ALL),
+      conftest: theirs(large),
+      push,
+      jsonNew: ours(large, JSON_NEW),
+      v1: ours(v1),
+      cold: ours(large),
+      server: ours(server),
+      layers: ours(layers),
+      tenth: ours(tenth),
+      smallConftest: theirs(small),
+      small: ours(small),
     },
     RUNS,
   );
@@ -165,14 +174,14 @@ async function allRows() {
   ratioRow("Cold `diff`, 5,000 agents, one file changed", time.cold, time.conftest, "conftest", 0.5);
   ratioRow("The same as JSON, with `--no-existing`", time.jsonNew, time.conftest, "conftest", 0.75);
   ratioRow("The same as JSON, with the base's findings", time.jsonAll, time.conftest, "conftest", 0.75);
-  const pushes = nextPushes(large);
-  ratioRow("The App's next push, engine time", median(pushes), time.conftest, "conftest", 0.05);
+  ratioRow("The App's next push, engine time", pushes, around, "conftest", 0.05);
   ratioRow(
     "The first of those pushes, on a thread that has done one review",
-    pushes[0],
-    time.conftest,
+    pushes.slice(0, 1),
+    around,
     "conftest",
   );
+  ratioRow("A push after the thread has been idle for some seconds", time.push, time.conftest, "conftest");
   ratioRow(
     "Cold `diff`, 20 agents among 1,000 other manifests",
     time.small,
@@ -181,7 +190,7 @@ async function allRows() {
     0.75,
   );
   ratioRow("Time for ten times the agents", time.cold, time.tenth, "500 agents", 12);
-  ratioRow("Memory for ten times the agents", peak, peakTenth, "500 agents", 12, "MB");
+  ratioRow("Memory for ten times the agents", [peak], [peakTenth], "500 agents", 12, "MB");
   for (const [name, axis] of Object.entries(AXES)) growthRows(name, axis);
   row("Peak memory, with the base's findings", `${Math.round(peakAll)} MB`, peakAll, 600);
   ratioRow("One server edit that reaches 1,000 agents", time.server, time.cold, "cold", 2);
