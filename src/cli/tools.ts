@@ -8,7 +8,7 @@ import { valueAt } from "../model/values.js";
 import { serverMeant } from "../queries/servers.js";
 import { jsonText } from "../report/json.js";
 import { visible } from "../report/plain.js";
-import { readingsOf } from "../review/single-tree.js";
+import { readTree } from "../review/single-tree.js";
 import { importedTools } from "../settings/import-tools.js";
 import { isToolListPath, toolListPath } from "../settings/tool-lists.js";
 import { requireFolder } from "../tree/folder-tree.js";
@@ -44,11 +44,7 @@ export async function importCommand(subject: string, file = "-", { repo }: Impor
 /** The server may be in another repository, and this one may be unreadable, so neither stops the import. */
 function nearMiss(root: string, server: string): string | undefined {
   try {
-    const readings = readingsOf(localTree(root), new Date(), {});
-    return serverMeant(
-      readings.flatMap(({ environments }) => environments),
-      server,
-    );
+    return serverMeant(readTree(localTree(root), new Date()).environments, server);
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
